@@ -1,0 +1,54 @@
+//! Lints, tests and benchmarks.
+
+use std::env;
+
+use anyhow::Result;
+
+use crate::setup::{self, Node, WASM_TARGET};
+use crate::shell::{announce, command, run, target};
+use crate::site;
+
+/// The page's crate is linted for the browser and tested in one.
+const NATIVE: &str = "--locked --workspace --exclude fabricalc-web";
+
+pub fn test() -> Result<()> {
+    lint()?;
+    announce("Rust tests");
+    run(&mut command("cargo", &format!("test {NATIVE} --exclude xtask")))?;
+    browser(&[])
+}
+
+pub fn lint() -> Result<()> {
+    announce("rustfmt");
+    run(&mut command("cargo", "fmt --all --check"))?;
+    announce("clippy, native");
+    run(&mut command("cargo", &format!("clippy {NATIVE} --all-targets -- -D warnings")))?;
+    let arguments = format!("clippy --locked --package fabricalc-web --target {WASM_TARGET} -- -D warnings");
+    let (mut clippy, _) = setup::wasm_cargo(&arguments)?;
+    announce("clippy, WebAssembly");
+    run(&mut clippy)?;
+    let node = Node::find()?;
+    announce("ESLint");
+    run(&mut node.command("npx", "eslint --max-warnings 0 .")?)?;
+    announce("tsc");
+    run(&mut node.command("npx", "tsc")?)
+}
+
+pub fn browser(arguments: &[String]) -> Result<()> {
+    playwright("tests", arguments)
+}
+
+pub fn bench() -> Result<()> {
+    announce("Native benchmarks");
+    run(&mut command("cargo", "bench --locked --package fabricalc-tools --bench native"))?;
+    playwright("bench", &[])
+}
+
+/// Runs a Playwright project against a fresh site. Its tests compare the page with the command line.
+fn playwright(project: &str, arguments: &[String]) -> Result<()> {
+    site::build()?;
+    run(&mut command("cargo", "build --locked --bins"))?;
+    let mut playwright = Node::find()?.playwright(&format!("test --project {project}"))?;
+    announce(&format!("Browser {project}"));
+    run(playwright.args(arguments).env("XTASK", env::current_exe()?).env("BINARIES", target().join("debug")))
+}
