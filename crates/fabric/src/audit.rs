@@ -1,0 +1,153 @@
+//! Checking a graph against what was asked for. Nothing here knows how the graph was planned or wired.
+
+use fabricalc_model::round::at_most;
+use fabricalc_model::show;
+
+use crate::graph::{Device, Graph, Kind, Link, Name, PortSet};
+use crate::parts::Parts;
+use crate::spec::{Layout, Spec};
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Violation {
+    #[error("{0} has more ports than the radix allows")]
+    OverRadix(Name),
+    #[error("{0} has no port {1}")]
+    NoSuchPort(Name, u16),
+    #[error("port {1} of {0} is used twice")]
+    PortUsedTwice(Name, u16),
+    #[error("{0} is linked to {1}, which is not in the tier above it")]
+    SkippedTier(Name, Name),
+    #[error("{0} has a port with no link")]
+    UncabledHost(Name),
+    #[error("{} is oversubscribed {}, more than was asked", .0, show::ratio(*.1))]
+    Oversubscribed(Name, f64),
+    #[error("{0} does not have the same number of links to every switch above it in its group")]
+    UnevenLinks(Name),
+    #[error("the switches form {found} separate networks instead of {expected}")]
+    Networks { found: u32, expected: u32 },
+    #[error("port {1} of {0} is on the wrong plane or rail")]
+    Misplaced(Name, u16),
+}
+
+/// The first thing wrong with the graph, if anything is.
+pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    ports(graph, spec)?;
+    ratios(graph, spec)?;
+    for (lower, upper) in [(Kind::Leaf, Kind::Spine), (Kind::Spine, Kind::Core)] {
+        even_groups(graph, lower, upper)?;
+    }
+    networks(graph, spec)?;
+    rails(graph, spec)
+}
+
+fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    let radix = |switch| if graph.kind(switch) == Kind::Leaf { spec.leaf_ports() } else { spec.radix };
+    if let Some(switch) = graph.switches().find(|&switch| u32::from(graph.ports[switch as usize]) > radix(switch)) {
+        return Err(Violation::OverRadix(graph.name(switch)));
+    }
+    let mut used = PortSet::new(graph);
+    for link in &graph.links {
+        for (device, port) in [(link.lower, link.lower_port), (link.upper, link.upper_port)] {
+            if port >= graph.ports[device as usize] {
+                return Err(Violation::NoSuchPort(graph.name(device), port));
+            }
+            if !used.insert(device, port) {
+                return Err(Violation::PortUsedTwice(graph.name(device), port));
+            }
+        }
+        if graph.kind(link.lower).tier() + 1 != graph.kind(link.upper).tier() {
+            return Err(Violation::SkippedTier(graph.name(link.lower), graph.name(link.upper)));
+        }
+    }
+    let mut hosts = 0..graph.switches().start;
+    match hosts.find(|&host| (0..graph.ports[host as usize]).any(|port| used.insert(host, port))) {
+        Some(host) => Err(Violation::UncabledHost(graph.name(host))),
+        None => Ok(()),
+    }
+}
+
+fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    let degrees = graph.degrees();
+    let limits =
+        [(Kind::Leaf, Kind::Spine, spec.oversubscription), (Kind::Spine, Kind::Core, spec.core_oversubscription)];
+    for (kind, _, limit) in limits.into_iter().filter(|&(_, above, _)| graph.count(above) > 0) {
+        for switch in graph.devices(kind) {
+            let degree = degrees[switch as usize];
+            if degree.up == 0 {
+                return Err(Violation::UnevenLinks(graph.name(switch)));
+            }
+            if !at_most(degree.oversubscription(), limit) {
+                return Err(Violation::Oversubscribed(graph.name(switch), degree.oversubscription()));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Between two tiers, each switch must reach every upper switch of its group, and all pairs by as many links.
+fn even_groups(graph: &Graph, lower: Kind, upper: Kind) -> Result<(), Violation> {
+    let mut groups = Parts::joined_by(graph, &[upper.tier()]);
+    let mut group_size = vec![0; graph.ports.len()];
+    for switch in graph.devices(upper) {
+        group_size[groups.of(switch) as usize] += 1;
+    }
+    let lowers = graph.devices(lower);
+    let mut pairs: Vec<(Device, Device, usize)> = graph
+        .bundles()
+        .filter(|bundle| lowers.contains(&bundle[0].lower))
+        .map(|bundle| (bundle[0].lower, bundle[0].upper, bundle.len()))
+        .collect();
+    pairs.sort_unstable();
+    let mut links_per_pair = None;
+    for uplinks in pairs.chunk_by(|a, b| a.0 == b.0) {
+        let mut reached = 0;
+        let is_even = uplinks.chunk_by(|a, b| a.1 == b.1).all(|pair| {
+            let links: usize = pair.iter().map(|&(_, _, links)| links).sum();
+            reached += 1;
+            *links_per_pair.get_or_insert(links) == links
+        });
+        if !is_even || reached != group_size[groups.of(uplinks[0].0) as usize] {
+            return Err(Violation::UnevenLinks(graph.name(uplinks[0].0)));
+        }
+    }
+    Ok(())
+}
+
+/// There must be as many networks as asked, and a node's ports must take turns among them.
+fn networks(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    let mut parts = Parts::joined_by(graph, &[2, 3]);
+    let (found, expected) = (parts.count(graph.switches()), spec.networks());
+    if found != expected {
+        return Err(Violation::Networks { found, expected });
+    }
+    let of_port: Vec<u32> = (0..spec.ports_per_node).map(|port| port % expected).collect();
+    one_label_each(graph, |link| (parts.of(link.upper), of_port[usize::from(link.lower_port)]))
+}
+
+/// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each plane.
+fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    match spec.layout {
+        _ if graph.count(Kind::Spine) == 0 => Ok(()),
+        Layout::Rail | Layout::RailOnly => one_label_each(graph, |link| (link.upper, link.lower_port.into())),
+        Layout::TopOfRack => one_label_each(graph, |link| {
+            (link.lower * spec.planes + u32::from(link.lower_port) % spec.planes, link.upper)
+        }),
+    }
+}
+
+/// Node links that `classify` gives the same key must get the same label.
+fn one_label_each(graph: &Graph, mut classify: impl FnMut(&Link) -> (u32, u32)) -> Result<(), Violation> {
+    const UNSEEN: u32 = u32::MAX;
+    let (nodes, mut labels) = (graph.devices(Kind::Node), vec![UNSEEN; graph.ports.len()]);
+    for link in graph.links.iter().filter(|link| nodes.contains(&link.lower)) {
+        let (key, label) = classify(link);
+        if labels.len() <= key as usize {
+            labels.resize(key as usize + 1, UNSEEN);
+        }
+        let seen = std::mem::replace(&mut labels[key as usize], label);
+        if seen != UNSEEN && seen != label {
+            return Err(Violation::Misplaced(graph.name(link.lower), link.lower_port));
+        }
+    }
+    Ok(())
+}

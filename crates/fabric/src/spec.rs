@@ -1,0 +1,81 @@
+//! What a fabric is asked to be.
+
+/// How a node's ports are dealt to leaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// The same port of every node in a block shares a leaf, and the rails meet above the leaves.
+    Rail,
+    /// All of a node's ports in a plane share a leaf.
+    TopOfRack,
+    /// Each rail is a network of its own.
+    RailOnly,
+}
+
+/// The links of the fabric manager's host.
+pub const MANAGER_LINKS: u32 = 4;
+
+/// Every count is at least 1, a radix at least 2 and a ratio at least 1. `None` leaves the choice to the planner.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spec {
+    pub gpus: u32,
+    pub gpus_per_node: u32,
+    /// A node's logical ports over all planes.
+    pub ports_per_node: u32,
+    /// GPUs in a scale-up domain, where that is more than a node.
+    pub scale_up_gpus: Option<u32>,
+    pub radix: u32,
+    /// A leaf's ports, where leaves are smaller than the switches above them.
+    pub leaf_radix: Option<u32>,
+    pub port_gbps: f64,
+    pub layout: Layout,
+    pub planes: u32,
+    pub tiers: Option<u32>,
+    pub oversubscription: f64,
+    pub core_oversubscription: f64,
+    pub hosts_per_leaf: Option<u32>,
+    pub max_two_tier_leaves: Option<u32>,
+    pub leaves_per_group: Option<u32>,
+    pub spines_per_group: Option<u32>,
+    pub fabric_manager: bool,
+}
+
+impl Spec {
+    /// The 4,096-GPU reference fabric.
+    pub const REFERENCE: Self = Self {
+        gpus: 4096,
+        gpus_per_node: 8,
+        ports_per_node: 8,
+        scale_up_gpus: None,
+        radix: 64,
+        leaf_radix: None,
+        port_gbps: 400.0,
+        layout: Layout::Rail,
+        planes: 1,
+        tiers: None,
+        oversubscription: 1.0,
+        core_oversubscription: 1.0,
+        hosts_per_leaf: None,
+        max_two_tier_leaves: None,
+        leaves_per_group: None,
+        spines_per_group: None,
+        fabric_manager: false,
+    };
+
+    pub fn leaf_ports(&self) -> u32 {
+        self.leaf_radix.unwrap_or(self.radix)
+    }
+
+    /// A node's ports in one plane.
+    pub fn rails(&self) -> u32 {
+        self.ports_per_node / self.planes
+    }
+
+    /// Separate networks: one a plane, or in a rail-only layout one a rail of each plane.
+    pub fn networks(&self) -> u32 {
+        if self.layout == Layout::RailOnly { self.ports_per_node } else { self.planes }
+    }
+
+    pub fn nodes_per_domain(&self) -> u32 {
+        self.scale_up_gpus.map_or(1, |gpus| gpus / self.gpus_per_node)
+    }
+}
