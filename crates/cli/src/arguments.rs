@@ -1,0 +1,92 @@
+//! The command line's grammar and help, made from the tools' definitions.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, Command, value_parser};
+use fabricalc_tools::TOOLS;
+use fabricalc_tools::field::{Field, Kind, Place};
+use fabricalc_tools::tool::Definition;
+
+pub const OPEN: &str = "open";
+pub const LINK: &str = "LINK";
+pub const FILES: &str = "FILE";
+pub const JSON: &str = "json";
+
+const CONVENTIONS: &str = "Numbers may be written 4096, 4,096 or 4k; sizes 1e9, 1GB or 1GiB; ratios 3 or 3:1. \
+    A flag ending in -gbps is in Gb/s and one ending in -gbs in GB/s, always one way.\n\n\
+    Exit status: 0 answered, 1 answered with a fault, 2 refused.";
+
+pub fn command() -> Command {
+    let open = Command::new(OPEN)
+        .about("Evaluate a link from the page or from a report")
+        .arg(Arg::new(LINK).required(true).help("A whole URL, or its part from the #; quote it for the shell"))
+        .arg(files("Files that the link was too short to carry"))
+        .after_help("Example:\n  fabricalc open '#/v1/size?gpus=2048'");
+    let json = Arg::new(JSON).long(JSON).global(true).action(ArgAction::SetTrue).help("Print the report as JSON");
+    Command::new("fabricalc")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Size a GPU cluster's network, predict what jobs will get from it, and check what was delivered")
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .args_override_self(true)
+        .max_term_width(110)
+        .arg(json)
+        .subcommands(TOOLS.iter().map(tool))
+        .subcommand(open)
+        .after_help(CONVENTIONS)
+}
+
+fn tool(tool: &Definition) -> Command {
+    let about = tool.about;
+    let examples: String =
+        about.examples.iter().map(|example| format!("  fabricalc {} {example}\n", about.name)).collect();
+    Command::new(about.name)
+        .about(about.summary)
+        .args(tool.fields().into_iter().map(flag))
+        .args(about.files.map(|taken| files(taken.help)))
+        .after_help(format!("Examples:\n{examples}\n{CONVENTIONS}"))
+}
+
+fn files(help: &str) -> Arg {
+    Arg::new(FILES).num_args(0..).value_parser(value_parser!(PathBuf)).help(format!("{help}; - is standard input"))
+}
+
+fn flag(field: &Field) -> Arg {
+    let options: Vec<&str> = field.options().into_iter().map(|(name, _)| name).collect();
+    let (value, range) = match field.kind {
+        Kind::Number(limits) | Kind::Numbers(limits) => {
+            let value = if matches!(field.kind, Kind::Number(_)) { "N" } else { "N,..." };
+            (value, format!("{} to {}; ", limits.unit.write(limits.min), limits.unit.brief(limits.max)))
+        }
+        Kind::Choice(_) | Kind::Preset(_) => ("NAME", format!("{}; ", options.join(", "))),
+        Kind::Flag => ("on|off", String::new()),
+        Kind::Text => ("TEXT", String::new()),
+    };
+    let heading = match field.place {
+        Place::Main => "Inputs",
+        Place::More(section) => section,
+        Place::Figure | Place::Command => "Output",
+    };
+    let help = format!("{} [{range}default {}]", field.help, field.default);
+    let flag = Arg::new(field.name).long(field.key()).value_name(value).help(help).help_heading(heading);
+    match field.kind {
+        Kind::Flag => flag.num_args(0..=1).default_missing_value("on"),
+        _ => flag.allow_negative_numbers(true),
+    }
+}
+
+pub fn is_help(error: &clap::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand | ErrorKind::DisplayVersion
+    )
+}
+
+/// clap's complaint and its suggestion, without the usage that follows them.
+pub fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let lines = text.lines().take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    let line = lines.map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    line.trim_start_matches("error: ").replace(" tip:", ";")
+}

@@ -1,0 +1,83 @@
+//! The `fabricalc` command: arguments in, report out.
+
+mod arguments;
+mod text;
+
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use fabricalc_tools::link;
+use fabricalc_tools::report::{Level, Refusal};
+use fabricalc_tools::scenario::{Answer, Detail, Scenario};
+use fabricalc_tools::tool::{File, MAX_FILE_BYTES};
+
+const FAULT: u8 = 1;
+const REFUSED: u8 = 2;
+
+fn main() -> ExitCode {
+    let outcome = match arguments::command().try_get_matches() {
+        Ok(matches) => run(&matches),
+        Err(error) if arguments::is_help(&error) => error.exit(),
+        Err(error) => Err(Refusal::new(arguments::one_line(&error))),
+    };
+    outcome.unwrap_or_else(|refusal| {
+        eprintln!("fabricalc: {refusal}");
+        REFUSED.into()
+    })
+}
+
+fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
+    let (name, options) = matches.subcommand().expect("clap requires a subcommand");
+    let json = options.get_flag(arguments::JSON);
+    let detail = if json { Detail::Report } else { Detail::Text };
+    let paths = options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
+    let files = paths.map(read).collect::<Result<Vec<_>, _>>()?;
+    let answer = if name == arguments::OPEN {
+        let mut opened = link::open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"));
+        opened.scenario.files.extend(files);
+        opened.answer(detail)?
+    } else {
+        let mut scenario = Scenario::new(fabricalc_tools::find(name)?);
+        for field in scenario.tool.fields() {
+            scenario.put(field, options.get_one::<String>(field.name).map(String::as_str));
+        }
+        scenario.files = files;
+        scenario.answer(detail, &|_| {})?
+    };
+    let has_fault = answer.report.findings.iter().any(|finding| finding.level == Level::Fault);
+    match print(answer, json) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Refusal::new(format!("cannot write the report: {error}")))
+        }
+        _ => Ok(if has_fault { FAULT.into() } else { ExitCode::SUCCESS }),
+    }
+}
+
+/// Reads just past the limit, which is enough for the tool to refuse the file.
+fn read(path: &PathBuf) -> Result<File, Refusal> {
+    let mut bytes = Vec::new();
+    let mut fill = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let (name, outcome) = if path.as_os_str() == "-" {
+        ("standard input".to_owned(), fill(&mut io::stdin()))
+    } else {
+        (path.display().to_string(), std::fs::File::open(path).and_then(|mut file| fill(&mut file)))
+    };
+    outcome.map_err(|error| Refusal::new(format!("cannot read \"{name}\": {error}")))?;
+    Ok(File { name, bytes })
+}
+
+fn print(answer: Answer, json: bool) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    if json {
+        serde_json::to_writer_pretty(&mut out, &answer.into_report())?;
+        writeln!(out)?;
+    } else if let Some(export) = &answer.export {
+        text::findings(&mut io::stderr(), &answer.report.findings)?;
+        out.write_all(&export.bytes)?;
+    } else {
+        text::answer(&mut out, &answer)?;
+    }
+    out.flush()
+}

@@ -1,0 +1,76 @@
+//! Pictures as data: charts that plotters draws on any backend, and drawings laid out as SVG.
+//! Neither holds a colour, only an [`Ink`] that the page's theme fills in.
+//!
+//! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
+
+pub mod axis;
+pub mod chart;
+pub mod drawing;
+pub mod plot;
+pub mod row;
+
+use serde::{Deserialize, Serialize};
+
+/// A colour by its purpose. Each is a custom property of the stylesheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Ink {
+    Text,
+    Muted,
+    Wire,
+    Line,
+    Soft,
+    Panel,
+    Accent,
+    AccentSoft,
+    Second,
+    SecondSoft,
+    Third,
+    Fourth,
+    Fault,
+}
+
+impl Ink {
+    pub const ALL: [Self; 13] = [
+        Self::Text,
+        Self::Muted,
+        Self::Wire,
+        Self::Line,
+        Self::Soft,
+        Self::Panel,
+        Self::Accent,
+        Self::AccentSoft,
+        Self::Second,
+        Self::SecondSoft,
+        Self::Third,
+        Self::Fourth,
+        Self::Fault,
+    ];
+
+    /// For telling series apart, also under the common kinds of colour-blindness.
+    pub const SERIES: [Self; 5] = [Self::Accent, Self::Second, Self::Third, Self::Fourth, Self::Muted];
+
+    pub fn property(self) -> &'static str {
+        match self {
+            Self::Text => "--text",
+            Self::Muted => "--muted",
+            Self::Wire => "--wire",
+            Self::Line => "--line",
+            Self::Soft => "--soft",
+            Self::Panel => "--panel",
+            Self::Accent => "--accent",
+            Self::AccentSoft => "--accent-soft",
+            Self::Second => "--second",
+            Self::SecondSoft => "--second-soft",
+            Self::Third => "--third",
+            Self::Fourth => "--fourth",
+            Self::Fault => "--fault",
+        }
+    }
+}
+
+pub const FONT: &str = "Inter, system-ui, sans-serif";
+
+/// A generous guess at the width of text in [`FONT`], since layout happens where no font is at hand.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    text.chars().count() as f64 * size * 0.57
+}

@@ -1,0 +1,37 @@
+//! Prints the native figures of `docs/performance.md`: the median time of a whole report, and its peak heap.
+
+use std::time::Instant;
+
+use fabricalc_tools::link;
+use fabricalc_tools::scenario::{Detail, Scenario};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+const RUNS: usize = 21;
+
+fn main() {
+    for gpus in [13_107, 131_072] {
+        measure_link(&format!("size?gpus={gpus}&radix=128"));
+    }
+    for gpus in [104_857, 1_048_576] {
+        measure_link(&format!("size?gpus={gpus}&radix=256"));
+    }
+}
+
+fn measure_link(link: &str) {
+    measure(link, &link::open(link).scenario);
+}
+
+fn measure(name: &str, scenario: &Scenario) {
+    HEAP.reset_peak_usage();
+    let timed = |_| {
+        let start = Instant::now();
+        scenario.answer(Detail::Report, &|_| {}).expect("the benchmark's scenarios have answers");
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..RUNS).map(timed).collect();
+    times.sort();
+    println!("{:>9.2} ms {:>7.1} MB  {name}", times[RUNS / 2].as_secs_f64() * 1e3, HEAP.peak_usage() as f64 / 1e6);
+}

@@ -1,0 +1,34 @@
+//! The tools. Each is one pure function from typed inputs to a typed result, defined once; the form, the flags, the
+//! link and the JavaScript API are all made from that definition.
+//!
+//! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
+
+#[macro_use]
+mod inputs;
+
+mod csv;
+mod fabric;
+pub mod field;
+pub mod link;
+pub mod report;
+pub mod scenario;
+mod size;
+pub mod tool;
+pub mod view;
+
+pub use inputs::Values;
+use report::Refusal;
+use tool::Definition;
+
+/// Every tool, in the order of the navigation.
+pub static TOOLS: &[Definition] = &[Definition::of::<size::Size>()];
+
+pub fn find(name: &str) -> Result<&'static Definition, Refusal> {
+    let names: Vec<&str> = TOOLS.iter().map(|tool| tool.about.name).collect();
+    TOOLS.iter().find(|tool| tool.about.name == name).ok_or_else(|| Refusal::unknown(name, "a tool", &names))
+}
+
+/// The tool that a file dropped on `current` belongs to.
+pub fn reader_of(_file: &tool::File, current: &'static Definition) -> Option<&'static Definition> {
+    current.about.files.map(|_| current)
+}

@@ -1,0 +1,63 @@
+use fabricalc_tools::link;
+use fabricalc_tools::scenario::Detail;
+use serde_json::Value;
+
+use crate::{answer, assert_holds, scenario};
+
+#[test]
+fn a_link_holds_what_differs_and_all_that_a_preset_sets() {
+    let link = |text| answer(&scenario(text)).report.link;
+    assert_eq!(link("size?gpus=4k&radix=64"), "#/v1/size");
+    assert_eq!(link("size?oversubscription=3:1&gpus=3,072&export=bill"), "#/v1/size?gpus=3072&oversubscription=3");
+    assert_eq!(
+        link("size?preset=deepseek-multi-plane&layout=rail"),
+        "#/v1/size?preset=deepseek-multi-plane&layout=rail&radix=64&port-gbps=400&gpus-per-node=8&nics-per-node=8&planes=1"
+    );
+}
+
+#[test]
+fn a_link_is_read_however_it_was_pasted() {
+    let pasted = [
+        "#/v1/size?gpus=64&radix=128",
+        " <https://example.org/a/?b=c#/v1/size?gpus=64&amp;radix=128>\n",
+        "v1/size/?gpus=%364&radix=128&",
+    ];
+    for text in pasted {
+        let opened = link::open(text);
+        assert_eq!((opened.scenario, opened.problems), (scenario("size?gpus=64&radix=128"), vec![]), "{text}");
+    }
+}
+
+#[test]
+fn a_damaged_link_says_what_it_lost_and_keeps_the_rest() {
+    let report = link::open("#/v2/size?gpus=2048&radix=&colour=red&planes=%FF").answer(Detail::Report).unwrap().report;
+    assert_eq!(report.link, "#/v1/size?gpus=2048");
+    let named = ["\"v2\"", "radix", "\"colour\"", "planes"];
+    assert!(
+        report.findings.len() == 4
+            && report.findings.iter().zip(named).all(|(finding, name)| finding.message.contains(name))
+    );
+    let refusal = |text| link::open(text).answer(Detail::Report).map(|_| ()).unwrap_err().to_string();
+    assert_eq!(refusal("#/v1/siz?gpus=8"), r#""siz" is not a tool; did you mean size?"#);
+    assert_eq!(refusal("https://example.org/"), r#""https://example.org/" is not a fabricalc link"#);
+}
+
+#[test]
+fn in_the_form_a_new_preset_replaces_the_old_but_not_other_edits() {
+    let mut scenario =
+        link::open(&answer(&scenario("size?preset=gb200-nvl72&gpus=1152&radix=72")).report.link).scenario;
+    scenario.edit(scenario.tool.field("preset").unwrap(), "dgx-h100");
+    assert_eq!(scenario, crate::scenario("size?gpus=1152&preset=dgx-h100"));
+}
+
+/// Entries of this file are never edited: they are what users have stored.
+#[test]
+fn frozen_links_keep_their_meaning() {
+    let frozen: Vec<Value> = serde_json::from_str(include_str!("../frozen/links-v1.json")).unwrap();
+    for case in frozen {
+        let opened = link::open(case["link"].as_str().unwrap());
+        assert_eq!(opened.problems, []);
+        let report = serde_json::to_value(opened.answer(Detail::Report).unwrap().report).unwrap();
+        assert_holds(&report, case["report"].clone());
+    }
+}
