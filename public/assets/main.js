@@ -1,0 +1,11 @@
+// Starts the page.
+
+import init, { mount } from "./app.js";
+
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+try {
+  await init();
+  mount(root, "embedded" in root.dataset);
+} catch (error) {
+  root.textContent = `fabricalc could not start (${error}). Reloading may help.`;
+}

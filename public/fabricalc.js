@@ -1,0 +1,33 @@
+// fabricalc's tools as an ES module, for browsers and Node.js. Types are in fabricalc.d.ts.
+
+import init, * as wasm from "./assets/app.js";
+
+const module = new URL("./assets/app_bg.wasm", import.meta.url);
+if (module.protocol === "file:") {
+  // Node.js cannot fetch a file. The name is in a variable to keep bundlers from looking for it.
+  const files = "node:fs/promises";
+  await init({ module_or_path: await (await import(files)).readFile(module) });
+} else {
+  await init();
+}
+
+/** @type {typeof import("./fabricalc.d.ts").evaluate} */
+export function evaluate(tool, input = {}, files = []) {
+  if (!Array.isArray(files)) throw new TypeError("files must be an array of { name, content }");
+  const names = files.map((file) => String(file?.name));
+  const contents = files.map((file, index) => {
+    if (typeof file?.content === "string") return new TextEncoder().encode(file.content);
+    if (file?.content instanceof Uint8Array) return file.content;
+    throw new TypeError(`the content of "${names[index]}" is neither a string nor a Uint8Array`);
+  });
+  // JSON would turn NaN into null, which asks for the default; as text it is refused by name.
+  const json = JSON.stringify(input, (_, value) =>
+    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value,
+  );
+  return /** @type {import("./fabricalc.d.ts").Report} */ (wasm.evaluate(String(tool), String(json), names, contents));
+}
+
+/** @type {typeof import("./fabricalc.d.ts").open} */
+export function open(link) {
+  return /** @type {import("./fabricalc.d.ts").Report} */ (wasm.open_link(String(link)));
+}

@@ -1,0 +1,61 @@
+// Prints the browser figures of docs/performance.md. It judges nothing: timings vary too much for a test.
+
+import { test, type App } from "./support/app";
+import { codeBytes } from "./support/size";
+
+const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
+const print = (what: string, times: number[]) =>
+  console.log(`${what}: median ${median(times).toFixed(1)} ms, worst ${Math.max(...times).toFixed(1)} ms of ${times.length}`);
+
+/** Milliseconds from each input event until the answer is in the page and laid out, and until the frame after it. */
+function timeInput(app: App, selector: string, values: string[]) {
+  return app.page.locator(selector).first().evaluate(async (input: HTMLInputElement, values) => {
+    const nextTask = () => new Promise((resolve) => scheduler.postTask(() => resolve(null)));
+    const times = { work: [] as number[], painted: [] as number[] };
+    for (const value of values) {
+      await new Promise((resolve) => setTimeout(resolve, 60));
+      const start = performance.now();
+      input.value = value;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+      for (let turns = 0; turns < 100; turns++) await null;
+      while (document.querySelector(".body[aria-busy=true]")) await new Promise((resolve) => setTimeout(resolve));
+      document.body.getBoundingClientRect();
+      times.work.push(performance.now() - start);
+      await new Promise(requestAnimationFrame);
+      await nextTask();
+      times.painted.push(performance.now() - start);
+    }
+    return times;
+  }, values);
+}
+
+/** Milliseconds for the JavaScript API to give a report, and the module's memory afterwards. */
+async function timeReport(app: App, what: string, tool: string, input: object, files: object[] = []) {
+  await app.page.goto("./fabricalc.d.ts");
+  const { times, bytes } = await app.page.evaluate(
+    async ([tool, input, files]) => {
+      const { evaluate } = await import("./fabricalc.js");
+      const bindings = performance.getEntriesByType("resource").find((entry) => entry.name.endsWith("/app.js"))!;
+      const { memory } = await (await import(bindings.name)).default();
+      const times = [];
+      for (let run = 0; run < 11; run++) {
+        const start = performance.now();
+        evaluate(tool, input, files);
+        times.push(performance.now() - start);
+        await new Promise((resolve) => setTimeout(resolve, 30));
+      }
+      return { times, bytes: memory.buffer.byteLength };
+    },
+    [tool, input, files] as const,
+  );
+  print(`${what} (${(bytes / 1e6).toFixed(0)} MB)`, times);
+}
+
+const alternating = (a: string, b: string, count = 21) => Array.from({ length: count }, (_, i) => (i % 2 ? a : b));
+
+test("size", async ({ app }) => {
+  console.log(`code after brotli: ${(codeBytes() / 1000).toFixed(0)} kB`);
+  await timeReport(app, "size, 131,072 GPUs", "size", { gpus: 131072, radix: 128 });
+  await app.open();
+  print("keystroke to paint, 4,096 GPUs", (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);
+});

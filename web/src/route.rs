@@ -1,0 +1,71 @@
+//! Keeping the URL and the state alike. Edits replace the history entry; changing tool adds one.
+
+use std::time::Duration;
+
+use fabricalc_tools::link;
+use fabricalc_tools::scenario::Scenario;
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use crate::live::effect;
+use crate::state::State;
+
+/// Browsers ignore a page that rewrites its URL as often as a slider moves.
+const PAUSE: Duration = Duration::from_millis(150);
+
+pub fn follow(state: State) {
+    open_url(state);
+    window_event_listener(ev::hashchange, move |_| open_url(state));
+    if state.embed().is_some() {
+        return;
+    }
+    let is_pausing = StoredValue::new(false);
+    effect(move || {
+        state.link.track();
+        if !is_pausing.get_value() {
+            is_pausing.set_value(true);
+            replace_url(state);
+            let resume = move || {
+                is_pausing.set_value(false);
+                if hash() != *state.link.read_untracked() {
+                    state.link.notify();
+                }
+            };
+            set_timeout(resume, PAUSE);
+        }
+    });
+}
+
+/// Goes to another tool.
+pub fn go(state: State, scenario: Scenario) {
+    replace_url(state);
+    state.notices.set(Vec::new());
+    state.show(scenario);
+    if let Ok(history) = window().history() {
+        history.push_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
+    }
+    window().scroll_to_with_x_and_y(0.0, 0.0);
+}
+
+fn open_url(state: State) {
+    let hash = hash();
+    // Going back finds the text as it was typed, and files that were too long for the link.
+    let known = state.visited.read_untracked().iter().find(|(_, link)| !link.is_empty() && *link == hash).cloned();
+    let (scenario, notices) = known.map(|(scenario, _)| (scenario, Vec::new())).unwrap_or_else(|| {
+        let opened = link::open(&hash);
+        (opened.scenario, opened.no_such_tool.map(Into::into).into_iter().chain(opened.problems).collect())
+    });
+    state.notices.set(notices);
+    state.show(scenario);
+}
+
+fn replace_url(state: State) {
+    if let Ok(history) = window().history() {
+        history.replace_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
+    }
+}
+
+fn hash() -> String {
+    window().location().hash().unwrap_or_default()
+}
