@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use fabricalc_tools::link;
 use fabricalc_tools::report::Finding;
-use fabricalc_tools::scenario::READ_AS;
+use fabricalc_tools::scenario::{READ_AS, Scenario};
 use fabricalc_tools::view::{Block, Content, Effect as OfferEffect, KeyFigure, Offer, Row, Table};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -163,16 +163,18 @@ fn block(state: State, block: Memo<Option<Block>>) -> AnyView {
 }
 
 fn offer(state: State, Offer { label, effect }: Offer) -> Option<AnyView> {
-    let (tool, inputs) = match effect {
+    let (tool, inputs, resets_others) = match effect {
         OfferEffect::Export(export) => return Some(button(label, Box::new(move || state.export(&export)))),
-        OfferEffect::Open { tool, inputs } => (fabricalc_tools::find(&tool).ok()?, inputs),
+        OfferEffect::Open { tool, inputs, resets_others } => {
+            (fabricalc_tools::find(&tool).ok()?, inputs, resets_others)
+        }
     };
     let is_this_tool = tool == state.tool.get_untracked();
     if is_this_tool && !inputs.iter().all(|(key, _)| tool.field(key).is_ok_and(|field| state.may_change(field))) {
         return None;
     }
     let open = move || {
-        let mut scenario = state.resume(tool);
+        let mut scenario = if resets_others { Scenario::new(tool) } else { state.resume(tool) };
         for (key, text) in &inputs {
             tool.field(key).iter().for_each(|field| scenario.edit(field, text));
         }

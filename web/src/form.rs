@@ -158,10 +158,18 @@ pub fn field(field: &'static Field) -> AnyView {
             <label for=id>{field.label}</label>
             {control}
             {field.slider.map(|stops| slider(state, field, stops, entry))}
+            {(field.name == "seed").then(|| button("New seed".into(), Box::new(move || reseed(state, field))))}
             <div class="note" id=note_id>{live(note)}<span class="unseen">{field.help}</span></div>
         </div>
     }
     .into_any()
+}
+
+/// The page's only randomness, and it goes into the link.
+fn reseed(state: State, field: &'static Field) {
+    if let Ok(random) = getrandom::u32() {
+        state.edit(field, &(random % 1_000_000).to_string());
+    }
 }
 
 /// Buttons for the nearest values that work.

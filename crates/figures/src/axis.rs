@@ -25,6 +25,7 @@ pub enum Quantity {
 impl Quantity {
     pub fn show(self, value: f64) -> String {
         match self {
+            Self::Number if value >= 1e7 && value.log10().fract() == 0.0 => format!("{value:e}"),
             Self::Number | Self::Count => show::number(value),
             Self::Bytes => show::bytes(value),
             Self::Seconds => show::seconds(value),

@@ -233,7 +233,9 @@ impl Sheet {
     /// A box with a label in its middle.
     pub fn labelled(&mut self, frame: Frame, label: &str, paint: Paint) {
         self.rect(frame, 3.0, paint);
-        self.text(frame.centre(), label, Anchor::Middle, paint.contrast());
+        if !label.is_empty() {
+            self.text(frame.centre(), label, Anchor::Middle, paint.contrast());
+        }
     }
 
     /// Shapes that share a hover read-out and, if there is one, an action.

@@ -4,8 +4,10 @@
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod axis;
+pub mod bars;
 pub mod chart;
 pub mod drawing;
+pub mod grid;
 pub mod plot;
 pub mod row;
 

@@ -2,6 +2,14 @@
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
+pub mod allreduce;
+pub mod fat_tree;
+pub mod injection;
+pub mod oversubscription;
+pub mod placement;
+pub mod random;
 pub mod read;
 pub mod round;
 pub mod show;
+pub mod staging;
+pub mod torus;

@@ -105,6 +105,21 @@ impl Field {
         Self::number(label, Unit::Count, min as f64, max as f64, default)
     }
 
+    /// Up to 1 PiB.
+    pub const fn size(label: &'static str, default: &'static str) -> Self {
+        Self::number(label, Unit::Bytes, 1.0, (1u64 << 50) as f64, default)
+    }
+
+    /// In GB/s.
+    pub const fn rate(label: &'static str, default: &'static str) -> Self {
+        Self::number(label, Unit::Gbs, 0.001, 100_000.0, default)
+    }
+
+    /// The page offers a new one for any input called `seed`.
+    pub const fn seed(default: &'static str) -> Self {
+        Self::count("Seed", 0, u32::MAX, default)
+    }
+
     /// Makes the default a word that stands for no value, such as `auto`.
     pub const fn optional(self) -> Self {
         Self { unset: Some(self.default), ..self }

@@ -9,6 +9,7 @@ mod inputs;
 mod csv;
 mod fabric;
 pub mod field;
+mod learn;
 pub mod link;
 pub mod report;
 pub mod scenario;
@@ -21,7 +22,16 @@ use report::Refusal;
 use tool::Definition;
 
 /// Every tool, in the order of the navigation.
-pub static TOOLS: &[Definition] = &[Definition::of::<size::Size>()];
+pub static TOOLS: &[Definition] = &[
+    Definition::of::<size::Size>(),
+    Definition::of::<learn::torus::Torus>(),
+    Definition::of::<learn::fat_tree::FatTree>(),
+    Definition::of::<learn::allreduce::AllReduce>(),
+    Definition::of::<learn::oversubscription::Oversubscription>(),
+    Definition::of::<learn::placement::Placement>(),
+    Definition::of::<learn::staging::Staging>(),
+    Definition::of::<learn::injection::Injection>(),
+];
 
 pub fn find(name: &str) -> Result<&'static Definition, Refusal> {
     let names: Vec<&str> = TOOLS.iter().map(|tool| tool.about.name).collect();

@@ -28,6 +28,10 @@ pub enum Basis {
 }
 
 impl Basis {
+    pub(crate) fn modelled_if(rests_on_an_assumption: bool) -> Self {
+        if rests_on_an_assumption { Self::Modelled } else { Self::Exact }
+    }
+
     pub fn name(self) -> &'static str {
         ["exact", "measured", "read", "modelled"][self as usize]
     }

@@ -1,5 +1,9 @@
 //! What a tool is, and the type-erased form in which the front ends hold it.
 
+use std::fmt::Display;
+
+use fabricalc_formats::{Problem, text};
+use fabricalc_model::show;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -7,6 +11,7 @@ use crate::Values;
 use crate::field::Field;
 use crate::inputs::Inputs;
 use crate::report::{Basis, Finding, Level, Refusal};
+use crate::scenario::too_large;
 use crate::view::View;
 
 /// The largest file that any tool reads.
@@ -79,6 +84,28 @@ impl File {
     pub fn text(name: &str, text: String) -> Self {
         Self { name: name.to_owned(), bytes: text.into_bytes() }
     }
+
+    /// Hands the file's text to `reader`, however it was saved. A refusal names the file.
+    pub(crate) fn read<T>(&self, reader: impl FnOnce(&str) -> Result<T, Problem>) -> Result<T, Refusal> {
+        self.check()?;
+        reader(&text::decode(&self.bytes)).map_err(|problem| self.refusal(&problem))
+    }
+
+    /// Refuses a file that is too large, or is not text.
+    pub(crate) fn check(&self) -> Result<(), Refusal> {
+        match text::is_text(&self.bytes) {
+            _ if self.bytes.len() > MAX_FILE_BYTES => Err(too_large(&self.name)),
+            true => Ok(()),
+            false => {
+                Err(self.refusal(&"this is not a text file; if it is an archive or a workbook, give the text in it"))
+            }
+        }
+    }
+
+    pub(crate) fn refusal(&self, why: &dyn Display) -> Refusal {
+        let name = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
+        Refusal::new(format!("{}: {why}", show::quoted(name)))
+    }
 }
 
 /// One run of a tool: what it is given besides its inputs, and what it gives besides its result.
@@ -93,7 +120,13 @@ pub struct Job<'a> {
     pub carried: Option<File>,
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    pub(crate) fn only_file(&self) -> Result<Option<&'a File>, Refusal> {
+        self.files
+            .get(1)
+            .map_or(Ok(self.files.first()), |second| Err(second.refusal(&"this tool reads one file at a time")))
+    }
+
     pub(crate) fn info(&mut self, code: &str, message: String) {
         self.findings.push(Finding::new(Level::Info, code, message));
     }

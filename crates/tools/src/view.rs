@@ -59,7 +59,7 @@ pub enum Effect {
     /// Saves what this value of the `export` input gives.
     Export(String),
     /// Goes to a tool, this one or another, with these inputs changed.
-    Open { tool: String, inputs: Vec<(String, String)> },
+    Open { tool: String, inputs: Vec<(String, String)>, resets_others: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,9 +131,14 @@ pub(crate) trait Annotate: Sized {
         })
     }
 
-    fn open(self, label: &str, tool: &str, inputs: &[(&str, String)]) -> Self {
+    /// Offers to go to `tool` with these inputs, and its others at their defaults.
+    fn open_afresh(self, label: &str, tool: &str, inputs: &[(&str, String)]) -> Self {
+        self.open(label, tool, inputs, true)
+    }
+
+    fn open(self, label: &str, tool: &str, inputs: &[(&str, String)], resets_others: bool) -> Self {
         let inputs = inputs.iter().map(|(key, value)| ((*key).to_owned(), value.clone())).collect();
-        let effect = Effect::Open { tool: tool.to_owned(), inputs };
+        let effect = Effect::Open { tool: tool.to_owned(), inputs, resets_others };
         self.with(|block| block.offers.push(Offer { label: label.to_owned(), effect }))
     }
 }

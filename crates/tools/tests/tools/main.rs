@@ -1,11 +1,13 @@
 //! The tools through their links and reports, in one test program so that it is linked once.
 
 mod every_tool;
+mod learn;
 mod links;
 mod size;
 
 use fabricalc_tools::link;
 use fabricalc_tools::scenario::{Answer, Detail, Scenario};
+use fabricalc_tools::tool::File;
 use serde_json::Value;
 
 /// A scenario written as a link, but with every value kept, readable or not.
@@ -15,6 +17,13 @@ fn scenario(text: &str) -> Scenario {
     for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
         scenario.set(key, value).unwrap();
     }
+    scenario
+}
+
+fn with_files(text: &str, contents: &[&str]) -> Scenario {
+    let mut scenario = scenario(text);
+    scenario.files =
+        contents.iter().enumerate().map(|(i, content)| File::text(&format!("file{i}"), content.to_string())).collect();
     scenario
 }
 

@@ -1,0 +1,177 @@
+//! `oversubscription`: the cliff that a small test never sees.
+
+use fabricalc_figures::axis::{Axis, Quantity};
+use fabricalc_figures::chart::{Chart, Stroke};
+use fabricalc_model::oversubscription::{Leaf, Verdict};
+use fabricalc_model::read::Unit;
+use fabricalc_model::show;
+use serde::Serialize;
+
+use crate::field::{Field, Slider};
+use crate::report::{Basis, Refusal};
+use crate::tool::{About, Group, Job, Tool};
+use crate::view::{Annotate, Content, Table, View};
+
+const MOST_PORTS: u32 = 4096;
+
+inputs! {
+    pub struct Input {
+        /// Hosts that send across the uplinks at once.
+        senders: u32 = Field::count("Senders", 1, MOST_PORTS, "17")
+            .sliding(Slider::Depending(|values| (1..=values.get::<u32>("hosts_per_leaf")).map(f64::from).collect())),
+        /// Hosts on the leaf.
+        hosts_per_leaf: u32 = Field::count("Hosts per leaf", 1, MOST_PORTS, "32")
+            .sliding(Slider::Depending(|values| (values.get::<u32>("senders")..=128).map(f64::from).collect())),
+        /// The leaf's links to spines.
+        uplinks: u32 = Field::count("Uplinks", 1, MOST_PORTS, "16").steps(1.0, 64.0, 1.0),
+        /// The share of a host's traffic that stays on the leaf, below 1.
+        local_fraction: f64 = Field::number("Local share", Unit::Fraction, 0.0, 0.9999, "0").steps(0.0, 0.95, 0.05),
+        /// The rate of a host's link.
+        host_gbs: f64 = Field::rate("Host rate", "50"),
+        /// The rate of an uplink.
+        uplink_gbs: f64 = Field::rate("Uplink rate", "50"),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Oversubscription {
+    per_host_gbs: f64,
+    saturation_point: u64,
+    bisection_fraction: f64,
+    verdict: Verdict,
+    /// The fewest senders that show the cliff, if the leaf has that many hosts.
+    smallest_test_senders: Option<u32>,
+    #[serde(skip)]
+    leaf: Leaf,
+}
+
+impl Tool for Oversubscription {
+    type Input = Input;
+
+    const ABOUT: About = About {
+        name: "oversubscription",
+        title: "Oversubscription",
+        group: Group::Learn,
+        summary: "How many hosts can send before each gets less?",
+        examples: &["--senders 32", "--hosts-per-leaf 48 --uplinks 12 --senders 40 --local-fraction 70%"],
+        files: None,
+    };
+
+    fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
+        let Input { senders, hosts_per_leaf: hosts, uplinks, local_fraction, host_gbs, uplink_gbs } = *input;
+        if senders > hosts {
+            let refusal =
+                Refusal::of("senders", format!("{senders} is more than the leaf's {}", show::counted(hosts, "host")));
+            return Err(refusal.try_values([hosts]).try_setting("hosts-per-leaf", senders));
+        }
+        let leaf = Leaf { hosts, uplinks, host_gbs, uplink_gbs, local_fraction };
+        Ok(Self {
+            per_host_gbs: leaf.per_host_gbs(senders),
+            saturation_point: leaf.saturation_point(),
+            bisection_fraction: leaf.bisection_fraction(),
+            verdict: leaf.verdict(senders),
+            smallest_test_senders: (leaf.saturation_point() < hosts.into()).then(|| leaf.saturation_point() as u32 + 1),
+            leaf,
+        })
+    }
+
+    fn basis(&self, path: &str) -> Basis {
+        Basis::modelled_if(path != "bisection_fraction")
+    }
+
+    fn present(&self, input: &Input, view: &mut View) {
+        let (leaf, senders) = (&self.leaf, show::counted(input.senders, "sender"));
+        let [got, offered, capacity] = [self.per_host_gbs, leaf.offered_gbs(), leaf.capacity_gbs()].map(show::gbs);
+        let limit = show::counted(self.saturation_point, "sender");
+        view.sentence = match self.verdict {
+            Verdict::NonBlocking => {
+                format!("Non-blocking: the uplinks can carry every host at once, so each gets its full {got}.")
+            }
+            Verdict::Safe => format!(
+                "Safe for now: with {senders} each gets its full {got}, because the uplinks carry up to {limit}."
+            ),
+            Verdict::Exposed => format!(
+                "Exposed: with {senders} each gets {got} of the {offered} it offers, because the uplinks carry only {limit} in full."
+            ),
+        };
+        view.key_figure(
+            "Each sender",
+            got.clone(),
+            format!("across the uplinks, of {offered} offered"),
+            Basis::Modelled,
+        );
+        view.key_figure(
+            "Saturation point",
+            show::count(self.saturation_point),
+            "senders at their full rate".into(),
+            Basis::Modelled,
+        );
+        let ratio = format!("of full, at {}", show::ratio(leaf.oversubscription()));
+        view.key_figure("Bisection", show::percent(self.bisection_fraction), ratio, Basis::Exact);
+
+        view.chart("Rate per host at every sender count", || {
+            let curve = |rate: &dyn Fn(u32) -> f64| {
+                (1..=leaf.hosts).map(|senders| (senders.into(), rate(senders))).collect::<Vec<_>>()
+            };
+            let chart =
+                Chart::new(Axis::linear("Senders", Quantity::Count), Axis::linear("GB/s per host", Quantity::Number))
+                    .series(
+                        "gets",
+                        if leaf.hosts <= 64 { Stroke::Beaded } else { Stroke::Solid },
+                        curve(&|senders| leaf.per_host_gbs(senders)),
+                    )
+                    .series("offers", Stroke::Dotted, curve(&|_| leaf.offered_gbs()))
+                    .point("yours", input.senders.into(), self.per_host_gbs);
+            self.smallest_test_senders
+                .iter()
+                .fold(chart, |chart, &first| chart.rule(&format!("cliff: {first} suffer"), first.into()))
+        });
+        view.block("The smallest test that would expose it", Content::Nothing).caption(self.smallest_test());
+        let mut table = Table::new(&["Verdict", "Means", "Here"]);
+        let verdicts = [
+            (Verdict::NonBlocking, "Non-blocking", "the uplinks match all the hosts"),
+            (Verdict::Safe, "Safe", "they do not, but few enough hosts send"),
+            (Verdict::Exposed, "Exposed", "more hosts send than the uplinks carry"),
+        ];
+        for (verdict, name, meaning) in verdicts {
+            let counts = || (1..=leaf.hosts).filter(|&senders| leaf.verdict(senders) == verdict);
+            let range = counts()
+                .next()
+                .zip(counts().next_back())
+                .map_or("never".into(), |(from, to)| format!("{from} to {to} senders"));
+            table.row([name.into(), meaning.into(), range]).stands_out = verdict == self.verdict;
+        }
+        view.table("The three verdicts", table);
+        view.step(
+            "A sender offers",
+            format!("{} × (1 − {}) = {offered}", show::gbs(leaf.host_gbs), show::number(leaf.local_fraction)),
+        );
+        view.step("The uplinks carry", format!("{} × {} = {capacity}", leaf.uplinks, show::gbs(leaf.uplink_gbs)));
+        view.step("Each sender gets", format!("min({offered}, {capacity} ÷ {}) = {got}", input.senders));
+        view.step("Saturation point", format!("⌊{capacity} ÷ {offered}⌋ = {limit}, however many hosts there are"));
+        view.leave_out(&[
+            "Uneven spreading. Hashing can put two flows on one uplink while another idles, so a real cliff may come sooner: repeat the test with other pairs.",
+            "Congestion spreading and other tenants on the same uplinks: watch the switch's wait or pause counters during the test.",
+        ]);
+    }
+}
+
+impl Oversubscription {
+    fn smallest_test(&self) -> String {
+        let without_locality = Leaf { local_fraction: 0.0, ..self.leaf };
+        let senders = without_locality.saturation_point() + 1;
+        if senders > self.leaf.hosts.into() {
+            return "None would: even all the hosts together cannot fill the uplinks.".into();
+        }
+        let blind = if senders > 1 { " No latency test or two-rank test can see this." } else { "" };
+        format!(
+            "Have {} on this leaf each stream to a host on another leaf at once, with no local traffic (osu_mbw_mr does this). \
+             Each gets {} instead of {}; with all {} sending, {}.{blind}",
+            show::counted(senders, "host"),
+            show::gbs(without_locality.per_host_gbs(senders as u32)),
+            show::gbs(self.leaf.host_gbs),
+            self.leaf.hosts,
+            show::gbs(without_locality.per_host_gbs(self.leaf.hosts)),
+        )
+    }
+}

@@ -1,0 +1,102 @@
+//! Figures worked by hand from the formulas in docs/learn.md.
+
+use serde_json::json;
+
+use crate::{answer, assert_holds, codes, refusal, reopened, result, scenario, with_files};
+
+const GIB: f64 = 1073741824.0;
+
+#[test]
+fn hand_worked_cases() {
+    let cases = [
+        (
+            "torus?nodes=512",
+            json!({ "diameter": 12, "bisection_links": 128, "all_to_all_floor_s": 256.0 * GIB / (128.0 * 50e9) }),
+        ),
+        (
+            "torus?shape=2 × 6 × 1&mesh=on",
+            json!({ "sides": [6, 2], "diameter": 6, "bisection_links": 2, "links_per_node": 3 }),
+        ),
+        (
+            "fat-tree?radix=37&levels=2&nodes=9&oversubscription=4",
+            json!({ "capacity": 648, "link_traversals": 4, "bisection_fraction": 0.25 }),
+        ),
+        (
+            "allreduce?nodes=2&gpus-per-node=2&bytes=1GB",
+            json!({
+                "flat": { "seconds": 1.5 / 25.0 + 18e-6 + 0.02, "slow_bytes": 1.5e9 },
+                "two_level": { "seconds": 1.0 / 100.0 + 0.5 / 25.0 + 8e-6 + 0.06, "slow_bytes": 0.5e9, "total_bytes": 1.5e9 },
+                "winner": "flat",
+            }),
+        ),
+        (
+            "allreduce?nodes=1&gpus-per-node=1",
+            json!({ "flat": { "seconds": 0.0 }, "winner": "tie", "crossover_nodes": null }),
+        ),
+        ("allreduce?nodes=1&phase-overhead-us=0", json!({ "winner": "tie" })),
+        (
+            "oversubscription?senders=20",
+            json!({ "per_host_gbs": 40.0, "verdict": "exposed", "smallest_test_senders": 17 }),
+        ),
+        (
+            "oversubscription?uplinks=3&local-fraction=0.9&senders=30",
+            json!({ "saturation_point": 30, "verdict": "safe" }),
+        ),
+        (
+            "oversubscription?uplinks=8&uplink-gbs=200",
+            json!({ "verdict": "non-blocking", "smallest_test_senders": null }),
+        ),
+        (
+            "placement?nodes=3&gpus-per-node=4&rails=2&mapping=cyclic&bytes=12",
+            json!({ "cross_node": 12, "cross_rail": 4, "spine_bytes": 88.0 }),
+        ),
+        ("placement?nodes=5&mapping=snake", json!({ "cross_node": 5, "cross_rail": 1 })),
+        ("placement", json!({ "pace_s": 2.0 * GIB * 511.0 / 512.0 / 25e9 + 1022.0 * 3e-6 })),
+        (
+            "staging?pcie-gbs=16",
+            json!({ "serial": { "staged_s": 0.35, "direct_s": 0.225 }, "pipelined": { "ratio": 1.25 } }),
+        ),
+        (
+            "injection?nics-per-node=8&nic-gbs=50&scaleup-gbs=450",
+            json!({ "share_gbs": 50.0, "nics_for_target": 18, "nics_for_parity": 72 }),
+        ),
+    ];
+    for (text, expected) in cases {
+        assert_holds(&result(text), expected);
+    }
+}
+
+#[test]
+fn an_odd_unequal_bisection_is_marked_approximate() {
+    let answer = answer(&scenario("torus?shape=4x5"));
+    assert!(codes(&answer).contains(&"approximate") && answer.report.basis["bisection_links"] == "modelled");
+}
+
+#[test]
+fn refusals_offer_the_nearest_values_that_work() {
+    let cases = [
+        ("torus?nodes=4000", "nodes: 4,000 is not a whole side to the power 3; try 3375, 4096 or shape 10x20x20"),
+        ("fat-tree?levels=2", "nodes: 4,096 do not fit 2 levels of radix 64: the most is 2,048; try 2048 or levels 3"),
+        ("placement?nodes=1M", "nodes: 1,048,576 nodes of 8 are more than the limit of 1,048,576 ranks; try 131072"),
+    ];
+    for (text, message) in cases {
+        assert_eq!(refusal(&scenario(text)), message);
+    }
+}
+
+#[test]
+fn a_rank_list_is_scored_and_its_link_names_no_host() {
+    let answer = answer(&with_files("placement", &["0 secret-a 0\n1 secret-a 1\n2 secret-b 1\n3 secret-b 2\n"]));
+    assert_holds(&answer.report.result, json!({ "mapping": "listed", "ranks": 4, "cross_node": 2, "cross_rail": 1 }));
+    assert_eq!(reopened(&answer).report, answer.report);
+    let carried = fabricalc_tools::link::open(&answer.report.link).scenario.files.remove(0);
+    assert!(!String::from_utf8(carried.bytes).unwrap().contains("secret"));
+}
+
+#[test]
+fn a_list_too_long_for_a_link_is_offered_as_a_file() {
+    let list: String = (0..20_000).map(|rank| format!("{rank} h{} {}\n", rank / 8, rank % 8)).collect();
+    let answer = answer(&with_files("placement", &[&list]));
+    assert!(answer.report.link.ends_with("data=omitted") && answer.too_long_for_link.is_some());
+    assert_eq!(codes(&reopened(&answer)), ["link-unread"]);
+}
