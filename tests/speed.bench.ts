@@ -59,3 +59,10 @@ test("size", async ({ app }) => {
   await app.open();
   print("keystroke to paint, 4,096 GPUs", (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);
 });
+
+test("sliders", async ({ app }) => {
+  for (const tool of ["torus", "fat-tree", "allreduce", "oversubscription", "placement", "staging", "injection"]) {
+    await app.open(`#/v1/${tool}`);
+    print(`slider to laid-out answer, ${tool}`, (await timeInput(app, "input[type=range]", alternating("2", "3"))).work);
+  }
+});

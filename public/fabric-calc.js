@@ -1,0 +1,106 @@
+// <fabric-calc>: one fabricalc tool in any page. See docs/embedding.md.
+// A classic script, so that a host on another origin needs no CORS headers to load it.
+
+(() => {
+  const TAG = "fabric-calc";
+  if (customElements.get(TAG)) return;
+
+  const page = new URL("embed.html", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+
+  /** Attributes that are not inputs of the tool. */
+  const OWN = /^(tool|link|inputs|theme|id|class|style|title|slot|lang|dir|hidden|role|tabindex|part)$|^(on|data-|aria-|_)/;
+
+  class FabricCalc extends HTMLElement {
+    /**
+     * The latest report, or null before the first.
+     * @type {unknown}
+     */
+    result = null;
+
+    #frame = document.createElement("iframe");
+    #isWanted = false;
+    #address = "";
+
+    #sight = new IntersectionObserver(
+      (entries) => {
+        this.#isWanted ||= entries.some((entry) => entry.isIntersecting);
+        this.#load();
+      },
+      { rootMargin: "200px" },
+    );
+
+    #attributes = new MutationObserver(() => this.#load());
+
+    /** @param {MessageEvent} event */
+    #hear = ({ source, data }) => {
+      if (!source || source !== this.#frame.contentWindow) return;
+      if (data?.fabricalc === "size") {
+        this.#frame.style.height = `${Number(data.height)}px`;
+      } else if (data?.fabricalc === "result") {
+        this.result = data.report;
+        this.#raise("fabricalc-result", data.report);
+      } else if (data?.fabricalc === "refusal") {
+        this.#raise("fabricalc-refusal", { message: data.message, input: data.input });
+      }
+    };
+
+    constructor() {
+      super();
+      const style = new CSSStyleSheet();
+      style.replaceSync(":host { display: block } :host([hidden]) { display: none } iframe { display: block; width: 100%; height: 600px; border: 0 }");
+      const root = this.attachShadow({ mode: "open" });
+      root.adoptedStyleSheets = [style];
+      this.#frame.allow = "clipboard-write";
+      root.append(this.#frame);
+    }
+
+    connectedCallback() {
+      addEventListener("message", this.#hear);
+      this.#sight.observe(this);
+      this.#attributes.observe(this, { attributes: true });
+    }
+
+    disconnectedCallback() {
+      removeEventListener("message", this.#hear);
+      this.#sight.disconnect();
+      this.#attributes.disconnect();
+      // A frame that is moved starts blank again.
+      this.#address = "";
+    }
+
+    #load() {
+      this.#frame.title = this.title || "fabricalc calculator";
+      const address = this.#addressOfScenario();
+      if (!this.#isWanted || address === this.#address) return;
+      this.#address = address;
+      // Setting `src` would add to the host's history.
+      this.#frame.contentWindow?.location.replace(address);
+    }
+
+    /** @returns {string} */
+    #addressOfScenario() {
+      const address = new URL(page);
+      address.searchParams.set("hosted", "");
+      for (const option of ["inputs", "theme"]) {
+        const value = this.getAttribute(option);
+        if (value !== null) address.searchParams.set(option, value);
+      }
+      const link = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/v1/${this.getAttribute("tool") ?? "size"}`;
+      const inputs = [...this.attributes]
+        .filter(({ name }) => !OWN.test(name))
+        .map(({ name, value }) => `${encodeURIComponent(name)}=${encodeURIComponent(value || "on")}`);
+      address.hash = inputs.length ? `${link}${link.includes("?") ? "&" : "?"}${inputs.join("&")}` : link;
+      return address.href;
+    }
+
+    /**
+     * @param {string} name
+     * @param {unknown} detail
+     */
+    #raise(name, detail) {
+      this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+    }
+  }
+
+  customElements.define(TAG, FabricCalc);
+})();
