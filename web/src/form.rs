@@ -109,7 +109,7 @@ pub fn field(field: &'static Field) -> AnyView {
                 <select id=id.clone() name=key aria-describedby=note_id.clone() on:change=edit>{options.map(option).collect::<Vec<_>>()}</select>
             }.into_any()
         }
-        Kind::Number(_) | Kind::Numbers(_) | Kind::Text => {
+        Kind::Number(_) | Kind::Numbers(_) | Kind::Text | Kind::Design => {
             let text = move || {
                 entry
                     .get()
@@ -159,6 +159,8 @@ pub fn field(field: &'static Field) -> AnyView {
             {control}
             {field.slider.map(|stops| slider(state, field, stops, entry))}
             {(field.name == "seed").then(|| button("New seed".into(), Box::new(move || reseed(state, field))))}
+            {(matches!(field.kind, Kind::Design) && state.embed().is_none())
+                .then(|| button("Use the current design".into(), Box::new(move || state.edit(field, &state.current_design()))))}
             <div class="note" id=note_id>{live(note)}<span class="unseen">{field.help}</span></div>
         </div>
     }

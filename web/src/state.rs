@@ -110,6 +110,12 @@ impl State {
         scenario
     }
 
+    /// The link to what the designer would show now.
+    pub fn current_design(self) -> String {
+        let designer = &TOOLS[0];
+        link::write(designer, &self.resume(designer).values().unwrap_or_default(), None)
+    }
+
     pub fn export(self, export: &str) {
         let mut scenario = self.scenario.get_untracked();
         let running = scenario.set("export", export).map(|()| work::in_worker(export, &scenario, Box::new(|_| {})));

@@ -61,6 +61,7 @@ fn flag(field: &Field) -> Arg {
         }
         Kind::Choice(_) | Kind::Preset(_) => ("NAME", format!("{}; ", options.join(", "))),
         Kind::Flag => ("on|off", String::new()),
+        Kind::Design => ("LINK", String::new()),
         Kind::Text => ("TEXT", String::new()),
     };
     let heading = match field.place {

@@ -35,6 +35,8 @@ pub enum Kind {
     Preset(&'static [Preset]),
     Flag,
     Text,
+    /// A link to a tool that has the fabric's inputs. The page offers the current one.
+    Design,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -211,7 +213,7 @@ impl Field {
                 "off" | "false" | "no" | "0" => Ok(Value::Flag(false)),
                 _ => Err(refuse("is neither on nor off")),
             },
-            Kind::Text => Ok(Value::Text(text.to_owned())),
+            Kind::Text | Kind::Design => Ok(Value::Text(text.to_owned())),
         }
     }
 

@@ -165,6 +165,11 @@ impl Definition {
         (self.fields)()
     }
 
+    /// Whether it works on the designer's fabric.
+    pub fn has_fabric(&self) -> bool {
+        self.fields().contains(&crate::fabric::FabricInput::fields()[0])
+    }
+
     pub fn field(&self, name: &str) -> Result<&'static Field, Refusal> {
         let fields = self.fields();
         fields.iter().copied().find(|field| field.is(name)).ok_or_else(|| {

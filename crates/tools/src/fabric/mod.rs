@@ -15,8 +15,9 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 
 use crate::field::{Field, Kind, Preset};
-use crate::inputs::Choice;
+use crate::inputs::{Choice, Inputs};
 use crate::report::Refusal;
+use crate::scenario::Scenario;
 use crate::tool::Job;
 
 pub const MAX_RADIX: u32 = 1024;
@@ -81,6 +82,11 @@ pub struct Design {
 }
 
 impl FabricInput {
+    /// The fabric of the link that was given as `input`.
+    pub fn from_link(input: &str, link: &str) -> Result<Self, Refusal> {
+        Ok(Self::from_values(&linked_scenario(input, link)?.values()?))
+    }
+
     pub fn spec(&self) -> Spec {
         Spec {
             gpus: self.gpus,
@@ -136,6 +142,23 @@ impl FabricInput {
         }
         Ok(design)
     }
+}
+
+/// The scenario of a link that must be whole, and must describe a fabric that fits.
+pub fn linked_scenario(input: &str, link: &str) -> Result<Scenario, Refusal> {
+    let refuse = |why: String| Refusal::of(input, format!("{} is not a link to a design: {why}", show::quoted(link)));
+    let opened = crate::link::open(link);
+    if let Some(why) =
+        opened.no_such_tool.map(|refusal| refusal.message).or(opened.problems.into_iter().next().map(|p| p.message))
+    {
+        return Err(refuse(why));
+    }
+    if !opened.scenario.tool.has_fabric() {
+        return Err(refuse(format!("{} has no fabric", opened.scenario.tool.about.name)));
+    }
+    let spec = FabricInput::from_values(&opened.scenario.values()?).spec();
+    Plan::new(&spec).map_err(|misfit| refuse(misfit::explain(misfit, &spec).message))?;
+    Ok(opened.scenario)
 }
 
 impl Design {

@@ -40,6 +40,9 @@ fn telling_values(field: &Field) -> Vec<String> {
             values.map(|value| limits.unit.write(value)).into()
         }
         Kind::Choice(_) | Kind::Preset(_) => field.options().iter().map(|(name, _)| name.to_string()).collect(),
+        Kind::Design => {
+            ["#/v1/size?gpus=64", "#/v1/size?gpus=300&oversubscription=3", "#/v1/torus"].map(String::from).into()
+        }
         Kind::Flag => vec!["on".into()],
         Kind::Text => ["leaf0", "spine1", "core0", "node1:0", "rail0", "0,1", "3x4", "<é>"].map(String::from).into(),
     }
