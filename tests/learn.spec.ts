@@ -6,7 +6,7 @@ const lessons = [
   { tool: "allreduce", slider: "Nodes", before: "89.75 ms against 108.8 ms", after: "90.22 ms against 112 ms" },
   { tool: "oversubscription", slider: "Uplinks", before: "Exposed", after: "Safe" },
   { tool: "placement", slider: "Nodes", before: "64 of the ring's 512", after: "65 of the ring's 520" },
-  { tool: "staging", slider: "Wire rate", before: "and no longer", after: "and 1.1× as long" },
+  { tool: "staging", slider: "Wire rate", before: "and exactly as long", after: "and 1.1× as long" },
   { tool: "injection", slider: "NICs per node", before: "3.125 GB/s", after: "6.25 GB/s" },
 ];
 

@@ -1,5 +1,7 @@
 //! How large a fabric of given parts can grow, and what it costs in switches on the way.
 
+use fabricalc_model::order;
+
 use crate::plan::Plan;
 use crate::spec::Spec;
 
@@ -47,14 +49,12 @@ pub fn curve(spec: &Spec) -> Vec<Point> {
     if plan.tiers() == 1 || limits.len() == 3 {
         sizes.push((limits[0] / 2).next_multiple_of(spec.gpus_per_node).max(spec.gpus_per_node));
     }
-    sizes.sort_unstable();
-    sizes.dedup();
     let point = |gpus| {
         let plan = with_gpus(spec, gpus).filter(|_| gpus <= largest)?;
         let switches = plan.switches().iter().sum::<u32>() * plan.networks;
         Some(Point { gpus: plan.nodes * spec.gpus_per_node, tiers: plan.tiers(), switches })
     };
-    sizes.into_iter().filter_map(point).collect()
+    order::distinct(sizes).into_iter().filter_map(|gpus| point(gpus as u32)).collect()
 }
 
 fn with_gpus(spec: &Spec, gpus: u32) -> Option<Plan> {

@@ -25,7 +25,9 @@ pub enum Quantity {
 impl Quantity {
     pub fn show(self, value: f64) -> String {
         match self {
-            Self::Number if value >= 1e7 && value.log10().fract() == 0.0 => format!("{value:e}"),
+            Self::Number if (1e7..1e13).contains(&value) && value % 1e6 == 0.0 => {
+                format!("{} million", show::number(value / 1e6))
+            }
             Self::Number | Self::Count => show::number(value),
             Self::Bytes => show::bytes(value),
             Self::Seconds => show::seconds(value),
@@ -83,7 +85,7 @@ impl Axis {
         let base: f64 = if is_binary { 2.0 } else { 10.0 };
         let span = (high / low).log(base);
         let stride = (span / most).ceil().max(1.0) as i32;
-        let multiples: &[f64] = if !is_binary && span * 3.0 <= most + 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let multiples: &[f64] = if !is_binary && span * 3.0 <= most + 3.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
         let powers = (low.log(base).floor() as i32..=high.log(base).ceil() as i32).filter(|power| power % stride == 0);
         let ticks = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * base.powi(power)));
         let is_whole = |tick: f64| !is_binary || tick >= 1.0;

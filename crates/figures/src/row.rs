@@ -1,7 +1,5 @@
 //! Fitting many things in a row by showing some and leaving marked gaps for the rest.
 
-use std::collections::BTreeSet;
-
 use fabricalc_model::show;
 
 use crate::Ink;
@@ -28,14 +26,16 @@ impl Slot {
 
 /// Up to `most` of `total` things, in order: those in `focus`, then the first and last, then from the front.
 pub fn choose(total: usize, most: usize, focus: &[usize]) -> Vec<usize> {
-    let mut chosen = BTreeSet::new();
+    let mut chosen = Vec::new();
     for index in focus.iter().copied().chain([0, total.saturating_sub(1)]).chain(1..total).filter(|&i| i < total) {
         if chosen.len() >= most.max(1) {
             break;
         }
-        chosen.insert(index);
+        if let Err(place) = chosen.binary_search(&index) {
+            chosen.insert(place, index);
+        }
     }
-    chosen.into_iter().collect()
+    chosen
 }
 
 /// Shares `width` among as many of `total` things as can each have `least` of it.

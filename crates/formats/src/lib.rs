@@ -2,6 +2,8 @@
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
+pub mod json;
+pub mod node;
 pub mod probe;
 pub mod rank_list;
 pub mod text;

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use fabricalc_model::placement::{MOST_RANKS, Seat};
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 
 use crate::{Problem, text};
 
@@ -59,11 +59,11 @@ fn index(word: &str) -> Option<u32> {
     ["", "gpu", "cuda", "rank"].iter().any(|known| prefix.eq_ignore_ascii_case(known)).then(|| digits.parse().ok())?
 }
 
-fn seats(mut rows: Vec<(u32, &str, u32, usize)>) -> Result<Vec<Seat>, Problem> {
+fn seats(rows: Vec<(u32, &str, u32, usize)>) -> Result<Vec<Seat>, Problem> {
     if rows.is_empty() {
         return Err(Problem::new("no line holds a rank, a host and a device, such as \"0 node-a 3\"".into()));
     }
-    rows.sort_by_key(|&(rank, ..)| rank);
+    let rows = order::by(rows, |&(rank, ..)| rank.into());
     let (mut hosts, mut taken, mut seats) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
     for (expected, (rank, host, local, line)) in (0..).zip(rows) {
         if rank != expected {

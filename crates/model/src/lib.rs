@@ -3,8 +3,11 @@
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod allreduce;
+pub mod consistency;
 pub mod fat_tree;
 pub mod injection;
+pub mod link_class;
+pub mod order;
 pub mod oversubscription;
 pub mod placement;
 pub mod random;

@@ -10,8 +10,8 @@ pub struct Grid {
 impl Grid {
     /// Sides of 1 add nothing and are dropped. `None` if that leaves none.
     pub fn new(sides: &[u32], wraps: bool) -> Option<Self> {
-        let mut sides: Vec<u32> = sides.iter().copied().filter(|&side| side > 1).collect();
-        sides.sort_by_key(|&side| std::cmp::Reverse(side));
+        let sides =
+            crate::order::by(sides.iter().copied().filter(|&side| side > 1).collect(), |&side| -f64::from(side));
         (!sides.is_empty()).then_some(Self { sides, wraps })
     }
 

@@ -6,6 +6,7 @@
 #[macro_use]
 mod inputs;
 
+mod check;
 mod csv;
 mod fabric;
 pub mod field;
@@ -24,6 +25,7 @@ use tool::Definition;
 /// Every tool, in the order of the navigation.
 pub static TOOLS: &[Definition] = &[
     Definition::of::<size::Size>(),
+    Definition::of::<check::Check>(),
     Definition::of::<learn::torus::Torus>(),
     Definition::of::<learn::fat_tree::FatTree>(),
     Definition::of::<learn::allreduce::AllReduce>(),
@@ -40,5 +42,5 @@ pub fn find(name: &str) -> Result<&'static Definition, Refusal> {
 
 /// The tool that a file dropped on `current` belongs to.
 pub fn reader_of(_file: &tool::File, current: &'static Definition) -> Option<&'static Definition> {
-    current.about.files.map(|_| current)
+    if current.about.files.is_some() { Some(current) } else { find("check").ok() }
 }

@@ -80,6 +80,11 @@ pub struct Row {
 pub const NONE: &str = "–";
 
 impl View {
+    /// Adds a sentence to the answer.
+    pub(crate) fn say(&mut self, sentence: &str) {
+        self.sentence.extend([if self.sentence.is_empty() { "" } else { " " }, sentence]);
+    }
+
     pub(crate) fn key_figure(&mut self, label: &str, value: String, note: String, basis: Basis) {
         self.key_figures.push(KeyFigure { label: label.to_owned(), value, note, basis });
     }

@@ -7,7 +7,7 @@ use fabricalc_fabric::outline::{Bank, Block, Outline};
 use fabricalc_figures::drawing::{Action, Anchor, Frame, Paint, Point, Sheet, TEXT_SIZE};
 use fabricalc_figures::row::{choose, mark_gaps, spread};
 use fabricalc_figures::{Ink, text_width};
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 
 pub const SWITCH: Paint = Paint { width: 0.75, ..Paint::boxed(Ink::Line, Ink::Wire) };
 pub const LINK: Paint = Paint::stroke(Ink::Wire, 0.6);
@@ -272,8 +272,7 @@ impl<'a> Diagram<'a> {
                 }
             }
         }
-        let mut lines: Vec<_> = lines.into_iter().collect();
-        lines.sort_by(|(_, a), (_, b)| a.0.total_cmp(&b.0));
+        let lines = order::by(lines.into_iter().collect(), |&(_, (rank, _))| rank);
         let is_dense = lines.len() > 250;
         for ((lower, upper), (_, link)) in lines {
             let (mut from, to) = (placed.frames[usize::from(lower)].top(), placed.frames[usize::from(upper)].bottom());

@@ -7,7 +7,7 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Paint, Sheet};
 use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::allreduce::{self, Cost, MOST_NODES, Tier, Winner};
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 use serde::Serialize;
 
 use super::{doublings, latency, size};
@@ -119,18 +119,18 @@ impl Tool for AllReduce {
         let bars = both.map(|(name, cost)| Bar {
             label: name.into(),
             parts: vec![cost.slow_bytes, cost.fast_bytes],
-            total: show::bytes(cost.total_bytes),
+            total: show::decimal_bytes(cost.total_bytes),
         });
         let tiers = [
             (Paint::fill(Ink::Second), "between nodes"),
             (Paint::boxed(Ink::AccentSoft, Ink::Accent), "inside a node"),
         ];
-        view.drawing("Bytes that a rank sends", &|sheet| bars::draw(sheet, &bars, &tiers, show::bytes))
+        view.drawing("Bytes that a rank sends", &|sheet| bars::draw(sheet, &bars, &tiers, show::decimal_bytes))
             .caption("The totals are always equal. Two levels only move bytes from the slow tier to the fast one.");
         let mut table =
             Table::new(&["Algorithm", "Time", "Bytes in all", "Slow-tier bytes", "Slow-tier steps", "Phases"]);
         for (name, cost) in both {
-            let (total, slow) = (show::bytes(cost.total_bytes), show::bytes(cost.slow_bytes));
+            let (total, slow) = (show::decimal_bytes(cost.total_bytes), show::decimal_bytes(cost.slow_bytes));
             table.row([
                 name.into(),
                 show::seconds(cost.seconds),
@@ -181,9 +181,10 @@ impl AllReduce {
         let steps = doublings(1, largest.into())
             .flat_map(|nodes| [nodes as u32, (nodes * 3 / 2) as u32])
             .filter(|&nodes| nodes <= largest);
-        let mut counts: Vec<u32> = steps.chain([job.nodes]).chain(self.crossover_nodes).collect();
-        counts.sort();
-        counts.dedup();
+        let counts: Vec<u32> = order::distinct(steps.chain([job.nodes]).chain(self.crossover_nodes))
+            .into_iter()
+            .map(|n| n as u32)
+            .collect();
         let curve = |cost: fn(&allreduce::Job) -> Cost| {
             counts.iter().map(move |&nodes| (nodes.into(), cost(&allreduce::Job { nodes, ..*job }).seconds))
         };

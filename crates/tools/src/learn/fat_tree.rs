@@ -6,7 +6,7 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Action, Anchor, Frame, Paint, Sheet};
 use fabricalc_model::fat_tree::{capacity, levels_for, link_traversals};
 use fabricalc_model::read::Unit;
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 use serde::Serialize;
 
 use crate::fabric::MAX_RADIX;
@@ -145,17 +145,15 @@ impl Tool for FatTree {
 
 impl FatTree {
     fn capacities(&self, input: &Input) -> Chart {
-        let mut radices: Vec<u32> =
-            super::doublings(4, input.radix.max(256).into()).map(|radix| radix as u32).chain([input.radix]).collect();
-        radices.sort();
-        radices.dedup();
+        let radices = order::distinct(super::doublings(4, input.radix.max(256).into()).chain([input.radix.into()]));
         let lowest = input.levels.max(2) - 1;
         let mut chart = Chart::new(Axis::log("Switch ports", Quantity::Count), Axis::log("Nodes", Quantity::Number));
         let others = (lowest..lowest + 3).filter(|&levels| levels != input.levels);
         for (levels, stroke) in
             [input.levels].into_iter().chain(others).zip([Stroke::Solid, Stroke::Dashed, Stroke::Dotted])
         {
-            let points = radices.iter().filter_map(|&radix| Some((radix.into(), capacity(radix, levels)? as f64)));
+            let points =
+                radices.iter().filter_map(|&radix| Some((radix as f64, capacity(radix as u32, levels)? as f64)));
             chart = chart.series(&show::counted(levels, "level"), stroke, points);
         }
         chart.point("your nodes", input.radix.into(), input.nodes.into())

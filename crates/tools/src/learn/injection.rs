@@ -4,7 +4,7 @@ use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_model::injection::Node;
 use fabricalc_model::read::Unit;
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 use serde::Serialize;
 
 use super::doublings;
@@ -87,9 +87,7 @@ impl Tool for Injection {
         let marked =
             [(input.nics_per_node, "yours"), (self.nics_for_target, "target"), (self.nics_for_parity, "parity")];
         let most = marked.iter().map(|&(nics, _)| nics).fold(8, u64::max);
-        let mut counts: Vec<u64> = doublings(1, most).chain(marked.map(|(nics, _)| nics)).collect();
-        counts.sort();
-        counts.dedup();
+        let counts = order::distinct(doublings(1, most).chain(marked.map(|(nics, _)| nics)));
         view.chart("Share against NIC count", || {
             let chart =
                 Chart::new(Axis::log("NICs per node", Quantity::Count), Axis::log("GB/s per GPU", Quantity::Number))

@@ -124,7 +124,7 @@ impl Tool for Oversubscription {
                     .point("yours", input.senders.into(), self.per_host_gbs);
             self.smallest_test_senders
                 .iter()
-                .fold(chart, |chart, &first| chart.rule(&format!("cliff: {first} suffer"), first.into()))
+                .fold(chart, |chart, &first| chart.rule(&format!("the cliff, at {first}"), first.into()))
         });
         view.block("The smallest test that would expose it", Content::Nothing).caption(self.smallest_test());
         let mut table = Table::new(&["Verdict", "Means", "Here"]);

@@ -64,8 +64,11 @@ impl Tool for Staging {
 
     fn present(&self, input: &Input, view: &mut View) {
         let times = |bound: Bound| format!("{}×", show::decimals(bound.ratio, 2));
-        let overlapped =
-            if self.pipelined.ratio == 1.0 { "no longer".into() } else { format!("{} as long", times(self.pipelined)) };
+        let overlapped = if self.pipelined.ratio == 1.0 {
+            "exactly as long".into()
+        } else {
+            format!("{} as long", times(self.pipelined))
+        };
         view.sentence = format!(
             "Staging takes {} as long as the direct path if nothing overlaps, and {overlapped} if everything does.",
             times(self.serial)

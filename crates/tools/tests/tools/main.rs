@@ -1,5 +1,6 @@
 //! The tools through their links and reports, in one test program so that it is linked once.
 
+mod check;
 mod every_tool;
 mod learn;
 mod links;

@@ -1,0 +1,189 @@
+//! Peer copy rates, whichever tool measured them, and their judgement by the consistency rule.
+//!
+//! Links carry these types as JSON, so they change only by gaining fields that have defaults.
+
+use fabricalc_model::consistency::{self, Copy, Verdict};
+use fabricalc_model::order;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::topology::{Cell, Topology};
+use super::{MOST_DEVICES, pci_numbers, too_many};
+use crate::{Problem, probe};
+
+pub const SELF_TEST_FORMAT: &str = "peer-probe-self-test";
+const MOST_SIZES: usize = 64;
+
+/// Faster than this is a damaged number, not a link.
+const FASTEST_GBS: f64 = 1e9;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    pub format: String,
+    pub devices: Vec<Device>,
+    /// Smallest first; 0 where the tool does not say.
+    pub sizes: Vec<u64>,
+    pub pairs: Vec<Pair>,
+    pub notes: Vec<String>,
+    /// The topology that came in the same report.
+    pub topology: Option<Topology>,
+    /// The host or file that it came from. It is never stored.
+    #[serde(skip)]
+    pub origin: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Device {
+    pub name: Option<String>,
+    pub pci: Option<[u32; 3]>,
+    pub smi_index: Option<u32>,
+}
+
+/// One direction.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    pub source: usize,
+    pub destination: usize,
+    /// For each of the sweep's sizes.
+    pub gbs: Vec<Option<f64>>,
+    pub peer_access: Option<bool>,
+    pub without_peer_access_gbs: Option<f64>,
+    pub wrong_bytes: u64,
+    pub error: Option<String>,
+}
+
+/// Where each of a sweep's devices is in a topology.
+pub struct Join {
+    pub places: Vec<usize>,
+    /// False if they could only be matched by their numbers, which CUDA and nvidia-smi need not share.
+    pub is_certain: bool,
+}
+
+impl Pair {
+    /// At the largest size, where enqueueing and caches matter least.
+    pub fn rate(&self) -> Option<f64> {
+        *self.gbs.last()?
+    }
+}
+
+impl Sweep {
+    pub(super) fn from_probe_json(document: Value) -> Result<Self, Problem> {
+        if document["version"] != probe::VERSION {
+            return Err(Problem::new(format!(
+                "this probe report is of version {}, and this release reads version {}",
+                document["version"],
+                probe::VERSION
+            )));
+        }
+        Self::from_probe(
+            serde_json::from_value(document)
+                .map_err(|error| Problem::new(format!("this probe report is damaged: {error}")))?,
+        )
+    }
+
+    pub fn from_probe(report: probe::Report) -> Result<Self, Problem> {
+        if report.devices.len() > MOST_DEVICES {
+            return Err(too_many(1, "GPUs"));
+        }
+        let sizes = order::distinct(report.pairs.iter().flat_map(|pair| &pair.rates).map(|rate| rate.bytes));
+        let damaged =
+            || Problem::new("this probe report is damaged: its pairs, rates or sizes are out of range".into());
+        if sizes.len() > MOST_SIZES {
+            return Err(damaged());
+        }
+        let pair = |pair: probe::Pair| Pair {
+            source: pair.source as usize,
+            destination: pair.destination as usize,
+            gbs: sizes
+                .iter()
+                .map(|&size| Some(pair.rates.iter().find(|rate| rate.bytes == size)?.median_gbs))
+                .collect(),
+            peer_access: pair.peer_access,
+            without_peer_access_gbs: pair.without_peer_access.as_ref().map(|rate| rate.median_gbs),
+            wrong_bytes: pair
+                .rates
+                .iter()
+                .chain(&pair.without_peer_access)
+                .fold(0, |sum, rate| rate.wrong_bytes.saturating_add(sum)),
+            error: pair.error,
+        };
+        let device = |device: probe::Device| Device {
+            name: Some(device.name),
+            pci: pci_numbers(&device.pci_address),
+            smi_index: device.smi_index,
+        };
+        let captured = report
+            .topology
+            .filter(|text| !text.contains('{'))
+            .map(|text| super::read(&crate::text::decode(text.as_bytes())));
+        let sweep = Self {
+            format: if report.mode == probe::Mode::SelfTest { SELF_TEST_FORMAT } else { "peer-probe" }.into(),
+            devices: report.devices.into_iter().map(device).collect(),
+            pairs: report.pairs.into_iter().map(pair).collect(),
+            sizes,
+            notes: Vec::new(),
+            topology: captured.and_then(|captures| captures.topologies.into_iter().next()),
+            origin: report.host,
+        };
+        if sweep.is_whole() { Ok(sweep) } else { Err(damaged()) }
+    }
+
+    /// Whether one that was stored has the shape that the readers give.
+    pub fn is_whole(&self) -> bool {
+        let count = self.devices.len();
+        let is_sound = |pair: &Pair| {
+            let mut rates = pair.gbs.iter().chain([&pair.without_peer_access_gbs]).flatten();
+            pair.source.max(pair.destination) < count
+                && pair.gbs.len() == self.sizes.len()
+                && rates.all(|&gbs| is_rate(gbs))
+        };
+        let is_small = count <= MOST_DEVICES && self.pairs.len() <= count * count && self.sizes.len() <= MOST_SIZES;
+        is_small && self.pairs.iter().all(is_sound) && self.topology.as_ref().is_none_or(Topology::is_whole)
+    }
+
+    /// Pairs of two devices, without a self-test's copy within one.
+    pub fn peers(&self) -> impl Iterator<Item = &Pair> {
+        self.pairs.iter().filter(|pair| pair.source != pair.destination)
+    }
+
+    pub fn join(&self, topology: &Topology) -> Option<Join> {
+        let all = |place: &dyn Fn(&Device) -> Option<usize>| {
+            let places: Vec<usize> = self.devices.iter().map(place).collect::<Option<_>>()?;
+            (0..places.len()).all(|i| !places[..i].contains(&places[i])).then_some(Join { places, is_certain: true })
+        };
+        let by_index = |device: &Device| topology.gpus.iter().position(|gpu| Some(gpu.index) == device.smi_index);
+        let by_address = |device: &Device| {
+            device.pci.and_then(|pci| {
+                topology.gpus.iter().position(|gpu| gpu.pci_address.as_deref().and_then(pci_numbers) == Some(pci))
+            })
+        };
+        // nvidia-smi numbers GPUs in order of address.
+        let by_order =
+            |device: &Device| device.pci.map(|_| self.devices.iter().filter(|other| other.pci < device.pci).count());
+        all(&by_index).or_else(|| all(&by_address)).or_else(|| {
+            let by_number = Join { places: (0..self.devices.len()).collect(), is_certain: false };
+            (self.devices.len() == topology.gpus.len()).then(|| all(&by_order).unwrap_or(by_number))
+        })
+    }
+
+    pub fn judge(&self, topology: Option<&Topology>) -> Verdict {
+        let joined = topology.and_then(|topology| Some((topology, self.join(topology)?)));
+        let copy = |pair: &Pair| {
+            let cell = joined
+                .as_ref()
+                .map(|(topology, join)| &topology.cells[join.places[pair.source]][join.places[pair.destination]]);
+            Some(Copy {
+                source: pair.source,
+                destination: pair.destination,
+                gbs: pair.rate()?,
+                without_peer_access_gbs: pair.without_peer_access_gbs,
+                grade: cell.map_or(Cell::MISSING.grade(), Cell::grade),
+            })
+        };
+        consistency::judge(self.devices.len(), &self.peers().filter_map(copy).collect::<Vec<_>>())
+    }
+}
+
+pub(super) fn is_rate(gbs: f64) -> bool {
+    (0.0..FASTEST_GBS).contains(&gbs)
+}
