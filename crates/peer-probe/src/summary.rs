@@ -1,5 +1,6 @@
 //! The closing lines on standard error.
 
+use fabricalc_formats::node::sweep::Sweep;
 use fabricalc_formats::probe::{Mode, Pair, Report};
 use fabricalc_model::show;
 
@@ -13,11 +14,19 @@ pub fn print(report: &Report) {
     }
     say(&match report.mode {
         Mode::SelfTest => format!("self-test {}; it tests no link", if faults == 0 { "passed" } else { "failed" }),
-        Mode::Sweep => format!(
-            "{faults} of {} pairs failed or were corrupt; fabricalc check compares the rates",
-            report.pairs.len()
-        ),
+        Mode::Sweep => format!("{faults} of {} pairs failed or were corrupt", report.pairs.len()),
     });
+    if let (Mode::Sweep, Ok(sweep)) = (report.mode, Sweep::from_probe(report.clone())) {
+        let suspects = sweep.judge(sweep.topology.as_ref()).suspects;
+        for suspect in &suspects {
+            let (rate, expected) = (show::gbs(suspect.gbs), show::gbs(suspect.expected_gbs));
+            say(&format!("device {} to {} is suspect: {rate} against {expected}", suspect.source, suspect.destination));
+        }
+        say(match suspects[..] {
+            [] => "no pair contradicts another; a machine that is slow everywhere alike would look the same",
+            _ => "fabricalc check explains the report and says what to run next",
+        });
+    }
 }
 
 /// What went wrong with a pair, whatever its rates were.

@@ -47,7 +47,7 @@ pub fn bench() -> Result<()> {
 /// Runs a Playwright project against a fresh site. Its tests compare the page with the command line.
 fn playwright(project: &str, arguments: &[String]) -> Result<()> {
     site::build()?;
-    run(&mut command("cargo", "build --locked --bins"))?;
+    run(&mut command("cargo", &format!("build {NATIVE} --exclude xtask")))?;
     let mut playwright = Node::find()?.playwright(&format!("test --project {project}"))?;
     announce(&format!("Browser {project}"));
     run(playwright.args(arguments).env("XTASK", env::current_exe()?).env("BINARIES", target().join("debug")))
