@@ -54,7 +54,8 @@ impl FromStr for Name {
 /// A device's place among all the devices of a graph.
 pub type Device = u32;
 
-/// One logical link, from the device in the lower tier to the one above it. Ports count from 0.
+/// One logical link, from the device in the lower tier to the one above it. Ports count from 0. In a captured fabric a
+/// link may also join two switches of one tier.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     pub lower: Device,
@@ -82,9 +83,14 @@ pub struct Graph {
     starts: [Device; 6],
     /// The logical ports that each device has, used or not.
     pub ports: Vec<u16>,
+    /// The nodes' links come first, in order of node and port.
     pub links: Vec<Link>,
-    /// The rate of every link, one way.
+    /// Line rate, one way.
     pub port_gbps: f64,
+    /// In a captured fabric, each link's own rate. Empty if they all run at line rate.
+    pub link_gbps: Vec<f64>,
+    /// In a captured fabric, what each device calls itself. Empty in a design.
+    pub labels: Vec<String>,
 }
 
 impl Graph {
@@ -95,7 +101,7 @@ impl Graph {
             starts[kind + 1] = starts[kind] + count;
             ports.resize(starts[kind + 1] as usize, ports_each as u16);
         }
-        Self { starts, ports, links: Vec::new(), port_gbps }
+        Self { starts, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
     }
 
     pub fn devices(&self, kind: Kind) -> Range<Device> {
@@ -134,6 +140,29 @@ impl Graph {
             }
         }
         peers
+    }
+
+    /// The links of nodes.
+    pub fn endpoints(&self) -> &[Link] {
+        &self.links[..self.links.partition_point(|link| link.lower < self.count(Kind::Node))]
+    }
+
+    /// A link's rate as a share of line rate.
+    pub fn capacity(&self, link: usize) -> f64 {
+        self.link_gbps.get(link).map_or(1.0, |gbps| gbps / self.port_gbps)
+    }
+
+    /// 0 for a link below a leaf, 1 below a spine and 2 below a core.
+    pub fn tier_of_link(&self, link: usize) -> usize {
+        self.kind(self.links[link].upper).tier() - 1
+    }
+
+    /// A device's name, and in a captured fabric its own as well.
+    pub fn describe(&self, device: Device) -> String {
+        match self.labels.get(device as usize).filter(|label| !label.is_empty()) {
+            Some(label) => format!("{} ({label})", self.name(device)),
+            None => self.name(device).to_string(),
+        }
     }
 
     pub fn degrees(&self) -> Vec<Degree> {

@@ -8,9 +8,14 @@
 pub mod audit;
 pub mod bill;
 pub mod capacity;
+pub mod failure;
 pub mod graph;
+pub mod load;
+pub mod network;
 pub mod outline;
 mod parts;
+pub mod paths;
+pub mod patterns;
 pub mod plan;
 pub mod spec;
 pub mod survey;

@@ -25,7 +25,7 @@ fn a_healthy_machine_gives_every_ordered_pair_at_every_size() {
     }
     assert_eq!(run.stdout.lines().count(), 1);
     // A log gets a line for each source and the summary, with no terminal controls.
-    assert_eq!(run.stderr.lines().count(), 4, "{}", run.stderr);
+    assert_eq!(run.stderr.lines().count(), 5, "{}", run.stderr);
     assert!(run.stderr.contains("pair 3 of 6") && !run.stderr.contains(['\r', '\x1b']));
 }
 

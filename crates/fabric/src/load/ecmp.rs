@@ -1,0 +1,127 @@
+//! Per-flow hashing: at each switch a flow takes one link, chosen evenly among those on a shortest path.
+
+use fabricalc_model::order;
+use fabricalc_model::random::Random;
+
+use super::fair::{self, Routes};
+use super::twins::{Twins, mix};
+use super::{Flow, Loads, Traffic};
+use crate::network::Network;
+
+/// Meshes are sampled down to about this many flows.
+const MESH_FLOWS: usize = 1 << 16;
+
+pub struct Hashing<'a> {
+    network: &'a Network<'a>,
+    twins: &'a Twins,
+    /// By the class of the destination's leaf.
+    flows: Vec<Flow>,
+    flows_per_pair: u32,
+    /// For each switch, its links as `2 * link + direction` with their far ends, in the order of its class's edges.
+    exits: Vec<Vec<(u32, u32)>>,
+    /// How many partners each member of a mesh was given, if that is not all of them.
+    pub sampled_partners: Option<usize>,
+}
+
+pub struct Outcome {
+    /// With every flow at its full amount.
+    pub loads: Loads,
+    /// The share of all the traffic that max-min fair rates deliver, at most 1.
+    pub fair_share: f64,
+}
+
+impl<'a> Hashing<'a> {
+    pub fn new(network: &'a Network, twins: &'a Twins, traffic: &Traffic, flows_per_pair: u32, seed: u32) -> Self {
+        let (mut flows, mut sampled_partners) = (traffic.flows.clone(), None);
+        let members: usize = traffic.meshes.iter().map(|mesh| mesh.members.len()).sum();
+        let allowed = (MESH_FLOWS / flows_per_pair as usize / members.max(1)).max(1);
+        let mut random = Random::new(seed);
+        for mesh in &traffic.meshes {
+            // Each shift of a shuffled ring gives everyone one partner to send to and one to hear from.
+            let (mut ring, count) = (mesh.members.clone(), mesh.members.len());
+            let shifts = allowed.min(count - 1);
+            sampled_partners = sampled_partners.or((shifts < count - 1).then_some(shifts));
+            random.shuffle(&mut ring);
+            let amount = mesh.each * (count - 1) as f64 / shifts as f64;
+            let pairs = (0..count).flat_map(|i| (1..=shifts).map(move |shift| (i, (i + shift) % count)));
+            flows.extend(pairs.filter(|&(a, b)| ring[a].1 != ring[b].1).map(|(a, b)| Flow {
+                from: ring[a].0,
+                to: ring[b].0,
+                amount,
+            }));
+        }
+        let mut by_class = vec![Vec::new(); twins.classes.len()];
+        flows.into_iter().for_each(|flow| by_class[twins.class_of[network.leaf(flow.to) as usize] as usize].push(flow));
+
+        let mut exits = vec![Vec::new(); network.switches()];
+        for run in &network.runs {
+            for link in run.first_link..run.first_link + run.links {
+                exits[run.lower as usize].push((2 * link, run.upper));
+                exits[run.upper as usize].push((2 * link + 1, run.lower));
+            }
+        }
+        let exits =
+            exits.into_iter().map(|exits| order::by(exits, |&(_, to)| twins.class_of[to as usize].into())).collect();
+        Self { network, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
+    }
+
+    pub fn flows(&self) -> usize {
+        self.flows.len() * self.flows_per_pair as usize
+    }
+
+    pub fn route(&self, seed: u32) -> Outcome {
+        let (network, twins) = (self.network, self.twins);
+        let (mut routes, mut draws) = (Routes::default(), mix(seed.into()));
+        let mut draw = |choices: usize| {
+            draws = draws.wrapping_add(1);
+            (((mix(draws) >> 32) * choices as u64) >> 32) as usize
+        };
+        let class_of = |flow: &Flow| twins.class_of[network.leaf(flow.to) as usize];
+        for flows in self.flows.chunk_by(|a, b| class_of(a) == class_of(b)) {
+            let distance = twins.search(class_of(&flows[0])).distance;
+            for flow in flows.iter().flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize)) {
+                let (mut here, target) = (network.leaf(flow.from), network.leaf(flow.to));
+                routes.links.push(2 * flow.from);
+                while here != target {
+                    let (link, next) = self.next_hop(here, target, &distance, &mut draw);
+                    routes.links.push(link);
+                    here = next;
+                }
+                routes.links.push(2 * flow.to + 1);
+                routes.finish(flow.amount / f64::from(self.flows_per_pair));
+            }
+        }
+        let mut loads = vec![[0.0; 2]; network.graph.links.len()];
+        for (links, amount) in routes.iter() {
+            links.iter().for_each(|&link| loads[link as usize / 2][link as usize % 2] += amount);
+        }
+        let rates = fair::rates(&routes, loads.as_flattened(), &|link| network.graph.capacity(link / 2));
+        let fair_share = (rates.iter().sum::<f64>() / routes.iter().map(|(_, amount)| amount).sum::<f64>()).min(1.0);
+        Outcome { loads: Loads(loads), fair_share }
+    }
+
+    fn next_hop(&self, here: u32, target: u32, distance: &[u32], draw: &mut dyn FnMut(usize) -> usize) -> (u32, u32) {
+        let (class, exits) = (self.twins.class_of[here as usize], &self.exits[here as usize]);
+        let edges = self.twins.edges_of(class);
+        if distance[class as usize] == 1 {
+            let links = edges[self.twins.edge_between(here, target)].links as usize;
+            return *exits
+                .iter()
+                .filter(|exit| exit.1 == target)
+                .nth(draw(links))
+                .expect("a switch one step away has such a link");
+        }
+        let is_nearer = |to: u32| distance[to as usize] == distance[class as usize] - 1;
+        let mut choice = draw(edges.iter().filter(|edge| is_nearer(edge.to)).map(|edge| edge.fan as usize).sum());
+        let mut start = 0;
+        for edge in edges {
+            match (is_nearer(edge.to), edge.fan as usize) {
+                (true, fan) if choice < fan => break,
+                (true, fan) => choice -= fan,
+                (false, _) => {}
+            }
+            start += edge.fan as usize;
+        }
+        exits[start + choice]
+    }
+}

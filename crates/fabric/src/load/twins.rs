@@ -1,0 +1,144 @@
+//! Switches with exactly the same neighbours and link counts are twins: the leaves of a group, the cores of a core group.
+//! Shortest paths treat twins alike, so a search need only visit each class of them. Damage splits classes, down to one
+//! switch each in a graph with no symmetry.
+
+use fabricalc_model::order;
+
+use crate::graph::Kind;
+use crate::network::Network;
+
+pub const UNREACHED: u32 = u32::MAX;
+
+pub struct Twins {
+    pub class_of: Vec<u32>,
+    pub classes: Vec<Class>,
+    pub edges: Vec<Edge>,
+}
+
+pub struct Class {
+    pub members: Vec<u32>,
+    /// Its places in [`Twins::edges`], by rising class at the far end.
+    pub edges: std::ops::Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub to: u32,
+    /// Between one member of each class.
+    pub links: f64,
+    /// From one member here to all the members there.
+    pub fan: f64,
+}
+
+/// Shortest paths from one member of a class. The class itself stands for its other members, two steps away.
+pub struct Search {
+    pub root: u32,
+    pub distance: Vec<u32>,
+    /// Link-level paths to one member of each class.
+    pub paths: Vec<f64>,
+    /// The classes reached, nearest first.
+    pub order: Vec<u32>,
+}
+
+impl Twins {
+    pub fn new(network: &Network) -> Self {
+        let count = network.switches();
+        let is_leaf = |switch: u32| network.graph.kind(network.device(switch)) == Kind::Leaf;
+        let fingerprint = |switch: u32| {
+            let mixed =
+                network.neighbours(switch).iter().map(|next| mix(next.switch.into()).wrapping_mul(next.links.into()));
+            (mixed.fold(0, u64::wrapping_add) >> 12) as f64
+        };
+        let prints: Vec<f64> = (0..count as u32).map(fingerprint).collect();
+        let (mut class_of, mut classes, mut links_to) = (vec![0; count], Vec::<Class>::new(), vec![0; count]);
+        for alike in order::rising(&prints).chunk_by(|&a, &b| prints[a] == prints[b]) {
+            let model = network.neighbours(alike[0] as u32);
+            model.iter().for_each(|next| links_to[next.switch as usize] = next.links);
+            // Traffic between neighbouring leaves takes their own links, so such leaves cannot stand for each other.
+            let beside_a_leaf = model.iter().any(|next| is_leaf(next.switch));
+            let shared = classes.len();
+            for &switch in alike {
+                let own = network.neighbours(switch as u32);
+                let is_twin =
+                    own.len() == model.len() && own.iter().all(|next| links_to[next.switch as usize] == next.links);
+                let may_join = is_twin
+                    && switch != alike[0]
+                    && !(beside_a_leaf && (is_leaf(switch as u32) || is_leaf(alike[0] as u32)));
+                let class = if may_join { shared } else { classes.len() };
+                classes.extend((!may_join).then(|| Class { members: Vec::new(), edges: 0..0 }));
+                classes[class].members.push(switch as u32);
+                class_of[switch] = class as u32;
+            }
+            model.iter().for_each(|next| links_to[next.switch as usize] = 0);
+        }
+
+        // Each class is added to its neighbours' lists in turn, which leaves the lists in order.
+        let mut lists = vec![Vec::new(); classes.len()];
+        for (to, class) in (0..).zip(&classes) {
+            for next in network.neighbours(class.members[0]) {
+                let from = class_of[next.switch as usize] as usize;
+                if classes[from].members[0] == next.switch {
+                    lists[from].push(Edge {
+                        to,
+                        links: next.links.into(),
+                        fan: f64::from(next.links) * class.members.len() as f64,
+                    });
+                }
+            }
+        }
+        let mut edges = Vec::new();
+        for (class, list) in classes.iter_mut().zip(lists) {
+            class.edges = edges.len()..edges.len() + list.len();
+            edges.extend(list);
+        }
+        Self { class_of, classes, edges }
+    }
+
+    pub fn edges_of(&self, class: u32) -> &[Edge] {
+        &self.edges[self.classes[class as usize].edges.clone()]
+    }
+
+    /// Which of the edges of `from`'s class leads to `to`'s.
+    pub fn edge_between(&self, from: u32, to: u32) -> usize {
+        self.edges_of(self.class_of[from as usize]).partition_point(|edge| edge.to < self.class_of[to as usize])
+    }
+
+    pub fn search(&self, root: u32) -> Search {
+        let count = self.classes.len();
+        let mut search = Search {
+            root,
+            distance: vec![UNREACHED; count],
+            paths: vec![0.0; count],
+            order: Vec::with_capacity(count),
+        };
+        for edge in self.edges_of(root) {
+            (search.distance[edge.to as usize], search.paths[edge.to as usize]) = (1, edge.links);
+            search.order.push(edge.to);
+        }
+        let mut done = 0;
+        while let Some(&class) = search.order.get(done) {
+            let next = search.distance[class as usize] + 1;
+            let paths = search.paths[class as usize] * self.classes[class as usize].members.len() as f64;
+            for edge in self.edges_of(class) {
+                let to = edge.to as usize;
+                if search.distance[to] == UNREACHED {
+                    search.distance[to] = next;
+                    search.order.push(edge.to);
+                }
+                if search.distance[to] == next {
+                    search.paths[to] += paths * edge.links;
+                }
+            }
+            done += 1;
+        }
+        search
+    }
+}
+
+/// SplitMix64's finaliser.
+pub(super) fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}

@@ -1,0 +1,161 @@
+//! The switches of a possibly damaged fabric as traffic sees them: who neighbours whom, and by how many live links.
+//!
+//! Switches are numbered from 0 here. An endpoint is the index of a node's link, since those come first in a graph.
+
+use crate::failure::Damage;
+use crate::graph::{Device, Graph};
+
+pub struct Network<'a> {
+    pub graph: &'a Graph,
+    pub damage: Damage,
+    first: Device,
+    starts: Vec<u32>,
+    neighbours: Vec<Neighbour>,
+    /// For each switch, the first switch that it can reach.
+    parts: Vec<u32>,
+    /// The live links between switches, in runs that join the same two.
+    pub(crate) runs: Vec<Run>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbour {
+    pub switch: u32,
+    pub links: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub lower: u32,
+    pub upper: u32,
+    pub first_link: u32,
+    pub links: u32,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(graph: &'a Graph, damage: Damage) -> Self {
+        let (first, count) = (graph.switches().start, graph.switches().len());
+        let mut runs: Vec<Run> = Vec::new();
+        let between_switches = graph.links.iter().enumerate().skip(graph.endpoints().len());
+        for (index, link) in
+            between_switches.filter(|&(index, link)| link.lower >= first && !damage.is_dead_link[index])
+        {
+            let (lower, upper) = (link.lower - first, link.upper - first);
+            match runs.last_mut() {
+                Some(run) if (run.lower, run.upper, run.first_link + run.links) == (lower, upper, index as u32) => {
+                    run.links += 1
+                }
+                _ => runs.push(Run { lower, upper, first_link: index as u32, links: 1 }),
+            }
+        }
+        let (starts, neighbours) = adjacency(count, &runs);
+        let mut network = Self { graph, damage, first, starts, neighbours, parts: Vec::new(), runs };
+        network.parts = network.find_parts();
+        network
+    }
+
+    pub fn switches(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn neighbours(&self, switch: u32) -> &[Neighbour] {
+        &self.neighbours[self.starts[switch as usize] as usize..self.starts[switch as usize + 1] as usize]
+    }
+
+    pub fn device(&self, switch: u32) -> Device {
+        self.first + switch
+    }
+
+    pub fn leaf(&self, endpoint: u32) -> u32 {
+        self.graph.links[endpoint as usize].upper - self.first
+    }
+
+    /// What the endpoint can reach, named by its first switch; `None` if its own link is dead.
+    pub fn part(&self, endpoint: u32) -> Option<u32> {
+        (!self.damage.is_dead_link[endpoint as usize]).then(|| self.parts[self.leaf(endpoint) as usize])
+    }
+
+    pub fn connects(&self, a: u32, b: u32) -> bool {
+        self.part(a).is_some_and(|part| Some(part) == self.part(b))
+    }
+
+    /// `endpoints` by part, without the dead ones.
+    pub fn by_part(&self, endpoints: impl Iterator<Item = u32>) -> Vec<Vec<u32>> {
+        let (mut parts, mut members) = (Vec::new(), Vec::<Vec<u32>>::new());
+        for (endpoint, part) in endpoints.filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
+            let place = parts.binary_search(&part).unwrap_or_else(|place| {
+                parts.insert(place, part);
+                members.insert(place, Vec::new());
+                place
+            });
+            members[place].push(endpoint);
+        }
+        members
+    }
+
+    /// Endpoints cut off from the largest remaining part of the network that they were in.
+    pub fn stranded(&self, healthy: &Self) -> u32 {
+        let endpoints = self.graph.endpoints().len() as u32;
+        let (mut sizes, mut largest) = (vec![0; self.switches()], vec![0; self.switches()]);
+        for (endpoint, part) in (0..endpoints).filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
+            sizes[part as usize] += 1;
+            let whole = &mut largest[healthy.parts[self.leaf(endpoint) as usize] as usize];
+            *whole = sizes[part as usize].max(*whole);
+        }
+        endpoints - largest.iter().sum::<u32>()
+    }
+
+    fn find_parts(&self) -> Vec<u32> {
+        let (mut parts, mut stack) = (vec![u32::MAX; self.switches()], Vec::new());
+        for first in 0..self.switches() as u32 {
+            if parts[first as usize] == u32::MAX {
+                parts[first as usize] = first;
+                stack.push(first);
+            }
+            while let Some(switch) = stack.pop() {
+                for next in self.neighbours(switch) {
+                    if parts[next.switch as usize] == u32::MAX {
+                        parts[next.switch as usize] = first;
+                        stack.push(next.switch);
+                    }
+                }
+            }
+        }
+        parts
+    }
+}
+
+/// Each switch's neighbours once, however its parallel links were scattered.
+fn adjacency(count: usize, runs: &[Run]) -> (Vec<u32>, Vec<Neighbour>) {
+    let mut ends = vec![0u32; count + 1];
+    for run in runs {
+        ends[run.lower as usize + 1] += 1;
+        ends[run.upper as usize + 1] += 1;
+    }
+    (0..count).for_each(|switch| ends[switch + 1] += ends[switch]);
+    let mut neighbours = vec![Neighbour::default(); 2 * runs.len()];
+    for run in runs {
+        for (from, switch) in [(run.lower, run.upper), (run.upper, run.lower)] {
+            neighbours[ends[from as usize] as usize] = Neighbour { switch, links: run.links };
+            ends[from as usize] += 1;
+        }
+    }
+    let (mut starts, mut kept, mut next) = (vec![0], 0, 0);
+    let mut last_place = vec![usize::MAX; count];
+    for &end in &ends[..count] {
+        let start = kept;
+        while next < end as usize {
+            let neighbour = neighbours[next];
+            let place = &mut last_place[neighbour.switch as usize];
+            if (start..kept).contains(place) {
+                neighbours[*place].links += neighbour.links;
+            } else {
+                (*place, neighbours[kept]) = (kept, neighbour);
+                kept += 1;
+            }
+            next += 1;
+        }
+        starts.push(kept as u32);
+    }
+    neighbours.truncate(kept);
+    (starts, neighbours)
+}
