@@ -10,6 +10,7 @@ mod check;
 mod csv;
 mod fabric;
 pub mod field;
+pub mod han;
 mod learn;
 pub mod link;
 pub mod report;
@@ -26,6 +27,7 @@ use tool::Definition;
 pub static TOOLS: &[Definition] = &[
     Definition::of::<size::Size>(),
     Definition::of::<check::Check>(),
+    Definition::of::<han::Han>(),
     Definition::of::<learn::torus::Torus>(),
     Definition::of::<learn::fat_tree::FatTree>(),
     Definition::of::<learn::allreduce::AllReduce>(),

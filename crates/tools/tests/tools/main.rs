@@ -2,6 +2,7 @@
 
 mod check;
 mod every_tool;
+mod han;
 mod learn;
 mod links;
 mod size;
