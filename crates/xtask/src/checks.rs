@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::setup::{self, Node, WASM_TARGET};
 use crate::shell::{announce, command, run, target};
-use crate::site;
+use crate::{oracles, site};
 
 /// The page's crate is linted for the browser and tested in one.
 const NATIVE: &str = "--locked --workspace --exclude fabricalc-web";
@@ -15,7 +15,10 @@ pub fn test() -> Result<()> {
     lint()?;
     announce("Rust tests");
     run(&mut command("cargo", &format!("test {NATIVE} --exclude xtask")))?;
-    browser(&[])
+    let skipped = oracles::test()?;
+    browser(&[])?;
+    oracles::report(&skipped);
+    Ok(())
 }
 
 pub fn lint() -> Result<()> {

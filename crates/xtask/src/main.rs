@@ -1,6 +1,7 @@
 //! The project's chores, behind `cargo xtask`. Each fetches what it needs and says what it is doing.
 
 mod checks;
+mod oracles;
 mod serve;
 mod setup;
 mod shell;
@@ -34,6 +35,7 @@ fn command() -> Command {
         Command::new("dist").about("Write the site to dist/"),
         Command::new("test").about("Run the lints, the Rust tests and the browser tests"),
         Command::new("lint").about("Run the lints alone"),
+        Command::new("oracles").about("Run the tests against other projects' programs alone"),
         Command::new("browser").about("Build the site and run the browser tests alone").arg(passed_on),
         Command::new("bench").about("Measure speed, memory and size, natively and in Chromium"),
     ])
@@ -51,6 +53,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         Some(("dist", _)) => site::build().map(drop),
         Some(("test", _)) => checks::test(),
         Some(("lint", _)) => checks::lint(),
+        Some(("oracles", _)) => oracles::test().map(|skipped| oracles::report(&skipped)),
         Some(("browser", options)) => {
             checks::browser(&options.get_many("args").into_iter().flatten().cloned().collect::<Vec<String>>())
         }

@@ -114,10 +114,15 @@ fn has(program: &str) -> bool {
     which(program).is_ok()
 }
 
+/// Where the programs that are fetched for this project are kept.
+pub fn cache() -> PathBuf {
+    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    cache.unwrap_or_else(target).join("fabricalc")
+}
+
 /// The programs of a conda-forge environment, made on first use.
 fn conda(name: &str, packages: &str) -> Result<PathBuf> {
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    let prefix = cache.unwrap_or_else(target).join("fabricalc").join(name);
+    let prefix = cache().join(name);
     let complete = prefix.join(".complete");
     if !complete.exists() {
         announce(&format!("Fetching {packages} from conda-forge into {}", prefix.display()));
