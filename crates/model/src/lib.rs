@@ -3,6 +3,7 @@
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod allreduce;
+pub mod collective;
 pub mod consistency;
 pub mod fat_tree;
 pub mod injection;

@@ -13,6 +13,7 @@ pub mod field;
 pub mod han;
 mod learn;
 pub mod link;
+mod predict;
 pub mod report;
 pub mod scenario;
 mod size;

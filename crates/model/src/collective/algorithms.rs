@@ -1,0 +1,210 @@
+//! The latency and the rate of each algorithm that NCCL could run.
+
+use super::{Cluster, Collective, Constants, Prediction};
+
+const PROTOCOLS: [&str; 3] = ["LL", "LL128", "Simple"];
+const SIMPLE: usize = 2;
+
+// Microseconds for each protocol, from NCCL's tuning tables. Network hops are given as their excess over the tree's
+// LL hop, which is the transport's own constant.
+const START: [f64; 3] = [0.0, 7.2, 1.6];
+const RING_LOCAL: [f64; 3] = [0.6, 1.9, 3.4];
+const TREE_LOCAL: [f64; 3] = [0.6, 1.25, 4.0];
+const RING_NETWORK: [f64; 3] = [-2.3, -1.0, 9.0];
+const TREE_NETWORK: [f64; 3] = [0.0, 3.5, 9.0];
+const NVLS_LOCAL: f64 = 25.0;
+const NVLS_NETWORK: f64 = 15.9;
+/// The least that a step inside a node costs once a ring also crosses the network.
+const PROXY_STEP: f64 = 1.0;
+const PAT_SHARE: f64 = 0.75;
+
+/// One algorithm with one protocol. The rates are the algorithm bandwidths that each tier would allow alone.
+struct Way {
+    algorithm: &'static str,
+    protocol: usize,
+    hops_us: f64,
+    local_gbs: f64,
+    network_gbs: f64,
+}
+
+/// Tells `offer` of every way to run the collective, of which a single rank has none.
+pub fn cost(
+    cluster: &Cluster,
+    constants: &Constants,
+    collective: Collective,
+    bytes: f64,
+    offer: &mut dyn FnMut(Prediction),
+) {
+    if cluster.ranks() < 2.0 {
+        return;
+    }
+    let launch_us = constants.generations[cluster.gpu.generation()].launch_us;
+    let ramp = constants.ramp[usize::from(cluster.uses_network())];
+    let mut price = |way: Way| {
+        let share = constants.protocol_share.get(way.protocol).unwrap_or(&1.0);
+        let rate_gbs = way.local_gbs.min(way.network_gbs) * share;
+        let (latency_s, transfer_s) = ((launch_us + START[way.protocol] + way.hops_us) * 1e-6, bytes / rate_gbs / 1e9);
+        offer(Prediction {
+            seconds: latency_s + transfer_s + ramp * (latency_s * transfer_s).sqrt(),
+            algorithm: way.algorithm,
+            protocol: PROTOCOLS[way.protocol],
+            latency_s,
+            rate_gbs,
+            is_network_bound: way.network_gbs < way.local_gbs,
+        });
+    };
+    let machine = Machine::new(cluster, constants);
+    if matches!(collective, Collective::AllToAll | Collective::SendRecv) {
+        return price(machine.direct(collective));
+    }
+    for protocol in 0..PROTOCOLS.len() {
+        price(machine.ring(collective, protocol));
+        if collective == Collective::AllReduce && machine.nodes > 1.0 {
+            price(machine.tree(protocol));
+        }
+    }
+    match collective {
+        Collective::AllReduce if machine.nvls_gbs > 0.0 => price(machine.nvls()),
+        Collective::AllGather | Collective::ReduceScatter if machine.gpus == 1.0 => price(machine.pat()),
+        _ => {}
+    }
+}
+
+/// A cluster as the algorithms see it: a scale-up domain is a node, and rates are the usable ones.
+struct Machine<'a> {
+    cluster: &'a Cluster,
+    nodes: f64,
+    gpus: f64,
+    ranks: f64,
+    /// From a GPU to the others of its node; endless where there are none.
+    local_gbs: f64,
+    /// From a node through all its NICs; endless where there is one node.
+    network_gbs: f64,
+    /// The algorithm bandwidth of a reduction in the NVSwitches, or 0.
+    nvls_gbs: f64,
+    hop_us: f64,
+    tree_share: f64,
+}
+
+impl<'a> Machine<'a> {
+    fn new(cluster: &'a Cluster, constants: &Constants) -> Self {
+        let (ranks, generation) = (cluster.ranks(), constants.generations[cluster.gpu.generation()]);
+        let transport = constants.transports.get(cluster.network as usize).filter(|_| cluster.uses_network());
+        let nodes = if transport.is_some() { f64::from(cluster.nodes) } else { 1.0 };
+        let gpus = ranks / nodes;
+        // In a mesh only the links to ranks that take part carry anything, and a ring that leaves the node spares one
+        // of every `gpus` hops.
+        let mesh = cluster.gpu.mesh_peers();
+        let reach =
+            mesh.map_or(1.0, |peers| (gpus - f64::from(nodes == 1.0)).min(peers + f64::from(nodes > 1.0)) / peers);
+        let has_nvls = cluster.nvls && mesh.is_none() && gpus > 4.0;
+        let nvls_bus_gbs = cluster.link_gbs() * generation.nvls_share;
+        Self {
+            cluster,
+            nodes,
+            gpus,
+            ranks,
+            local_gbs: if gpus > 1.0 { cluster.link_gbs() * generation.link_share * reach } else { f64::INFINITY },
+            network_gbs: transport.map_or(f64::INFINITY, |transport| cluster.injection_gbs() * transport.wire_share),
+            nvls_gbs: if has_nvls { nvls_bus_gbs / Collective::AllReduce.bus_factor(gpus) } else { 0.0 },
+            hop_us: transport.map_or(0.0, |transport| cluster.hop_us.unwrap_or(transport.hop_us)),
+            tree_share: constants.tree_share,
+        }
+    }
+
+    /// A node's rate when `leaving` nodes' worth of each leaf's traffic must go through its uplinks.
+    fn through_fabric(&self, leaving: f64) -> f64 {
+        let per_leaf = f64::from(self.cluster.nodes_per_leaf);
+        let load = if self.nodes > per_leaf { leaving.min(per_leaf) / per_leaf } else { 0.0 };
+        self.network_gbs / (load * self.cluster.oversubscription).max(1.0)
+    }
+
+    fn depth(&self) -> f64 {
+        self.nodes.log2().ceil()
+    }
+
+    /// A ring for every NIC, so that the NICs' rates add up.
+    fn ring(&self, collective: Collective, protocol: usize) -> Way {
+        let laps = if collective == Collective::AllReduce { 2.0 } else { 1.0 };
+        let steps = laps * (self.ranks - 1.0);
+        let (crossings, local_us) = match self.nodes > 1.0 {
+            true => (steps.min(laps * self.nodes), RING_LOCAL[protocol].max(PROXY_STEP)),
+            false => (0.0, RING_LOCAL[protocol]),
+        };
+        let network_us = (self.hop_us + RING_NETWORK[protocol]).max(self.hop_us / 2.0);
+        let factor = collective.bus_factor(self.ranks);
+        Way {
+            algorithm: "ring",
+            protocol,
+            hops_us: (steps - crossings) * local_us + crossings * network_us,
+            local_gbs: self.local_gbs / factor,
+            network_gbs: self.through_fabric(1.0) / factor,
+        }
+    }
+
+    /// A chain in each node and two binary trees between nodes, up and then down.
+    fn tree(&self, protocol: usize) -> Way {
+        let up_us = (self.gpus - 1.0) * TREE_LOCAL[protocol] + self.depth() * (self.hop_us + TREE_NETWORK[protocol]);
+        Way {
+            algorithm: "tree",
+            protocol,
+            hops_us: 2.0 * up_us,
+            local_gbs: self.local_gbs * self.tree_share / 2.0,
+            network_gbs: self.tree_network_gbs(),
+        }
+    }
+
+    /// Two nodes exchange the buffer once. In a larger tree each sends it twice, and about two nodes' worth leaves a leaf.
+    fn tree_network_gbs(&self) -> f64 {
+        self.through_fabric(2.0) * if self.nodes > 2.0 { self.tree_share / 2.0 } else { 1.0 }
+    }
+
+    fn nvls(&self) -> Way {
+        let hop_us = self.hop_us + NVLS_NETWORK;
+        let (algorithm, network_us, share, network_gbs) = match self.nodes > 1.0 {
+            false => ("nvls", 0.0, 1.0, f64::INFINITY),
+            true if self.cluster.sharp => ("nvls-sharp", hop_us, self.tree_share, self.through_fabric(1.0)),
+            true => ("nvls-tree", 2.0 * self.depth() * hop_us, self.tree_share, self.tree_network_gbs()),
+        };
+        Way {
+            algorithm,
+            protocol: SIMPLE,
+            hops_us: NVLS_LOCAL + network_us,
+            local_gbs: self.nvls_gbs * share,
+            network_gbs,
+        }
+    }
+
+    /// Gathers in log₂ N steps, mostly between distant nodes.
+    fn pat(&self) -> Way {
+        Way {
+            algorithm: "pat",
+            protocol: SIMPLE,
+            hops_us: self.depth() * (self.hop_us + TREE_NETWORK[SIMPLE]),
+            local_gbs: f64::INFINITY,
+            network_gbs: self.through_fabric(self.nodes) * PAT_SHARE / Collective::AllGather.bus_factor(self.ranks),
+        }
+    }
+
+    /// Point-to-point sends, for which a GPU has only its own share of the NICs.
+    fn direct(&self, collective: Collective) -> Way {
+        let network_us = if self.nodes > 1.0 { self.hop_us + RING_NETWORK[SIMPLE] } else { 0.0 };
+        let (peers, local_gbs, network_gbs) = if collective == Collective::SendRecv {
+            let links =
+                if self.cluster.gpu.mesh_peers().is_some() { self.gpus - f64::from(self.nodes == 1.0) } else { 1.0 };
+            (1.0, self.local_gbs / links, self.through_fabric(1.0))
+        } else {
+            let per_leaf = f64::from(self.cluster.nodes_per_leaf);
+            let leaving = per_leaf * (self.nodes - per_leaf).max(0.0) / (self.nodes - 1.0).max(1.0);
+            let (near, far) = ((self.gpus - 1.0) / self.ranks, (self.ranks - self.gpus) / self.ranks);
+            (self.ranks - 1.0, self.local_gbs / near, self.through_fabric(leaving) / far)
+        };
+        Way {
+            algorithm: "direct",
+            protocol: SIMPLE,
+            hops_us: peers * RING_LOCAL[0] + network_us,
+            local_gbs,
+            network_gbs: network_gbs / self.gpus,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The model's adjustable figures. `docs/collectives.md` gives the origin of each, and the `calibrate` example refits
+//! them.
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Constants {
+    /// Ampere, Hopper, Blackwell and AMD's Instinct.
+    pub generations: [Generation; 4],
+    /// In the order of [`super::Network`].
+    pub transports: [Transport; 5],
+    /// The share of the full rate that the LL and LL128 protocols reach.
+    pub protocol_share: [f64; 2],
+    /// Filling and draining the pipeline costs this many times √(latency × transfer time), in a node and across nodes.
+    pub ramp: [f64; 2],
+    /// The share of its links' rate that a tree reaches.
+    pub tree_share: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Generation {
+    /// Starting a collective's kernel.
+    pub launch_us: f64,
+    /// The share of the datasheet's scale-up rate that a ring reaches.
+    pub link_share: f64,
+    /// Bus bandwidth with reduction in the NVSwitch, over the datasheet's rate; 0 where there is none.
+    pub nvls_share: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transport {
+    /// A small message from a GPU in one node to a GPU in another.
+    pub hop_us: f64,
+    /// The share of line rate that is payload.
+    pub wire_share: f64,
+}
+
+const fn generation(launch_us: f64, link_share: f64, nvls_share: f64) -> Generation {
+    Generation { launch_us, link_share, nvls_share }
+}
+
+const fn transport(hop_us: f64, wire_share: f64) -> Transport {
+    Transport { hop_us, wire_share }
+}
+
+impl Constants {
+    /// Where a fit starts, and what it keeps where no log speaks: NCCL's tuning tables and published plateaus.
+    pub const PUBLISHED: Self = Self {
+        generations: [
+            generation(6.8, 0.8, 0.0),
+            generation(6.8, 0.82, 1.07),
+            generation(6.8, 0.8, 0.94),
+            generation(6.8, 0.8, 0.0),
+        ],
+        transports: [transport(5.0, 0.96); 5],
+        protocol_share: [0.25, 0.92],
+        ramp: [1.0, 1.0],
+        tree_share: 0.92,
+    };
+
+    pub const FITTED: Self = Self {
+        generations: [
+            generation(20.0, 0.79, 0.0),
+            generation(6.8, 0.82, 1.07),
+            generation(20.0, 0.78, 0.94),
+            generation(9.0, 0.71, 0.0),
+        ],
+        transports: [
+            transport(5.0, 0.96),
+            transport(5.0, 0.96),
+            transport(27.0, 0.96),
+            transport(35.0, 0.95),
+            transport(5.0, 0.96),
+        ],
+        protocol_share: [0.25, 0.8],
+        ramp: [0.4, 0.6],
+        tree_share: 0.92,
+    };
+}
