@@ -1,0 +1,96 @@
+//! What the lines around a table give away, above all those of `NCCL_DEBUG=INFO`.
+
+use fabricalc_model::collective::Network;
+
+use super::{Run, count};
+
+/// Links carry these by their positions, so new ones go at the end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Clue {
+    /// The log names its collective.
+    Named,
+    /// It names one that the model does not have.
+    OtherCollective,
+    /// The footer reports wrong values.
+    Failed,
+    Aborted,
+    /// Several processes each took themselves for rank 0.
+    WithoutMpi,
+    /// The GPU is a PCIe card, without the scale-up links of its namesake.
+    PcieCard,
+    SocketsChosen,
+    SocketsUsed,
+    NoRdmaDevice,
+    NicsChosen,
+    GpuDirectOn,
+    GpuDirectOff,
+    NvlsOff,
+    PeerToPeerOff,
+    AlgorithmChosen,
+    /// The values were compared with the right ones.
+    Validated,
+}
+
+const PHRASES: &[(&str, Clue)] = &[
+    ("Using network Socket", Clue::SocketsChosen),
+    ("via NET/Socket", Clue::SocketsUsed),
+    ("NET/IB : No device found", Clue::NoRdmaDevice),
+    ("NCCL_IB_HCA", Clue::NicsChosen),
+    ("/GDRDMA", Clue::GpuDirectOn),
+    (" GDR 1", Clue::GpuDirectOn),
+    (" GDR 0", Clue::GpuDirectOff),
+    ("GPU Direct RDMA Disabled", Clue::GpuDirectOff),
+    (" 0 nvls channels", Clue::NvlsOff),
+    ("NVLS multicast support is not available", Clue::NvlsOff),
+    ("via SHM", Clue::PeerToPeerOff),
+    ("NCCL_ALGO", Clue::AlgorithmChosen),
+    ("NCCL_PROTO", Clue::AlgorithmChosen),
+];
+
+/// Variables, and the values that matter.
+const SETTINGS: &[(&str, char, Clue)] = &[
+    ("NCCL_IB_DISABLE", '1', Clue::NoRdmaDevice),
+    ("NCCL_NVLS_ENABLE", '0', Clue::NvlsOff),
+    ("NCCL_P2P_DISABLE", '1', Clue::PeerToPeerOff),
+];
+
+const NETWORKS: &[(&str, Network)] = &[
+    ("rovider is efa", Network::Efa),
+    ("rovider is cxi", Network::Slingshot),
+    ("network FasTrak", Network::Tcpxo),
+    ("P2P/MNNVL", Network::NvLink),
+];
+
+/// Takes in a line of NCCL's own, or an environment variable.
+pub fn gather(line: &str, run: &mut Run) {
+    for &(phrase, clue) in PHRASES {
+        if line.contains(phrase) {
+            run.note(clue);
+        }
+    }
+    for &(variable, value, clue) in SETTINGS {
+        if line.contains(variable) && line.trim_end_matches(['.', ' ']).ends_with(value) {
+            run.note(clue);
+        }
+    }
+    if line.contains("via NET/") && !line.contains("/GDRDMA") && !line.contains("/Socket") {
+        run.note(Clue::GpuDirectOff);
+    }
+    if let Some(&(_, network)) = NETWORKS.iter().find(|(phrase, _)| line.contains(phrase)) {
+        run.network = Some(network);
+    }
+    if let Some((_, list)) = line.split_once("NET/IB : Using") {
+        let devices = list.split(' ').filter(|word| word.starts_with('[') && word.contains(':'));
+        let nics = devices.map(|device| device.split('+').count() as u32).sum::<u32>();
+        if nics > 0 {
+            run.nics_used = Some(run.nics_used.map_or(nics, |fewest| fewest.min(nics)));
+            run.network.get_or_insert(if list.contains("/IB") { Network::InfiniBand } else { Network::Roce });
+        }
+    }
+    let stated = |key: &str| count(line.split_once(key)?.1.split(' ').next()?);
+    run.ranks = run.ranks.or(stated(" nranks ")).or(stated(" nRanks "));
+    // NCCL counts an NVLink domain as one node.
+    if !line.contains("MNNVL 1") {
+        run.nodes = run.nodes.or(stated(" nNodes "));
+    }
+}
