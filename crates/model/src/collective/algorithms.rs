@@ -39,13 +39,13 @@ pub fn cost(
         return;
     }
     let launch_us = constants.generations[cluster.gpu.generation()].launch_us;
-    let ramp = constants.ramp[usize::from(cluster.uses_network())];
     let mut price = |way: Way| {
         let share = constants.protocol_share.get(way.protocol).unwrap_or(&1.0);
         let rate_gbs = way.local_gbs.min(way.network_gbs) * share;
         let (latency_s, transfer_s) = ((launch_us + START[way.protocol] + way.hops_us) * 1e-6, bytes / rate_gbs / 1e9);
+        let ramp_s = (constants.ramp * (latency_s * transfer_s).sqrt()).min(constants.longest_ramp * latency_s);
         offer(Prediction {
-            seconds: latency_s + transfer_s + ramp * (latency_s * transfer_s).sqrt(),
+            seconds: latency_s + transfer_s + ramp_s,
             algorithm: way.algorithm,
             protocol: PROTOCOLS[way.protocol],
             latency_s,

@@ -9,8 +9,10 @@ pub struct Constants {
     pub transports: [Transport; 5],
     /// The share of the full rate that the LL and LL128 protocols reach.
     pub protocol_share: [f64; 2],
-    /// Filling and draining the pipeline costs this many times √(latency × transfer time), in a node and across nodes.
-    pub ramp: [f64; 2],
+    /// Filling and draining the pipeline costs this many times √(latency × transfer time),
+    pub ramp: f64,
+    /// but at most this many times the latency, since chunks stop growing.
+    pub longest_ramp: f64,
     /// The share of its links' rate that a tree reaches.
     pub tree_share: f64,
 }
@@ -52,26 +54,28 @@ impl Constants {
         ],
         transports: [transport(5.0, 0.96); 5],
         protocol_share: [0.25, 0.92],
-        ramp: [1.0, 1.0],
+        ramp: 1.0,
+        longest_ramp: 2.0,
         tree_share: 0.92,
     };
 
     pub const FITTED: Self = Self {
         generations: [
-            generation(20.0, 0.79, 0.0),
+            generation(29.0, 0.75, 0.0),
             generation(6.8, 0.82, 1.07),
-            generation(20.0, 0.78, 0.94),
-            generation(9.0, 0.71, 0.0),
+            generation(20.0, 0.8, 0.94),
+            generation(7.4, 0.71, 0.0),
         ],
         transports: [
-            transport(5.0, 0.96),
-            transport(5.0, 0.96),
-            transport(27.0, 0.96),
-            transport(35.0, 0.95),
+            transport(6.2, 0.96),
+            transport(6.3, 0.96),
+            transport(29.0, 0.96),
+            transport(33.0, 0.96),
             transport(5.0, 0.96),
         ],
-        protocol_share: [0.25, 0.8],
-        ramp: [0.4, 0.6],
+        protocol_share: [0.25, 0.93],
+        ramp: 1.06,
+        longest_ramp: 1.8,
         tree_share: 0.92,
     };
 }
