@@ -27,8 +27,9 @@ use tool::Definition;
 /// Every tool, in the order of the navigation.
 pub static TOOLS: &[Definition] = &[
     Definition::of::<size::Size>(),
-    Definition::of::<check::Check>(),
+    Definition::of::<predict::Predict>(),
     Definition::of::<han::Han>(),
+    Definition::of::<check::Check>(),
     Definition::of::<learn::torus::Torus>(),
     Definition::of::<learn::fat_tree::FatTree>(),
     Definition::of::<learn::allreduce::AllReduce>(),
