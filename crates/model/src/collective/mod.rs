@@ -142,3 +142,6 @@ impl Cluster {
         if self.scale_up_gbs.is_some() { nics } else { nics.min(f64::from(self.gpus_per_node) * self.gpu.pcie_gbs()) }
     }
 }
+
+#[cfg(test)]
+mod tests;
