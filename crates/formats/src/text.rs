@@ -10,7 +10,9 @@ pub fn decode(bytes: &[u8]) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text.as_str();
     while let Some(c) = rest.chars().next() {
-        let escape = if matches!(c, '\u{1b}' | '^' | '[' | '\u{fffd}' | '␛') { escape_length(rest) } else { None };
+        // An escape spelled out inside a JSON string belongs to that string.
+        let may_be_escape = matches!(c, '\u{1b}' | '^' | '[' | '\u{fffd}' | '␛') && !plain.ends_with("\\u001b");
+        let escape = if may_be_escape { escape_length(rest) } else { None };
         rest = &rest[escape.unwrap_or(c.len_utf8())..];
         match c {
             _ if escape.is_some() => {}

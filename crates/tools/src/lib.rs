@@ -20,6 +20,7 @@ mod size;
 pub mod tool;
 pub mod view;
 
+use fabricalc_formats::text;
 pub use inputs::Values;
 use report::Refusal;
 use tool::Definition;
@@ -45,6 +46,12 @@ pub fn find(name: &str) -> Result<&'static Definition, Refusal> {
 }
 
 /// The tool that a file dropped on `current` belongs to.
-pub fn reader_of(_file: &tool::File, current: &'static Definition) -> Option<&'static Definition> {
-    if current.about.files.is_some() { Some(current) } else { find("check").ok() }
+pub fn reader_of(file: &tool::File, current: &'static Definition) -> Option<&'static Definition> {
+    match current.about.files {
+        Some(files) if files.typed.is_some() => Some(current),
+        _ if file.bytes.len() < 1 << 20 && han::is_rules_file(&file.name, &text::decode(&file.bytes)) => {
+            find("han").ok()
+        }
+        _ => find("check").ok(),
+    }
 }
