@@ -66,3 +66,17 @@ test("sliders", async ({ app }) => {
     print(`slider to laid-out answer, ${tool}`, (await timeInput(app, "input[type=range]", alternating("2", "3"))).work);
   }
 });
+
+test("load", async ({ app }) => {
+  await timeReport(app, "load, 131,072 GPUs with a failure", "load", { gpus: 131072, radix: 128, fail: "spine0" });
+  await app.open("#/v1/load");
+  print("keystroke to paint, load at 4,096 GPUs", (await timeInput(app, "#input-fail", alternating("spine0", "core1"))).painted);
+  await app.open("#/v1/load?gpus=131072&radix=128");
+  await app.page.evaluate(() => {
+    const stalls: number[] = [];
+    new PerformanceObserver((list) => stalls.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+    Object.assign(window, { stalls });
+  });
+  print("keystroke to paint, load at 131,072 GPUs", (await timeInput(app, "#input-fail", alternating("spine0", "core1", 11))).painted);
+  console.log(`main-thread tasks over 50 ms meanwhile: ${await app.page.evaluate("stalls.length")}`);
+});

@@ -1,6 +1,7 @@
 //! One calculator inside someone else's page, and the panel that writes the snippet for it.
 
 use fabricalc_tools::field::{Field, Place};
+use fabricalc_tools::tool::Definition;
 use js_sys::JSON;
 use leptos::html::Main;
 use leptos::prelude::*;
@@ -38,8 +39,10 @@ impl Options {
         }
     }
 
-    pub fn offers(&self, field: &Field) -> bool {
-        self.inputs.as_ref().map_or(is_offered_by_default(field), |inputs| inputs.iter().any(|name| field.is(name)))
+    pub fn offers(&self, tool: &Definition, field: &Field) -> bool {
+        self.inputs
+            .as_ref()
+            .map_or(is_offered_by_default(tool, field), |inputs| inputs.iter().any(|name| field.is(name)))
     }
 
     pub fn offers_files(&self) -> bool {
@@ -47,8 +50,8 @@ impl Options {
     }
 }
 
-fn is_offered_by_default(field: &Field) -> bool {
-    matches!(field.place, Place::Main | Place::Figure)
+fn is_offered_by_default(tool: &Definition, field: &Field) -> bool {
+    matches!(tool.place(field), Place::Main | Place::Figure)
 }
 
 pub fn embedded() -> AnyView {
@@ -104,7 +107,7 @@ pub fn embed_panel() -> AnyView {
         let tool = state.tool.get();
         let fields = tool.fields().into_iter().filter(|field| field.place != Place::Command);
         let mut choices: Vec<(String, &str, RwSignal<bool>)> =
-            fields.map(|field| (field.key(), field.label, RwSignal::new(is_offered_by_default(field)))).collect();
+            fields.map(|field| (field.key(), field.label, RwSignal::new(is_offered_by_default(tool, field)))).collect();
         choices.extend(tool.about.files.map(|files| (FILES.to_owned(), files.label, RwSignal::new(true))));
         let checkbox = |(key, label, is_on): (String, &'static str, RwSignal<bool>)| {
             view! { <label title=key><input type="checkbox" prop:checked=Signal::derive(move || is_on.get()) on:change=move |e| is_on.set(event_target_checked(&e)) />{label}</label> }

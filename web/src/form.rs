@@ -27,10 +27,11 @@ pub fn form() -> AnyView {
         let mut fields = tool.fields();
         fields.retain(|field| state.may_change(field) && matches!(field.place, Place::Main | Place::More(_)));
         let (main, more): (Vec<&Field>, Vec<&Field>) =
-            fields.into_iter().partition(|f| f.place == Place::Main || state.embed().is_some());
+            fields.into_iter().partition(|f| tool.place(f) == Place::Main || state.embed().is_some());
         let mut sections: Vec<(&str, Vec<&'static Field>)> = Vec::new();
-        for (field, title) in
-            more.into_iter().filter_map(|f| if let Place::More(title) = f.place { Some((f, title)) } else { None })
+        for (field, title) in more
+            .into_iter()
+            .filter_map(|f| if let Place::More(title) = tool.place(f) { Some((f, title)) } else { None })
         {
             match sections.iter_mut().find(|(existing, _)| *existing == title) {
                 Some((_, fields)) => fields.push(field),

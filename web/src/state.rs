@@ -64,7 +64,7 @@ impl State {
 
     /// An embedded calculator lets its reader change only some inputs.
     pub fn may_change(self, field: &Field) -> bool {
-        self.embed.read_value().as_ref().is_none_or(|options| options.offers(field))
+        self.embed.read_value().as_ref().is_none_or(|options| options.offers(self.tool.get_untracked(), field))
     }
 
     pub fn change(self, change: &dyn Fn(&mut Scenario)) {

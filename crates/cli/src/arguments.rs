@@ -43,7 +43,7 @@ fn tool(tool: &Definition) -> Command {
         about.examples.iter().map(|example| format!("  fabricalc {} {example}\n", about.name)).collect();
     Command::new(about.name)
         .about(about.summary)
-        .args(tool.fields().into_iter().map(flag))
+        .args(tool.fields().into_iter().map(|field| flag(field, tool.place(field))))
         .args(about.files.map(|taken| files(taken.help)))
         .after_help(format!("Examples:\n{examples}\n{CONVENTIONS}"))
 }
@@ -52,7 +52,7 @@ fn files(help: &str) -> Arg {
     Arg::new(FILES).num_args(0..).value_parser(value_parser!(PathBuf)).help(format!("{help}; - is standard input"))
 }
 
-fn flag(field: &Field) -> Arg {
+fn flag(field: &Field, place: Place) -> Arg {
     let options: Vec<&str> = field.options().into_iter().map(|(name, _)| name).collect();
     let (value, range) = match field.kind {
         Kind::Number(limits) | Kind::Numbers(limits) => {
@@ -64,7 +64,7 @@ fn flag(field: &Field) -> Arg {
         Kind::Design => ("LINK", String::new()),
         Kind::Text => ("TEXT", String::new()),
     };
-    let heading = match field.place {
+    let heading = match place {
         Place::Main => "Inputs",
         Place::More(section) => section,
         Place::Figure | Place::Command => "Output",

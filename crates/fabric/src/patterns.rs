@@ -68,6 +68,15 @@ pub struct Exchange {
     pub is_sampled: bool,
 }
 
+impl Exchange {
+    /// Adds another's counts, but not its traffic.
+    pub fn count(&mut self, other: &Self) {
+        self.relayed += other.relayed;
+        self.lost += other.lost;
+        self.is_sampled |= other.is_sampled;
+    }
+}
+
 impl<'a> Gpus<'a> {
     pub fn new(network: &'a Network, healthy: &'a Network, per_node: u32, per_domain: u32) -> Self {
         let mut starts = vec![0; network.graph.count(Kind::Node) as usize + 1];

@@ -2,6 +2,7 @@
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
+pub mod accelerator;
 pub mod allreduce;
 pub mod collective;
 pub mod consistency;
@@ -14,6 +15,9 @@ pub mod placement;
 pub mod random;
 pub mod read;
 pub mod round;
+pub mod serving;
 pub mod show;
 pub mod staging;
 pub mod torus;
+pub mod training;
+pub mod transformer;

@@ -19,6 +19,11 @@ impl Random {
         }
     }
 
+    /// At least 0 and below 1.
+    pub fn fraction(&mut self) -> f64 {
+        f64::from(self.0.next_u32()) / 4_294_967_296.0
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u32 + 1) as usize);

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use fabricalc_tools::link;
 use fabricalc_tools::scenario::{Detail, Scenario};
+use fabricalc_tools::tool::File;
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -18,6 +19,17 @@ fn main() {
     for gpus in [104_857, 1_048_576] {
         measure_link(&format!("size?gpus={gpus}&radix=256"));
     }
+    for fabric in ["gpus=4096", "gpus=32768", "gpus=131072&radix=128"] {
+        measure_link(&format!("load?{fabric}&fail=spine0"));
+    }
+    ["load?pattern=permutation&routing=ecmp", "train", "inference"].into_iter().for_each(measure_link);
+
+    let mut check = link::open("check").scenario;
+    let chatter = "GPU 0: an invented line of a log, at 12.5 GB/s and with nothing to read in it\n".repeat(130_000);
+    check.files.push(File::text("noisy", chatter + include_str!("../src/check/samples/two-islands.txt")));
+    measure("check, a topology after 10 MB of other text", &check);
+    check.files = vec![File::text("probe", include_str!("../tests/frozen/probe-v1.json").into()); 1000];
+    measure("check, 1,000 probe reports of 4 GPUs", &check);
 }
 
 fn measure_link(link: &str) {

@@ -11,14 +11,19 @@ mod csv;
 mod fabric;
 pub mod field;
 pub mod han;
+mod inference;
 mod learn;
 pub mod link;
+mod load;
+mod paths;
 mod predict;
 pub mod report;
 pub mod scenario;
 mod size;
 pub mod tool;
+mod train;
 pub mod view;
+mod workload;
 
 use fabricalc_formats::text;
 pub use inputs::Values;
@@ -28,6 +33,10 @@ use tool::Definition;
 /// Every tool, in the order of the navigation.
 pub static TOOLS: &[Definition] = &[
     Definition::of::<size::Size>(),
+    Definition::of::<load::Load>(),
+    Definition::of::<paths::Paths>(),
+    Definition::of::<train::Train>(),
+    Definition::of::<inference::Inference>(),
     Definition::of::<predict::Predict>(),
     Definition::of::<han::Han>(),
     Definition::of::<check::Check>(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::Values;
-use crate::field::Field;
+use crate::field::{Field, Place};
 use crate::inputs::Inputs;
 use crate::report::{Basis, Finding, Level, Refusal};
 use crate::scenario::too_large;
@@ -22,6 +22,9 @@ pub(crate) trait Tool: Serialize + Sized {
     type Input: Inputs;
     const ABOUT: About;
 
+    /// Shared inputs that matter less here than in the tool that owns them.
+    const FOLDS: &[Fold] = &[];
+
     fn run(input: &Self::Input, job: &mut Job) -> Result<Self, Refusal>;
 
     /// What a field of the result rests on. `path` is dotted, as in `links.total`.
@@ -34,6 +37,9 @@ pub(crate) trait Tool: Serialize + Sized {
         false
     }
 }
+
+/// A section's title, and the fields to fold away under it.
+pub(crate) type Fold = (&'static str, fn() -> Vec<&'static Field>);
 
 #[derive(Clone, Copy, Debug)]
 pub struct About {
@@ -147,6 +153,7 @@ pub(crate) type Outcome = (Value, Map<String, Value>);
 pub struct Definition {
     pub about: About,
     fields: fn() -> Vec<&'static Field>,
+    folds: &'static [Fold],
     pub(crate) is_slow: fn(&Values) -> bool,
     pub(crate) run: fn(&Values, &mut Job, Option<&mut View>) -> Result<Outcome, Refusal>,
 }
@@ -156,6 +163,7 @@ impl Definition {
         Self {
             about: T::ABOUT,
             fields: T::Input::fields,
+            folds: T::FOLDS,
             is_slow: |values| T::is_slow(&T::Input::from_values(values)),
             run: run::<T>,
         }
@@ -163,6 +171,12 @@ impl Definition {
 
     pub fn fields(&self) -> Vec<&'static Field> {
         (self.fields)()
+    }
+
+    /// Where this tool shows one of its fields. Its first is never folded away.
+    pub fn place(&self, field: &Field) -> Place {
+        let fold = self.folds.iter().find(|(_, fields)| fields().contains(&field) && self.fields()[0] != field);
+        fold.map_or(field.place, |(title, _)| Place::More(title))
     }
 
     /// Whether it works on the designer's fabric.

@@ -6,6 +6,7 @@ use fabricalc_model::random::Random;
 use super::fair::{self, Routes};
 use super::twins::{Twins, mix};
 use super::{Flow, Loads, Traffic};
+use crate::graph::Graph;
 use crate::network::Network;
 
 /// Meshes are sampled down to about this many flows.
@@ -26,8 +27,15 @@ pub struct Hashing<'a> {
 pub struct Outcome {
     /// With every flow at its full amount.
     pub loads: Loads,
+    routes: Routes,
+}
+
+impl Outcome {
     /// The share of all the traffic that max-min fair rates deliver, at most 1.
-    pub fair_share: f64,
+    pub fn fair_share(&self, graph: &Graph) -> f64 {
+        let rates = fair::rates(&self.routes, self.loads.0.as_flattened(), &|link| graph.capacity(link / 2));
+        (rates.iter().sum::<f64>() / self.routes.iter().map(|(_, amount)| amount).sum::<f64>()).min(1.0)
+    }
 }
 
 impl<'a> Hashing<'a> {
@@ -95,9 +103,7 @@ impl<'a> Hashing<'a> {
         for (links, amount) in routes.iter() {
             links.iter().for_each(|&link| loads[link as usize / 2][link as usize % 2] += amount);
         }
-        let rates = fair::rates(&routes, loads.as_flattened(), &|link| network.graph.capacity(link / 2));
-        let fair_share = (rates.iter().sum::<f64>() / routes.iter().map(|(_, amount)| amount).sum::<f64>()).min(1.0);
-        Outcome { loads: Loads(loads), fair_share }
+        Outcome { loads: Loads(loads), routes }
     }
 
     fn next_hop(&self, here: u32, target: u32, distance: &[u32], draw: &mut dyn FnMut(usize) -> usize) -> (u32, u32) {

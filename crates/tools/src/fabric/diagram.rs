@@ -13,6 +13,9 @@ pub const SWITCH: Paint = Paint { width: 0.75, ..Paint::boxed(Ink::Line, Ink::Wi
 pub const LINK: Paint = Paint::stroke(Ink::Wire, 0.6);
 const GROUP: Paint = Paint::fill(Ink::Soft);
 
+/// Unseen, but easier to point at than a thin line.
+const HANDLE: Paint = Paint::stroke(Ink::Text, 5.0).faded(0.0);
+
 /// A switch is a square of this side, at this pitch.
 const CELL: f64 = 13.0;
 const PITCH: f64 = 16.0;
@@ -57,6 +60,7 @@ pub struct Diagram<'a> {
     focus: Vec<Device>,
     look: &'a dyn Look,
     network_noun: &'a str,
+    hidden: Option<Kind>,
 }
 
 /// What has a place on the sheet. Links are drawn between the frames, and then everything over them.
@@ -71,7 +75,16 @@ struct Placed {
 
 impl<'a> Diagram<'a> {
     pub fn new(graph: &'a Graph, focus: Vec<Device>, look: &'a dyn Look, network_noun: &'a str) -> Self {
-        Self { graph, outline: Outline::new(graph, focus.first().copied()), focus, look, network_noun }
+        Self { graph, outline: Outline::new(graph, focus.first().copied()), focus, look, network_noun, hidden: None }
+    }
+
+    /// Leaves a tier's switches, and their lines, out of the picture.
+    pub fn hiding(self, hidden: Option<Kind>) -> Self {
+        Self { hidden, ..self }
+    }
+
+    fn shows(&self, device: Device) -> bool {
+        self.hidden != Some(self.graph.kind(device))
     }
 
     pub fn draw(&self, sheet: &mut Sheet) -> f64 {
@@ -279,12 +292,18 @@ impl<'a> Diagram<'a> {
             if self.graph.kind(self.graph.links[link].upper) == Kind::Leaf {
                 from.0 = to.0;
             }
+            if !self.shows(self.graph.links[link].lower) || !self.shows(self.graph.links[link].upper) {
+                continue;
+            }
             let mark = self.look.link(link);
-            let paint = if is_dense && mark.paint == LINK { LINK.faded(0.55) } else { mark.paint };
+            let paint = if is_dense && mark.paint.width < 1.0 { mark.paint.faded(0.45) } else { mark.paint };
             if mark.tip.is_empty() {
                 sheet.line(&[from, to], paint);
             } else {
-                sheet.item(&mark.tip, mark.action.as_ref(), |sheet| sheet.line(&[from, to], paint));
+                sheet.item(&mark.tip, mark.action.as_ref(), |sheet| {
+                    sheet.line(&[from, to], paint);
+                    sheet.line(&[from, to], HANDLE);
+                });
             }
         }
     }
@@ -292,7 +311,7 @@ impl<'a> Diagram<'a> {
     fn finish(&self, sheet: &mut Sheet, placed: &Placed) {
         placed.boxes.iter().for_each(|&frame| sheet.rect(frame, 4.0, GROUP));
         placed.tags.iter().for_each(|(at, text)| sheet.text(*at, text, Anchor::Middle, Ink::Muted));
-        for (switch, frame, label) in &placed.cells {
+        for (switch, frame, label) in placed.cells.iter().filter(|(switch, ..)| self.shows(*switch)) {
             cell(sheet, *frame, label, &self.look.switch(*switch));
         }
     }

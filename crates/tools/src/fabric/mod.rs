@@ -4,6 +4,7 @@ pub mod diagram;
 pub mod faceplate;
 mod misfit;
 mod presets;
+pub mod subject;
 
 use fabricalc_fabric::audit::audit;
 use fabricalc_fabric::capacity::MAX_GPUS;

@@ -5,6 +5,7 @@ mod every_tool;
 mod han;
 mod learn;
 mod links;
+mod on_the_fabric;
 mod size;
 
 use fabricalc_tools::link;

@@ -1,0 +1,277 @@
+//! `load`: what a pattern of traffic gets from the fabric, which link limits it, and what failures cost.
+
+mod failures;
+mod hashing;
+mod view;
+
+use fabricalc_fabric::load::twins::Twins;
+use fabricalc_fabric::load::{Busiest, Loads, Traffic, ideal};
+use fabricalc_fabric::network::Network;
+use fabricalc_fabric::patterns::{self, Exchange};
+use fabricalc_model::placement::Mapping;
+use fabricalc_model::{show, training};
+use serde::Serialize;
+
+use self::failures::{PathsLeft, WorstFailure};
+use self::hashing::Hashed;
+use crate::fabric::FabricInput;
+use crate::fabric::subject::{FailInput, Subject};
+use crate::field::{Field, Kind, Place};
+use crate::inputs::{Choice, Inputs};
+use crate::report::{Basis, Refusal};
+use crate::tool::{About, Fold, Group, Job, Tool};
+use crate::train::job::JobInput;
+use crate::train::traffic;
+use crate::view::View;
+
+const DETAILS: &str = "Pattern and hashing";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pattern {
+    Uniform,
+    Permutation,
+    Ring,
+    AllToAll,
+    Incast,
+    Train,
+}
+
+choices!(Pattern {
+    Uniform: "uniform" "Uniform",
+    Permutation: "permutation" "Permutation",
+    Ring: "ring" "Ring",
+    AllToAll: "all-to-all" "All-to-all among GPUs",
+    Incast: "incast" "Incast",
+    Train: "train" "The training job",
+});
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Routing {
+    Ideal,
+    Ecmp,
+}
+
+choices!(Routing {
+    Ideal: "ideal" "Ideal spreading",
+    Ecmp: "ecmp" "ECMP hashing",
+});
+
+inputs! {
+    pub struct Input {
+        ..fabric: FabricInput,
+        ..fail: FailInput,
+        ..job: JobInput,
+        /// Who sends to whom. Uniform: every endpoint equally to every other that it can reach.
+        pattern: Pattern = Field::new("Traffic", Kind::Choice(Pattern::OPTIONS), "uniform"),
+        /// Ideal spreads a pair over all its shortest paths; ECMP hashes each flow onto one.
+        routing: Routing = Field::new("Routing", Kind::Choice(Routing::OPTIONS), "ideal"),
+        /// Where the ranks of the ring sit.
+        mapping: Mapping = Field::new("Ring mapping", Kind::Choice(Mapping::OPTIONS), "block").under(DETAILS),
+        /// Endpoints that send to node0:0 in an incast.
+        senders: u32 = Field::count("Incast senders", 1, 1 << 20, "32").under(DETAILS),
+        /// Flows (queue pairs) between two endpoints, each hashed on its own.
+        flows_per_pair: u32 = Field::count("Flows per pair", 1, 64, "1").under(DETAILS),
+        /// Seeds the random patterns, and the first hashing.
+        seed: u32 = Field::seed("1").under(DETAILS),
+        /// How many hashings to try; fewer are tried on a large fabric.
+        seeds: u32 = Field::count("Hashings", 1, 64, "9").under(DETAILS),
+        /// Also try single failures, and rank the worst.
+        worst_failures: bool = Field::new("Rank them", Kind::Flag, "off").at(Place::Figure),
+        /// The plane or rail to draw, by a leaf in it; by default the bottleneck's.
+        show: Option<String> = Field::new("Draw the network of", Kind::Text, "auto").optional().at(Place::Figure),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Load {
+    throughput_fraction: f64,
+    ideal_throughput_fraction: f64,
+    /// Under ideal routing, before the failures.
+    healthy_throughput_fraction: Option<f64>,
+    disconnected_endpoints: u32,
+    bottleneck: Option<Bottleneck>,
+    tiers: Vec<Tier>,
+    ecmp: Option<Hashed>,
+    paths_left: Option<PathsLeft>,
+    worst_failures: Option<Vec<WorstFailure>>,
+    #[serde(skip)]
+    subject: Subject,
+    #[serde(skip)]
+    loads: Loads,
+}
+
+#[derive(Serialize)]
+struct Bottleneck {
+    from: String,
+    to: String,
+    /// As `fail` takes it.
+    link: String,
+    tier: &'static str,
+    utilisation: f64,
+    #[serde(skip)]
+    index: usize,
+}
+
+/// Utilisation with every sender at line rate, so above 1 where that is more than a link can carry.
+#[derive(Serialize)]
+struct Tier {
+    tier: &'static str,
+    mean_utilisation: f64,
+    max_utilisation: f64,
+}
+
+const TIERS: [&str; 3] = ["endpoint_leaf", "leaf_spine", "spine_core"];
+
+/// The traffic that was asked for, on any state of the fabric.
+struct Offer<'a> {
+    input: &'a Input,
+    subject: &'a Subject,
+    healthy: &'a Network<'a>,
+    training: Option<training::Job>,
+}
+
+impl Offer<'_> {
+    fn on(&self, network: &Network) -> Exchange {
+        let (seed, gpus) = (self.input.seed, || self.subject.gpus(network, self.healthy));
+        let plain = |traffic: Traffic| Exchange { traffic, ..Exchange::default() };
+        match (self.input.pattern, &self.training) {
+            (_, Some(job)) => traffic::of_step(job, &gpus()),
+            (Pattern::Permutation, _) => plain(patterns::permutation(network, seed)),
+            (Pattern::Ring, _) => gpus().ring(self.input.mapping, seed),
+            (Pattern::AllToAll, _) => plain(gpus().all_to_all()),
+            (Pattern::Incast, _) => plain(patterns::incast(network, 0, self.input.senders as usize, seed)),
+            _ => plain(patterns::uniform(network)),
+        }
+    }
+
+    fn ideal_throughput(&self, network: &Network) -> f64 {
+        let loads = ideal::route(network, &Twins::new(network), &self.on(network).traffic);
+        self.throughput(network, loads.busiest(network.graph))
+    }
+
+    /// With nothing on the fabric, either nothing limits the traffic or the failures have stopped it all.
+    fn throughput(&self, network: &Network, busiest: Option<Busiest>) -> f64 {
+        busiest.map_or_else(
+            || f64::from(std::ptr::eq(network, self.healthy) || self.on(self.healthy).traffic.is_empty()),
+            Busiest::throughput,
+        )
+    }
+}
+
+impl Tool for Load {
+    type Input = Input;
+
+    const ABOUT: About = About {
+        name: "load",
+        title: "Load and failures",
+        group: Group::Predict,
+        summary: "Which link limits the traffic, and what if a part dies?",
+        examples: &["--fail spine0 --worst-failures", "--pattern permutation --routing ecmp --flows-per-pair 16"],
+        files: None,
+    };
+    const FOLDS: &[Fold] = &[("Fabric", FabricInput::fields), ("Training job", JobInput::fields)];
+
+    fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
+        let subject = Subject::new(&input.fabric, &input.fail, job)?;
+        let (graph, network, before) = (&subject.graph, subject.network(), subject.before());
+        let healthy = before.as_ref().unwrap_or(&network);
+        let training = (input.pattern == Pattern::Train)
+            .then(|| input.job.job(subject.gpus(healthy, healthy).count(), job))
+            .transpose()?;
+        let offer = Offer { input, subject: &subject, healthy, training };
+
+        let (exchange, twins) = (offer.on(&network), Twins::new(&network));
+        let mut loads = ideal::route(&network, &twins, &exchange.traffic);
+        let mut busiest = loads.busiest(graph);
+        let ideal_throughput_fraction = offer.throughput(&network, busiest);
+        let mut ecmp = None;
+        if input.routing == Routing::Ecmp && busiest.is_some() {
+            let hashed;
+            (hashed, loads) = Hashed::new(&network, &twins, &exchange.traffic, input, job)?;
+            (busiest, ecmp) = (loads.busiest(graph), Some(hashed));
+        }
+        let disconnected_endpoints = network.stranded(healthy);
+        note(&exchange, disconnected_endpoints, job);
+        Ok(Self {
+            throughput_fraction: offer.throughput(&network, busiest),
+            ideal_throughput_fraction,
+            healthy_throughput_fraction: before.as_ref().map(|before| offer.ideal_throughput(before)),
+            disconnected_endpoints,
+            bottleneck: busiest.map(|busiest| Bottleneck::new(&subject, busiest)),
+            tiers: tiers(&subject, &loads),
+            ecmp,
+            paths_left: before.as_ref().and_then(|before| failures::paths_left(before, &network)),
+            worst_failures: input.worst_failures.then(|| failures::rank(&offer, &network, &twins, &loads, job)),
+            loads,
+            subject,
+        })
+    }
+
+    fn basis(&self, path: &str) -> Basis {
+        Basis::modelled_if(path != "disconnected_endpoints" && !path.starts_with("paths_left"))
+    }
+
+    fn present(&self, input: &Input, view: &mut View) {
+        view::present(self, input, view);
+    }
+
+    fn is_slow(input: &Input) -> bool {
+        input.fabric.links() > 20_000 || input.routing == Routing::Ecmp || input.worst_failures
+    }
+}
+
+fn note(exchange: &Exchange, stranded: u32, job: &mut Job) {
+    if stranded > 0 {
+        job.warn(
+            "stranded",
+            format!("The failures strand {}. Throughput is that of the others.", show::counted(stranded, "endpoint")),
+        );
+    }
+    if exchange.lost > 0 {
+        job.warn(
+            "cut-transfers",
+            format!("The failures cut {}, so this job would stop.", show::counted(exchange.lost, "transfer")),
+        );
+    }
+    if exchange.traffic.is_empty() {
+        job.info("no-traffic", "None of this traffic crosses the fabric.".into());
+    }
+    traffic::note(exchange, job);
+}
+
+impl Bottleneck {
+    fn new(subject: &Subject, Busiest { link, is_up, utilisation }: Busiest) -> Self {
+        let graph = &subject.graph;
+        let [lower, upper] =
+            [graph.links[link].lower, graph.links[link].upper].map(|device| graph.name(device).to_string());
+        let (from, to) = if is_up { (lower, upper) } else { (upper, lower) };
+        Self {
+            from,
+            to,
+            link: subject.link_name(link),
+            tier: TIERS[graph.tier_of_link(link)],
+            utilisation,
+            index: link,
+        }
+    }
+}
+
+fn tiers(Subject { graph, damage, .. }: &Subject, loads: &Loads) -> Vec<Tier> {
+    let mut sums = [(0.0, 0.0, 0.0); 3];
+    let mut first = 0;
+    for run in graph.links.chunk_by(|a, b| a.lower == b.lower) {
+        let (sum, count, max) = &mut sums[graph.tier_of_link(first)];
+        for link in (first..first + run.len()).filter(|&link| !damage.is_dead_link[link]) {
+            let ([up, down], capacity) = (loads.0[link], graph.capacity(link));
+            (*sum, *count, *max) =
+                (*sum + (up + down) / capacity, *count + 2.0, loads.utilisation(graph, link).max(*max));
+        }
+        first += run.len();
+    }
+    let tier = |(tier, (sum, count, max)): (&'static str, (f64, f64, f64))| {
+        // Taking a scale-up domain's own traffic out of a mesh can leave a trace of rounding error.
+        let tidy = |utilisation: f64| (utilisation.max(0.0) * 1e12).round() / 1e12;
+        (count > 0.0).then(|| Tier { tier, mean_utilisation: tidy(sum / count), max_utilisation: tidy(max) })
+    };
+    TIERS.into_iter().zip(sums).filter_map(tier).collect()
+}

@@ -1,0 +1,218 @@
+//! How a load is shown.
+
+use fabricalc_fabric::graph::Device;
+use fabricalc_figures::Ink;
+use fabricalc_figures::axis::{Axis, Quantity};
+use fabricalc_figures::bars::{self, Bar};
+use fabricalc_figures::chart::{Chart, Stroke};
+use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_model::show;
+
+use super::hashing::{Hashed, Seeded};
+use super::{Input, Load, Pattern, TIERS};
+use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
+use crate::fabric::subject::{FAILED, FAILED_LINK, NO_CONVERGENCE};
+use crate::inputs::Choice;
+use crate::report::Basis;
+use crate::view::{Annotate, Content, NONE, Table, View};
+
+/// Lines grow thicker as well as warmer. Each is for utilisation up to its bound.
+const BANDS: [(f64, Paint, &str); 4] = [
+    (1e-9, LINK, "idle"),
+    (0.5, Paint::stroke(Ink::Third, 0.6), "up to 50%"),
+    (1.000_001, Paint::stroke(Ink::Accent, 0.9).faded(0.6), "up to 100%"),
+    (f64::INFINITY, Paint::stroke(Ink::Second, 2.0), "more than it carries"),
+];
+
+pub fn present(load: &Load, input: &Input, view: &mut View) {
+    let Load { subject, bottleneck, .. } = load;
+    let throughput = show::percent(load.throughput_fraction);
+    let traffic = [
+        "Uniform traffic",
+        "A permutation",
+        "The ring",
+        "An all-to-all",
+        "Each sender of the incast",
+        "The training job",
+    ][input.pattern as usize];
+    let limit = bottleneck
+        .as_ref()
+        .filter(|_| load.throughput_fraction < 1.0)
+        .map(|link| format!(", limited by the link from {} to {}", link.from, link.to));
+    let failed = match &subject.failures[..] {
+        [] => String::new(),
+        [only] => format!(" with {only} failed"),
+        all => format!(" with {} failed", show::counted(all.len() as u64, "part")),
+    };
+    view.sentence = format!("{traffic} gets {throughput} of line rate{failed}{}.", limit.unwrap_or_default());
+
+    let compared = match (&load.ecmp, load.healthy_throughput_fraction) {
+        (Some(_), _) => format!("{} with ideal routing", show::percent(load.ideal_throughput_fraction)),
+        (None, Some(healthy)) => format!("{} before the failures", show::percent(healthy)),
+        (None, None) => "of line rate".into(),
+    };
+    view.key_figure("Throughput", throughput.clone(), compared, Basis::Modelled);
+    let (busiest, named) = bottleneck.as_ref().map_or((NONE.into(), String::new()), |link| {
+        (show::percent(link.utilisation), format!("offered, {} to {}", link.from, link.to))
+    });
+    view.key_figure("Busiest link", busiest.clone(), named, Basis::Modelled);
+    let endpoints = format!("of {}", show::counted(subject.graph.endpoints().len() as u64, "endpoint"));
+    view.key_figure("Stranded", show::count(load.disconnected_endpoints), endpoints, Basis::Exact);
+    if let Some(left) = &load.paths_left {
+        let note = format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
+        view.key_figure("Paths left", show::count(left.link_paths), note, Basis::Exact);
+    }
+
+    if view.with_pictures {
+        let asked = input
+            .show
+            .as_ref()
+            .and_then(|name| subject.graph.find(name.parse().ok()?))
+            .filter(|leaf| subject.graph.switches().contains(leaf));
+        let ends = bottleneck
+            .iter()
+            .flat_map(|link| [subject.graph.links[link.index].upper, subject.graph.links[link.index].lower]);
+        let focus = asked
+            .into_iter()
+            .chain(subject.failed_switches())
+            .chain(ends.filter(|end| subject.graph.switches().contains(end)))
+            .collect();
+        let diagram = Diagram::new(&subject.graph, focus, load, subject.network_noun);
+        let block = view.drawing("Utilisation", &|sheet| diagram.draw(sheet));
+        subject.offer_failures(block, "load").caption("Select a switch to fail it, or a line to fail one of its links; a line below a leaf is a NIC. Each line shows its fullest link.");
+    }
+    let label = |tier| {
+        ["node to leaf", "leaf to spine", "spine to core"][TIERS.iter().position(|known| *known == tier).unwrap_or(0)]
+    };
+    let bar = |tier: &super::Tier| Bar {
+        label: label(tier.tier).into(),
+        parts: vec![tier.mean_utilisation, tier.max_utilisation - tier.mean_utilisation],
+        total: format!("{}, at most {}", show::percent(tier.mean_utilisation), show::percent(tier.max_utilisation)),
+    };
+    let bars: Vec<Bar> = load.tiers.iter().map(bar).collect();
+    let legend = [
+        (Paint::fill(Ink::Accent), "mean"),
+        (Paint::boxed(Ink::SecondSoft, Ink::Second), "the fullest link's excess over it"),
+    ];
+    view.drawing("Load per tier", &|sheet| bars::draw(sheet, &bars, &legend, show::percent))
+        .caption("With every sender at line rate, each direction on its own.");
+    if !view.with_pictures {
+        let mut table = Table::new(&["Links", "Utilisation"]);
+        bars.into_iter().for_each(|bar| _ = table.row([bar.label, bar.total]));
+        view.table("Load per tier", table);
+    }
+    load.ecmp.iter().for_each(|hashed| present_hashing(hashed, load.ideal_throughput_fraction, view));
+    present_worst(load, view);
+
+    view.step("Traffic", traffic_rule(input));
+    view.step(
+        "Routing",
+        if load.ecmp.is_some() {
+            format!(
+                "{} a pair, each taking a random shortest next hop at every switch",
+                show::counted(input.flows_per_pair, "flow")
+            )
+        } else {
+            "each pair's traffic is spread equally over all its shortest link-level paths".into()
+        },
+    );
+    view.step(
+        "Throughput",
+        if bottleneck.is_some() { format!("min(1, 1 ÷ {busiest}) = {throughput}") } else { "no link is used".into() },
+    );
+    view.leave_out(&[
+        NO_CONVERGENCE,
+        "Queues, congestion spreading and other tenants. Adaptive routing lies between the two routings here, and can beat them by using longer paths: measure an all-to-all.",
+        "Shared failure domains, such as a power feed that takes several switches together. List them all to model one.",
+    ]);
+}
+
+fn traffic_rule(input: &Input) -> String {
+    match input.pattern {
+        Pattern::Uniform => "each endpoint sends at line rate, equally to every other that it can reach".into(),
+        Pattern::Permutation => format!("each endpoint sends at line rate to one other, drawn with seed {}", input.seed),
+        Pattern::Ring => format!("each GPU sends to the next rank under the {} mapping, through the fabric if that is in another scale-up domain", input.mapping.name()),
+        Pattern::AllToAll => "each GPU sends equally to every other: inside its scale-up domain directly, and where rails are separate by relaying to the right rail first".into(),
+        Pattern::Incast => format!("{} each send at line rate to node0:0", show::counted(input.senders, "random endpoint")),
+        Pattern::Train => "the job's transfers all at once, in proportion to their bytes in a step, scaled to fill a NIC".into(),
+    }
+}
+
+fn present_hashing(hashed: &Hashed, ideal: f64, view: &mut View) {
+    let (seeds, median) = (&hashed.seeds, hashed.median());
+    let range = [seeds[0], seeds[seeds.len() - 1]].map(|seeded| show::percent(seeded.throughput_fraction));
+    view.say(&format!(
+        "Over {} that is {} to {}, and max-min fair rates deliver {} in all.",
+        show::counted(seeds.len() as u64, "hashing"),
+        range[0],
+        range[1],
+        show::percent(median.fair_fraction)
+    ));
+    view.chart("The range of routing", || {
+        let curve = |of: &dyn Fn(&Seeded) -> f64| (1..).map(f64::from).zip(seeds.iter().map(of)).collect::<Vec<_>>();
+        Chart::new(
+            Axis::linear("Hashings, worst first", Quantity::Count),
+            Axis::linear("Share of line rate", Quantity::Percent),
+        )
+        .series("slowest flow", Stroke::Beaded, curve(&|seeded| seeded.throughput_fraction))
+        .series("all flows, max-min fair", Stroke::Dashed, curve(&|seeded| seeded.fair_fraction))
+        .series("ideal", Stroke::Dotted, curve(&|_| ideal))
+    })
+    .caption("A collective waits for its slowest flow. More flows per pair spread better.")
+    .open("Try 16 flows per pair", "load", &[("flows-per-pair", "16".into())], false);
+}
+
+fn present_worst(load: &Load, view: &mut View) {
+    const TITLE: &str = "The worst single failures";
+    let Some(worst) = &load.worst_failures else {
+        if view.with_pictures {
+            view.block(TITLE, Content::Nothing)
+                .caption("Try one more failure of each kind, and rank them by the traffic that is left.")
+                .input("worst-failures");
+        }
+        return;
+    };
+    let mut table = Table::new(&["Failure", "Stranded endpoints", "Throughput of the rest"]);
+    for tried in worst {
+        let row = table.row([
+            tried.fail.clone(),
+            show::count(tried.disconnected_endpoints),
+            show::percent(tried.throughput_fraction),
+        ]);
+        row.actions = vec![Action::toggle("fail", &tried.fail)];
+    }
+    view.table(TITLE, table).input("worst-failures").caption("Under ideal routing. A rail, each tier's busiest link and its three busiest unlike switches are tried; each stands for those like it.");
+}
+
+impl Look for Load {
+    fn switch(&self, switch: Device) -> Mark {
+        self.subject.switch_mark(switch, SWITCH)
+    }
+
+    /// A dead link shows before a sound one, but not before an overloaded one.
+    fn rank(&self, link: usize) -> f64 {
+        if self.subject.damage.is_dead_link[link] {
+            1.000_000_1
+        } else {
+            self.loads.utilisation(&self.subject.graph, link)
+        }
+    }
+
+    fn link(&self, link: usize) -> Mark {
+        let utilisation = self.loads.utilisation(&self.subject.graph, link);
+        let paint = BANDS.iter().find(|band| utilisation <= band.0).map_or(LINK, |band| band.1);
+        self.subject.link_mark(link, paint, &show::percent(if utilisation < BANDS[0].0 { 0.0 } else { utilisation }))
+    }
+
+    fn network(&self, first_leaf: Device) -> Action {
+        Action::set("show", self.subject.graph.name(first_leaf))
+    }
+
+    fn legend(&self) -> Vec<(Paint, &'static str)> {
+        BANDS
+            .iter()
+            .map(|&(_, paint, meaning)| (paint, meaning))
+            .chain([(FAILED_LINK, "failed link"), (FAILED, "✕ failed")])
+            .collect()
+    }
+}

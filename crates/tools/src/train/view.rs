@@ -1,0 +1,198 @@
+//! How a training step is shown.
+
+use fabricalc_figures::Ink;
+use fabricalc_figures::axis::{Axis, Quantity};
+use fabricalc_figures::bars::{self, Bar};
+use fabricalc_figures::chart::{Chart, Stroke};
+use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_model::show::{self, decimal_bytes, percent, seconds};
+use fabricalc_model::training::Job;
+
+use super::options::RANKED;
+use super::{Input, Train};
+use crate::fabric::subject::NO_CONVERGENCE;
+use crate::report::Basis;
+use crate::view::{Annotate, Content, Table, View};
+
+pub fn present(train: &Train, input: &Input, view: &mut View) {
+    let Train { step, job, memory, .. } = train;
+    let (ranks, time, exposed) =
+        (show::counted(train.ranks, "GPU"), seconds(step.seconds), percent(step.exposed_fraction));
+    let fits = if memory.fits { "" } else { " It does not fit in memory." };
+    view.sentence = format!(
+        "{} on {ranks} takes {time} a step, {exposed} of it waiting on communication.{fits}",
+        input.job.model.label()
+    );
+    view.key_figure(
+        "Step",
+        time.clone(),
+        format!("{} tokens a second", show::number(train.tokens_per_s)),
+        Basis::Modelled,
+    );
+    view.key_figure(
+        "Exposed",
+        exposed,
+        format!("with {} overlap, {} for DP", percent(input.overlap), percent(input.dp_overlap)),
+        Basis::Modelled,
+    );
+    view.key_figure("Bubble", percent(train.bubble_fraction), "of ideal compute time".into(), Basis::Exact);
+    let capacity = decimal_bytes(input.gpu.accelerator().memory_bytes);
+    view.key_figure(
+        "Memory",
+        decimal_bytes(memory.total_bytes),
+        format!("of {capacity} on the fullest GPU"),
+        Basis::Modelled,
+    );
+
+    let parts = [("computing", step.compute_s), ("bubble", step.bubble_s), ("communication", step.exposed_s)];
+    let bars = parts.map(|(label, time)| Bar { label: label.into(), parts: vec![time], total: seconds(time) });
+    view.drawing("Where the step goes", &|sheet| {
+        bars::draw(sheet, &bars, &[(Paint::fill(Ink::Accent), "time")], seconds)
+    });
+    let mut table = Table::new(&["Collective", "Ranks", "Bytes per GPU", "Highest tier", "Slowdown", "Time"]);
+    for stage in &step.stages {
+        let name = format!("{} {}", stage.dimension.name().to_uppercase(), stage.collective.replace('_', "-"));
+        let slowdown = format!("{}×", show::decimals(stage.slowdown, 2));
+        table.row([
+            name,
+            show::count(stage.ranks),
+            decimal_bytes(stage.bytes_per_gpu),
+            stage.tier.into(),
+            slowdown,
+            seconds(stage.seconds),
+        ]);
+    }
+    if !table.rows.is_empty() {
+        view.table("Communication in a step", table)
+            .caption("Times are before overlap. The slowdown is that of the fullest link with every such group running at once, under ideal routing.")
+            .open("See it on the fabric", "load", &[("pattern", "train".into())], false);
+    }
+    present_taperings(train, input, view);
+    present_layouts(train, view);
+
+    let Job { tp, cp, pp, dp, batch, microbatch, sequence, interleave, shape, .. } = *job;
+    let microbatches = show::number(job.microbatches());
+    view.step(
+        "Ranks",
+        format!(
+            "TP {tp} × CP {cp} × PP {pp} × DP {dp} = {}; {} billion parameters",
+            show::count(train.ranks),
+            show::number(train.parameters / 1e9)
+        ),
+    );
+    view.step("Microbatches", format!("{} ÷ ({microbatch} × {dp}) = {microbatches}", show::count(batch)));
+    view.step(
+        "An activation",
+        format!(
+            "{microbatch} × ({sequence} ÷ {cp}) × {} × 2 B = {}",
+            shape.hidden,
+            decimal_bytes(job.activation_bytes())
+        ),
+    );
+    let (peak, uneven) = (show::number(input.gpu.accelerator().tflops), show::number(job.imbalance()));
+    view.step(
+        "Computing",
+        format!(
+            "{} PFLOP ÷ ({ranks} × {peak} TFLOP/s × {}) × {uneven} for the longest stage = {}",
+            show::number(job.flops() / 1e15),
+            percent(input.gpu.utilisation),
+            seconds(step.compute_s)
+        ),
+    );
+    view.step("Bubble", format!("({pp} − 1) ÷ ({interleave} × {microbatches}) = {}", percent(train.bubble_fraction)));
+    view.step(
+        "Step",
+        format!("{} = {time}", parts.map(|(label, time)| format!("{} {label}", seconds(time))).join(" + ")),
+    );
+    let held = [memory.weights_bytes, memory.optimizer_bytes, memory.activations_bytes].map(decimal_bytes);
+    view.step("Memory", format!("{} weights and gradients + {} optimizer + {} activations", held[0], held[1], held[2]));
+    view.leave_out(&[
+        "How well the GPUs are used. Utilisation and overlap are your assumptions, the same for every layout: profile a short run to set them.",
+        "Stragglers, uneven expert routing, checkpoints and the data feed, and collectives of different kinds sharing a link at one moment.",
+        "Memory for logits, buffers and fragmentation: leave a margin.",
+        NO_CONVERGENCE,
+    ]);
+}
+
+fn present_taperings(train: &Train, input: &Input, view: &mut View) {
+    let [base, others @ ..] = &train.oversubscription[..] else { return };
+    let own = input.fabric.oversubscription;
+    let Some(example) =
+        others.iter().find(|other| other.oversubscription == if own > 1.0 { own } else { 3.0 }).or(others.first())
+    else {
+        return;
+    };
+    let extra = |step_s: f64| show::decimals(((step_s / base.step_s - 1.0) * 100.0).max(0.0), 2) + "%";
+    let saved = |switches: u32| base.switches.saturating_sub(switches);
+    let verdict = format!(
+        "For this job {} costs {} in step time against {}, and saves {}.",
+        show::ratio(example.oversubscription),
+        extra(example.step_s),
+        show::ratio(base.oversubscription),
+        show::counted(saved(example.switches), "switch")
+    );
+    view.say(&verdict);
+    view.chart("Step time against oversubscription", || {
+        let points = || train.oversubscription.iter().map(|tapering| (tapering.oversubscription, tapering.step_s));
+        let chart = Chart::new(
+            Axis::linear("Leaf oversubscription", Quantity::Ratio),
+            Axis::linear("Step time", Quantity::Seconds),
+        );
+        points()
+            .filter(|point| point.0 == own)
+            .fold(chart.series("step", Stroke::Beaded, points()), |chart, (x, y)| chart.point("yours", x, y))
+    })
+    .caption("Each point is a fabric designed and loaded afresh, without failures.");
+    let mut table = Table::new(&["Oversubscription", "Switches", "Saved", "Step", "Costs"]);
+    for tapering in &train.oversubscription {
+        let [switches, saved] = [tapering.switches, saved(tapering.switches)].map(show::count);
+        let row = table.row([
+            show::ratio(tapering.oversubscription),
+            switches,
+            saved,
+            seconds(tapering.step_s),
+            extra(tapering.step_s),
+        ]);
+        (row.stands_out, row.actions) =
+            (tapering.oversubscription == own, vec![Action::set("oversubscription", tapering.oversubscription)]);
+    }
+    view.table("What each ratio saves and costs", table);
+}
+
+fn present_layouts(Train { layouts, valid_layouts, job, step, .. }: &Train, view: &mut View) {
+    const TITLE: &str = "The quickest layouts that fit";
+    if layouts.is_empty() {
+        view.block(TITLE, Content::Nothing).caption("No layout of these ranks fits in memory.").open(
+            "Recompute activations",
+            "train",
+            &[("recompute", "on".into())],
+            false,
+        );
+        return;
+    }
+    let mut table = Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Against yours"]);
+    for layout in layouts {
+        let degrees = [
+            ("tp", layout.tp),
+            ("cp", layout.cp),
+            ("pp", layout.pp),
+            ("dp", layout.dp),
+            ("ep", layout.ep),
+            ("batch", job.batch),
+        ];
+        let name = format!("{} × {} × {} × {}", layout.tp, layout.cp, layout.pp, layout.dp);
+        let row = table.row([
+            name,
+            layout.ep.to_string(),
+            decimal_bytes(layout.memory_bytes),
+            seconds(layout.step_s),
+            percent(layout.step_s / step.seconds),
+        ]);
+        row.stands_out = (layout.tp, layout.cp, layout.pp, layout.ep) == (job.tp, job.cp, job.pp, job.ep);
+        row.actions = degrees.map(|(input, degree)| Action::set(input, degree)).into();
+    }
+    view.table(TITLE, table).caption(format!(
+        "Of {} with the same ranks and batch and TP inside a scale-up domain, up to {RANKED} that are quickest without contention are timed on this fabric.",
+        show::counted(*valid_layouts as u64, "layout")
+    ));
+}
