@@ -7,9 +7,7 @@ use super::row::{Half, Table};
 use super::{Clue, Format, Run, clue, collective_of};
 use crate::Problem;
 
-pub fn read(text: &str) -> Result<Run, Problem> {
-    let file: Value = serde_json::from_str(text)
-        .map_err(|error| Problem::at(error.line(), "the benchmark's JSON is broken or cut short here".into()))?;
+pub fn read(file: &Value) -> Result<Run, Problem> {
     let mut run = Run { format: Format::NcclTestsJson, ..Run::default() };
     run.collective = file["args"][0].as_str().and_then(collective_of);
     if run.collective.is_some() {
@@ -54,7 +52,7 @@ fn items(list: &Value) -> &[Value] {
 }
 
 fn number(value: &Value) -> Option<f64> {
-    value.as_f64().filter(|number| (0.0..1e18).contains(number))
+    crate::json::number(value).filter(|number| (0.0..1e18).contains(number))
 }
 
 fn half(half: &Value) -> Option<Half> {

@@ -101,12 +101,16 @@ impl Run {
 
 /// Every run in the text, which has none if it is not a benchmark log.
 pub fn read(text: &str) -> Result<Vec<Run>, Problem> {
-    if text.trim_start().starts_with('{') && text.contains("\"results\"") && text.contains("\"nccl_version\"")
-        || text.contains("\"bus_bw\"")
-    {
-        return json::read(text).map(|run| vec![run]);
+    let mut runs = log::read(text)?;
+    if text.contains("\"bus_bw\"") {
+        for document in crate::json::documents(text).into_iter().take(MOST_RUNS + 1) {
+            let document = document?;
+            if document.get("results").is_some() {
+                runs.push(json::read(&document)?);
+            }
+        }
     }
-    log::read(text)
+    Ok(runs)
 }
 
 /// The collective that a program such as `./build/all_reduce_perf` runs.
