@@ -6,6 +6,7 @@
 #[macro_use]
 mod inputs;
 
+mod benchmark;
 mod check;
 mod csv;
 mod fabric;

@@ -1,5 +1,6 @@
 //! Reading users' files, whatever they hold, and the anonymous form of them that links carry.
 
+use fabricalc_formats::benchmark::{self, MOST_RUNS, Run};
 use fabricalc_formats::node::sweep::Sweep;
 use fabricalc_formats::node::topology::Topology;
 use fabricalc_formats::node::{self, MOST_CAPTURES};
@@ -25,6 +26,11 @@ pub struct Evidence {
     version: u32,
     topologies: Vec<Topology>,
     sweeps: Vec<Sweep>,
+    /// The runs, as [`benchmark::write`] gives them.
+    benchmarks: String,
+    /// Each with its file's name.
+    #[serde(skip)]
+    pub runs: Vec<(String, Run)>,
 }
 
 /// The captures that describe one node.
@@ -68,7 +74,19 @@ impl Evidence {
     }
 
     fn count(&self) -> usize {
-        self.topologies.len() + self.sweeps.len()
+        self.topologies.len() + self.sweeps.len() + self.runs.len()
+    }
+
+    fn read_runs(&mut self, name: &str, text: &str) -> Result<(), Problem> {
+        let runs = benchmark::read(text)?;
+        if self.runs.len() + runs.len() > MOST_RUNS {
+            return Err(Problem::new(format!("this makes more benchmark runs than the limit of {MOST_RUNS}")));
+        }
+        for run in runs {
+            self.benchmarks += &benchmark::write(&run);
+            self.runs.push((name.rsplit(['/', '\\']).next().unwrap_or_default().to_owned(), run));
+        }
+        Ok(())
     }
 
     fn read(&mut self, file: &File) -> Vec<Problem> {
@@ -84,6 +102,9 @@ impl Evidence {
         });
         self.topologies.extend(found.topologies);
         self.sweeps.extend(found.sweeps);
+        if let Err(problem) = self.read_runs(&file.name, &text) {
+            found.problems.push(problem);
+        }
         if self.count() == before && found.problems.is_empty() {
             let why = if text.trim().is_empty() { "it is empty" } else { "no capture or log was recognised in it" };
             found.problems.push(Problem::new(why.into()));
@@ -107,7 +128,7 @@ impl Evidence {
         }
         self.topologies.extend(stored.topologies);
         self.sweeps.extend(stored.sweeps);
-        Ok(())
+        self.read_runs("saved", &stored.benchmarks)
     }
 
     /// Gives each `topo -p2p` table to the topology before it, or failing that to the first, if their sizes agree.

@@ -15,6 +15,7 @@ use self::evidence::{Evidence, Machine};
 use self::fleet::Fleet;
 use self::topology::Node;
 use self::welcome::Sample;
+use crate::benchmark::{Benchmark, Hints};
 use crate::field::{Field, Kind, Place};
 use crate::inputs::Choice;
 use crate::report::{Basis, Refusal};
@@ -23,6 +24,7 @@ use crate::view::View;
 
 inputs! {
     pub struct Input {
+        ..hints: Hints,
         /// GPUs to judge as one job's placement, such as 0,1 or 0-3.
         group: Option<String> = Field::new("Group of GPUs", Kind::Text, "none").optional().at(Place::Figure),
         /// Find the best group of this many GPUs.
@@ -40,6 +42,7 @@ pub struct Check {
     topology: Option<Node>,
     bandwidth: Option<Bandwidth>,
     fleet: Option<Fleet>,
+    benchmark: Option<Benchmark>,
 }
 
 impl Tool for Check {
@@ -82,7 +85,9 @@ impl Tool for Check {
                 format!("The group {} needs a topology capture to be judged.", fabricalc_model::show::quoted(group)),
             );
         }
+        let hints = if sample.is_some() { input.hints.with_sample() } else { input.hints.clone() };
         Ok(Self {
+            benchmark: Benchmark::new(&evidence.runs, &hints, job),
             fleet: Fleet::compare(&machines, input.node as usize, job),
             topology: topology.map(|topology| Node::new(topology, input, job)).transpose()?,
             bandwidth: sweep.map(|sweep| Bandwidth::new(sweep, topology, job)),
@@ -90,6 +95,9 @@ impl Tool for Check {
     }
 
     fn basis(&self, path: &str) -> Basis {
+        if path.starts_with("benchmark") {
+            return Benchmark::basis(path);
+        }
         let is_rate = path.starts_with("fleet")
             || path.starts_with("bandwidth.") && !path.ends_with("format") && !path.ends_with(".gpus");
         if is_rate { Basis::Measured } else { Basis::Read }
@@ -99,6 +107,7 @@ impl Tool for Check {
         self.fleet.iter().for_each(|fleet| fleet.present(view));
         self.bandwidth.iter().for_each(|bandwidth| bandwidth.present(view));
         self.topology.iter().for_each(|node| node_view::present(node, view));
+        self.benchmark.iter().for_each(|benchmark| benchmark.present(view));
         if view.sentence.is_empty() {
             welcome::present(view);
         }

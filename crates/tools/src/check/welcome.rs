@@ -13,17 +13,21 @@ const FORMATS: &[(&str, &str)] = &[
     ("p2pBandwidthLatencyTest", "./p2pBandwidthLatencyTest"),
     ("nvbandwidth", "nvbandwidth -t device_to_device_memcpy_write_ce"),
     ("peer-probe", "srun --ntasks-per-node=1 --label peer-probe > fleet.txt"),
+    ("nccl-tests or rccl-tests", "NCCL_DEBUG=INFO mpirun all_reduce_perf -b 8 -e 8G -f 2"),
+    ("osu_mbw_mr or osu_allreduce", "mpirun osu_mbw_mr"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sample {
     TwoIslands,
     SlowLinks,
+    OneNic,
 }
 
 choices!(Sample {
     TwoIslands: "two-islands" "A node with two islands",
     SlowLinks: "slow-links" "A node with slow links",
+    OneNic: "one-nic" "A slow all-reduce",
 });
 
 impl Sample {
@@ -32,6 +36,7 @@ impl Sample {
         let text = match self {
             Self::TwoIslands => NODE.to_owned(),
             Self::SlowLinks => [NODE, include_str!("samples/slow-gpu.txt")].concat(),
+            Self::OneNic => crate::benchmark::SAMPLE.to_owned(),
         };
         File::text("invented sample", text)
     }

@@ -68,8 +68,8 @@ pub const fn nic_rate(default: &'static str) -> Field {
     Field::number("NIC rate", Unit::Gbps, 0.1, 102_400.0, default)
 }
 
-pub const fn hop(default: &'static str) -> Field {
-    Field::number("Hop between nodes", Unit::Microseconds, 0.1, 100_000.0, default).optional()
+pub const fn taper(default: &'static str) -> Field {
+    Field::number("Oversubscription", Unit::Ratio, 1.0, 1024.0, default)
 }
 
 inputs! {
@@ -93,14 +93,14 @@ inputs! {
         /// A link to a design. Its node, port rate, leaves and oversubscription replace those given here.
         design: Option<String> = Field::new("Design", Kind::Design, "none").optional().under(FABRIC),
         /// How far a leaf's host links outnumber its uplinks, as 3 or 3:1.
-        oversubscription: f64 = Field::number("Oversubscription", Unit::Ratio, 1.0, 1024.0, "1").under(FABRIC),
+        oversubscription: f64 = taper("1").under(FABRIC),
         /// Consecutive nodes of the job that share their leaves. By default the design's; without one 1, as when
         /// the job is scattered.
         nodes_per_leaf: Option<u32> = Field::count("Nodes per leaf", 1, MOST_NODES, "auto").optional().under(FABRIC),
         /// A GPU's NVLink or Infinity Fabric rate, one way; by default its datasheet's.
         scale_up_gbs: Option<f64> = Field::rate("Scale-up rate", "auto").optional().under(CUSTOM),
         /// The latency from a GPU to one in another node; by default the network's usual figure.
-        hop_us: Option<f64> = hop("auto").under(CUSTOM),
+        hop_us: Option<f64> = Field::number("Hop between nodes", Unit::Microseconds, 0.1, 1e5, "auto").optional().under(CUSTOM),
         /// Whether NVSwitches reduce, on GPUs that have such.
         nvls: bool = Field::new("NVLS", Kind::Flag, "on").under(CUSTOM),
         /// Whether the fabric's switches reduce too. It needs NVLS.

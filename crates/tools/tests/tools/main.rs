@@ -1,11 +1,13 @@
 //! The tools through their links and reports, in one test program so that it is linked once.
 
+mod benchmark;
 mod check;
 mod every_tool;
 mod han;
 mod learn;
 mod links;
 mod on_the_fabric;
+mod predict;
 mod size;
 
 use fabricalc_tools::link;
