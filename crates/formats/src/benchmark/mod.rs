@@ -50,7 +50,7 @@ pub struct Run {
     pub nics_used: Option<u32>,
     /// Pairs of processes, in `osu_mbw_mr`.
     pub pairs: Option<u32>,
-    /// Lines that start like rows and could not be read.
+    /// Lines that start like rows and could not be read, or only by half.
     pub unread_rows: u32,
     clues: u32,
     /// At least one, in the order of the log.

@@ -92,7 +92,10 @@ impl Table {
             Some(Half { microseconds: number(time?)?, algbw: rate(algbw?)?, busbw: rate(busbw?)?, wrong })
         };
         self.note_operation(row.redop, root);
-        self.push(row.bytes, [half(0), half(width / 2).filter(|_| width > 5)], run);
+        let halves = [half(0), half(width / 2).filter(|_| width > 5)];
+        let has_two = if self.columns.is_some() { width > 5 } else { values.len() > 4 };
+        run.unread_rows += u32::from(has_two && halves[0].is_some() != halves[1].is_some());
+        self.push(row.bytes, halves, run);
     }
 
     pub fn note_operation(&mut self, redop: Option<&str>, root: Option<i32>) {

@@ -134,6 +134,7 @@ fn what_cannot_be_read_is_named() {
     assert!(problem(&TABLE.replace('.', ",")).starts_with("line 2: the benchmark has no readable row"));
     assert!(problem("# OSU MPI Latency Test v7\n1 2.0").contains("neither"));
     assert!(problem(&TABLE.repeat(MOST_RUNS + 1)).contains("limit of 256"));
+    assert_eq!(only(&TABLE.replace("40.00", "forty")).unread_rows, 1);
     assert_eq!(read("GPU0 X NV18\n1 2 3\n"), Ok(Vec::new()));
 }
 

@@ -108,7 +108,7 @@ impl Cluster {
         best
     }
 
-    /// Every algorithm that could run, each with its best protocol.
+    /// Every algorithm that could run, each with its best protocol. A ring comes first.
     pub fn candidates(&self, collective: Collective, bytes: f64) -> Vec<Prediction> {
         let mut ways: Vec<Prediction> = Vec::new();
         algorithms::cost(self, &Constants::FITTED, collective, bytes, &mut |way| match ways

@@ -176,13 +176,14 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
         let evidence = format!("It peaks at {}, as kernel sockets do{latency}.", show::gbs(run.peak_busbw_gbs()));
         FALLBACK.add(causes, if floor < 0.6 { 78 } else { 68 }, &evidence);
     }
-    if causes.first().is_none_or(|first| first.cause != SOCKETS || !first.in_log) {
+    // What the log states ends the search, unless it is a loss of NICs that does not account for the rate.
+    if causes.first().is_none_or(|first| !first.in_log || run.nics_used.is_some_and(|used| with(used) > 0.3)) {
         if run.has(Clue::GpuDirectOff) {
             GPUDIRECT.add(causes, 62, "The log shows some network paths without GPUDirect.");
         } else if !run.has(Clue::GpuDirectOn) && reached < 0.7 {
             GPUDIRECT.add(causes, 55, &format!("{only}. Copying through host memory leaves half or less."));
         }
-        if reached < 0.75 {
+        if (0.2..0.75).contains(&reached) {
             let weight = if (0.54..0.68).contains(&reached) { 58 } else { 50 };
             ACS.add(causes, weight, &format!("{only}. ACS leaves about 60%, and shows in no log."));
         }

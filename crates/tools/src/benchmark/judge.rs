@@ -82,7 +82,7 @@ impl Judged {
             verdict: "",
             missing: Vec::new(),
             causes: Vec::new(),
-            fit: Fit::new(&curve),
+            fit: Fit::new(&curve).filter(|_| run.format != Format::OsuPairs),
             outcome: Verdict::CannotJudge,
             file: file.to_owned(),
             summary: String::new(),
@@ -124,7 +124,7 @@ impl Judged {
             );
         }
         if run.unread_rows > 0 {
-            job.warn("unread-rows", format!("{} could not be read.", show::counted(run.unread_rows, "row")));
+            job.warn("unread-rows", format!("{} could not be read in full.", show::counted(run.unread_rows, "row")));
         }
         if !run.format.is_osu() && !run.has(Clue::Validated) {
             job.info(
@@ -183,10 +183,23 @@ impl Judged {
         }
         let reach =
             format!("reaches {} of the rate predicted for {}", show::percent(share), predict::describe(&cluster));
+        let is_stated = self.causes.first().is_some_and(|cause| cause.in_log);
+        // We advise a ring for two nodes, and it gets about half of what their tree does.
+        let ring = cluster.candidates(collective, largest)[0].seconds / self.curve[self.curve.len() - 1].1;
+        let is_ring = cluster.nodes == 2 && cluster.uses_network() && share < slow && ring >= LOW && !is_stated;
         (self.outcome, self.summary) = match () {
-            _ if share < slow || self.causes.first().is_some_and(|cause| cause.in_log) => {
-                (Verdict::Slow, format!("The run is slow: it {reach}."))
+            _ if is_ring && run.has(Clue::AlgorithmChosen) => {
+                self.causes.clear();
+                (
+                    Verdict::AsExpected,
+                    format!("The run is as expected of a ring, which NCCL_ALGO can force: it {reach}."),
+                )
             }
+            _ if is_ring => (
+                Verdict::CannotJudge,
+                format!("The run {reach}. That is right for a ring and slow for a tree; four nodes would tell."),
+            ),
+            _ if share < slow || is_stated => (Verdict::Slow, format!("The run is slow: it {reach}.")),
             _ if largest < SMALL => {
                 let size = show::bytes(largest);
                 (
@@ -196,7 +209,7 @@ impl Judged {
             }
             _ => (Verdict::AsExpected, format!("The run is as expected: it {reach}.")),
         };
-        if self.outcome == Verdict::AsExpected && share < low {
+        if self.outcome == Verdict::AsExpected && share < low && !is_ring {
             job.warn("on-the-low-side", "The run is on the low side, though not by enough to call it a fault.".into());
         } else if self.outcome == Verdict::AsExpected && share > 1.0 / slow {
             job.warn(

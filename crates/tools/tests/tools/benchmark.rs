@@ -61,6 +61,18 @@ fn unknown_hardware_is_asked_for_unless_the_log_shows_the_fault() {
 }
 
 #[test]
+fn a_ring_on_two_nodes_is_not_called_slow() {
+    // Two NICs carry 96 GB/s, which is a ring's bus bandwidth and about half a tree's.
+    let query = NICS.replace("=8", "=2");
+    let verdict = |busbw, info| check(&query, &[&log(2, busbw, info)]).report.result["benchmark"]["verdict"].clone();
+    let forced = "NCCL_ALGO set by environment to Ring";
+    assert_eq!(
+        [verdict(96.0, forced), verdict(96.0, ""), verdict(48.0, forced)],
+        ["as-expected", "cannot-judge", "slow"]
+    );
+}
+
+#[test]
 fn wrong_data_is_a_fault_however_fast() {
     let healthy = log(4, 365.0, "");
     for log in [healthy.replacen(" 0\n", " 4.1e+09\n", 1), format!("{healthy}# Out of bounds values : 1 FAILED")] {
