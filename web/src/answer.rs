@@ -165,6 +165,7 @@ fn block(state: State, block: Memo<Option<Block>>) -> AnyView {
 fn offer(state: State, Offer { label, effect }: Offer) -> Option<AnyView> {
     let (tool, inputs, resets_others) = match effect {
         OfferEffect::Export(export) => return Some(button(label, Box::new(move || state.export(&export)))),
+        OfferEffect::Pin => return state.embed().is_none().then(|| button(label, Box::new(move || pin(state)))),
         OfferEffect::Open { tool, inputs, resets_others } => {
             (fabricalc_tools::find(&tool).ok()?, inputs, resets_others)
         }
@@ -187,6 +188,14 @@ fn offer(state: State, Offer { label, effect }: Offer) -> Option<AnyView> {
         }
     };
     Some(button(label, Box::new(open)))
+}
+
+fn pin(state: State) {
+    if let Ok(compare) = fabricalc_tools::find("compare") {
+        let mut scenario = state.resume(compare);
+        scenario.pin(&state.current_design());
+        route::go(state, scenario);
+    }
 }
 
 fn table(state: State, table: &Table) -> AnyView {

@@ -2,6 +2,7 @@
 
 use fabricalc_model::show;
 use fabricalc_tools::report::Refusal;
+use fabricalc_tools::saved;
 use fabricalc_tools::scenario::{Scenario, too_large};
 use fabricalc_tools::tool::{File, Files, MAX_FILE_BYTES};
 use gloo::file::futures::read_as_bytes;
@@ -42,11 +43,6 @@ pub fn file_input(files: Files) -> AnyView {
             event.clipboard_data().iter().for_each(|data| receive(state, data));
         }
     };
-    let choose = move |event| {
-        let input = event_target::<HtmlInputElement>(&event);
-        input.files().iter().for_each(|list| read(state, list));
-        input.set_value("");
-    };
     let names =
         Memo::new(move |_| state.scenario.read().files.iter().map(|file| file.name.clone()).collect::<Vec<_>>());
     let listed = move || {
@@ -68,15 +64,22 @@ pub fn file_input(files: Files) -> AnyView {
             <textarea id="input-files" spellcheck="false" wrap="off" placeholder=files.typed.unwrap_or("Paste here, or drop files anywhere")
                 rows=if files.typed.is_some() { 6 } else { 2 } aria-describedby="note-files"
                 prop:value=Signal::derive(move || typed.get().unwrap_or_default()) on:input=edit on:paste=paste />
-            <label class="choose">
-                <input type="file" class="unseen" multiple=files.typed.is_none() on:change=choose />
-                {if files.typed.is_some() { "Choose a file" } else { "Choose files" }}
-            </label>
+            {chooser(state, if files.typed.is_some() { "Choose a file" } else { "Choose files" }, files.typed.is_none())}
             <p class="note" id="note-files">{files.help}"."</p>
             <ul>{live(listed)}</ul>
         </div>
     }
     .into_any()
+}
+
+/// A button that opens the system's file dialog.
+pub fn chooser(state: State, label: &'static str, takes_several: bool) -> AnyView {
+    let choose = move |event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        input.files().iter().for_each(|list| read(state, list));
+        input.set_value("");
+    };
+    view! { <label class="choose"><input type="file" class="unseen" multiple=takes_several on:change=choose />{label}</label> }.into_any()
 }
 
 /// Takes files dropped anywhere on the page, and text pasted outside a field.
@@ -121,12 +124,21 @@ fn read(state: State, list: &FileList) {
             }
         }
         add(state, files);
-        state.notices.set(notices);
+        state.notices.update(|shown| shown.extend(notices));
     });
 }
 
-/// Gives the files to the tool that they belong to, going there if need be.
+/// Gives the files to the tool that they belong to, going there if need be. A saved scenario is opened.
 fn add(state: State, files: Vec<File>) {
+    match files.first().filter(|_| state.embed().is_none()).and_then(saved::read) {
+        Some(Ok(opened)) => {
+            let (scenario, notices) = opened.into_parts();
+            route::go(state, scenario);
+            return state.notices.set(notices);
+        }
+        Some(Err(refusal)) => return state.notices.set(vec![refusal.into()]),
+        None => {}
+    }
     let current = state.tool.get_untracked();
     let tool = if state.embed().is_some() {
         Some(current)

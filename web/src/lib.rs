@@ -12,6 +12,7 @@ mod files;
 mod form;
 mod live;
 mod page;
+mod paper;
 mod route;
 mod state;
 mod theme;

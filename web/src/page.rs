@@ -1,8 +1,8 @@
 //! The full page: navigation around one tool.
 
-use fabricalc_tools::TOOLS;
 use fabricalc_tools::scenario::Scenario;
 use fabricalc_tools::tool::{Definition, File, Group};
+use fabricalc_tools::{TOOLS, saved};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
@@ -13,7 +13,7 @@ use crate::form::form;
 use crate::live::{effect, live};
 use crate::state::{State, use_state};
 use crate::theme::Theme;
-use crate::{files, route};
+use crate::{files, paper, route};
 
 pub fn page() -> AnyView {
     let (state, theme) = (use_state(), expect_context::<Theme>());
@@ -41,6 +41,10 @@ pub fn page() -> AnyView {
         let name = format!("{}-report.json", state.tool.get_untracked().about.name);
         browser::save(&File::text(&name, state.shown.read_untracked().report_json.clone()));
     };
+    let save_scenario = move || {
+        let (tool, shown) = (state.tool.get_untracked().about.name, state.shown.read_untracked());
+        browser::save(&saved::write(tool, &state.link.read_untracked(), shown.too_long_for_link.as_ref()));
+    };
     let reset = move || {
         state.notices.set(Vec::new());
         state.change(&|scenario| *scenario = Scenario::new(scenario.tool));
@@ -52,6 +56,9 @@ pub fn page() -> AnyView {
             <nav class="groups" aria-label="Questions">{live(groups)}</nav>
             <div class="actions">
                 {copy_button("Copy link", Callback::new(move |()| untrack(url)))}
+                {button("Save scenario".into(), Box::new(save_scenario))}
+                {files::chooser(state, "Open scenario", false)}
+                {button("Print".into(), Box::new(|| _ = window().print()))}
                 <button type="button" aria-expanded=Signal::derive(move || is_embedding.get().to_string())
                     on:click=move |_| is_embedding.update(|open| *open = !*open)>"Embed"</button>
                 <button type="button" on:click=move |_| theme.flip()>
@@ -66,10 +73,10 @@ pub fn page() -> AnyView {
             {headline()}
             {form()}
             {body()}
+            {paper::appendix()}
         </main>
         <footer class="colophon">
             <p>"Everything is computed in this browser. Nothing that you type or drop leaves it."</p>
-            <p class="printed">{live(url)}</p>
             <div class="actions">
                 {button("Save report (JSON)".into(), Box::new(save_report))}
                 {live(move || (!state.scenario.read().is_untouched()).then(|| button("Reset this tool".into(), Box::new(reset))))}

@@ -54,7 +54,7 @@ fn open_url(state: State) {
     let known = state.visited.read_untracked().iter().find(|(_, link)| !link.is_empty() && *link == hash).cloned();
     let (scenario, notices) = known.map(|(scenario, _)| (scenario, Vec::new())).unwrap_or_else(|| {
         let opened = link::open(&hash);
-        (opened.scenario, opened.no_such_tool.map(Into::into).into_iter().chain(opened.problems).collect())
+        opened.into_parts()
     });
     state.notices.set(notices);
     state.show(scenario);

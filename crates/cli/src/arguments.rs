@@ -19,8 +19,12 @@ const CONVENTIONS: &str = "Numbers may be written 4096, 4,096 or 4k; sizes 1e9, 
 
 pub fn command() -> Command {
     let open = Command::new(OPEN)
-        .about("Evaluate a link from the page or from a report")
-        .arg(Arg::new(LINK).required(true).help("A whole URL, or its part from the #; quote it for the shell"))
+        .about("Evaluate a link or a saved scenario")
+        .arg(
+            Arg::new(LINK)
+                .required(true)
+                .help("A whole URL or its part from the #, quoted for the shell; or a scenario file"),
+        )
         .arg(files("Files that the link was too short to carry"))
         .after_help("Example:\n  fabricalc open '#/v1/size?gpus=2048'");
     let json = Arg::new(JSON).long(JSON).global(true).action(ArgAction::SetTrue).help("Print the report as JSON");

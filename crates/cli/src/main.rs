@@ -8,8 +8,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
-use fabricalc_tools::link;
+use fabricalc_tools::link::{self, Opened};
 use fabricalc_tools::report::{Level, Refusal};
+use fabricalc_tools::saved;
 use fabricalc_tools::scenario::{Answer, Detail, Scenario};
 use fabricalc_tools::tool::{File, MAX_FILE_BYTES};
 
@@ -35,7 +36,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let paths = options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
     let files = paths.map(read).collect::<Result<Vec<_>, _>>()?;
     let answer = if name == arguments::OPEN {
-        let mut opened = link::open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"));
+        let mut opened = open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"))?;
         opened.scenario.files.extend(files);
         opened.answer(detail)?
     } else {
@@ -53,6 +54,15 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
         }
         _ => Ok(if has_fault { FAULT.into() } else { ExitCode::SUCCESS }),
     }
+}
+
+/// A link, or the path of a saved scenario.
+fn open(argument: &str) -> Result<Opened, Refusal> {
+    let path = PathBuf::from(argument);
+    if !(path.is_file() || argument == "-" || argument.ends_with(".json") && !argument.contains('#')) {
+        return Ok(link::open(argument));
+    }
+    saved::read(&read(&path)?).unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
 }
 
 /// Reads just past the limit, which is enough for the tool to refuse the file.

@@ -88,6 +88,11 @@ pub fn dollars(amount: f64) -> String {
     format!("${}", decimals(amount, if amount < 100.0 { 2 } else { 0 }))
 }
 
+/// `$24.05M`.
+pub fn millions(amount: f64) -> String {
+    if amount >= 1e6 { format!("${}M", number(amount / 1e6)) } else { dollars(amount) }
+}
+
 /// `a, b or c`.
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

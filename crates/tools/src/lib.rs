@@ -8,6 +8,7 @@ mod inputs;
 
 mod benchmark;
 mod check;
+mod compare;
 mod csv;
 mod fabric;
 pub mod field;
@@ -19,6 +20,7 @@ mod load;
 mod paths;
 mod predict;
 pub mod report;
+pub mod saved;
 pub mod scenario;
 mod size;
 pub mod tool;
@@ -34,6 +36,7 @@ use tool::Definition;
 /// Every tool, in the order of the navigation.
 pub static TOOLS: &[Definition] = &[
     Definition::of::<size::Size>(),
+    Definition::of::<compare::Compare>(),
     Definition::of::<load::Load>(),
     Definition::of::<paths::Paths>(),
     Definition::of::<train::Train>(),

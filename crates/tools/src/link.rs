@@ -17,6 +17,9 @@ const VERSION: &str = "v1";
 const DATA: &str = "data";
 const OMITTED: &str = "omitted";
 
+/// How such a link ends.
+pub(crate) const WITHOUT_FILE: &str = "data=omitted";
+
 /// Mail and chat programs pass links of this many characters whole.
 const LONGEST_DATA: usize = 6000;
 
@@ -26,8 +29,15 @@ const LONGEST_PACKABLE: usize = 1 << 20;
 /// More problems than this are counted and not listed.
 const MOST_PROBLEMS: usize = 8;
 
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b':').remove(b',').remove(b'/');
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b':')
+    .remove(b',')
+    .remove(b'/')
+    .remove(b'=')
+    .remove(b'?');
 
 /// What could be read of a link.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +50,11 @@ pub struct Opened {
 }
 
 impl Opened {
+    /// The scenario, and everything there is to say about how it was read.
+    pub fn into_parts(self) -> (Scenario, Vec<Finding>) {
+        (self.scenario, self.no_such_tool.map(Into::into).into_iter().chain(self.problems).collect())
+    }
+
     /// The answer, with the link's problems first among its findings.
     pub fn answer(self, detail: Detail) -> Result<Answer, Refusal> {
         if let Some(refusal) = self.no_such_tool {

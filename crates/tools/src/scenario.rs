@@ -121,6 +121,14 @@ impl Scenario {
         self.put(field, Some(&toggled.join(",")));
     }
 
+    /// Puts a design's link in the first free place for one, or failing that the last.
+    pub fn pin(&mut self, link: &str) {
+        let places: Vec<Entry> =
+            self.entries().into_iter().filter(|entry| matches!(entry.field.kind, Kind::Design)).collect();
+        let place = places.iter().find(|entry| entry.value == Ok(Value::Unset) || entry.text == link).or(places.last());
+        place.into_iter().for_each(|entry| self.put(entry.field, Some(link)));
+    }
+
     pub fn given(&self, field: &Field) -> Option<&str> {
         self.given.iter().find(|(key, _)| field.is(key)).map(|(_, text)| text.as_str())
     }
@@ -175,7 +183,7 @@ impl Scenario {
                 show::quoted(&file.name)
             )));
         }
-        let mut job = Job { files: &self.files, progress, findings: self.echoes(), export: None, carried: None };
+        let mut job = Job { findings: self.echoes(), ..Job::new(&self.files, progress) };
         let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
         let (result, basis) = (self.tool.run)(&values, &mut job, (detail != Detail::Report).then_some(&mut view))?;
 

@@ -127,6 +127,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
+    pub(crate) fn new(files: &'a [File], progress: &'a dyn Fn(f64)) -> Self {
+        Self { files, progress, findings: Vec::new(), export: None, carried: None }
+    }
+
     pub(crate) fn only_file(&self) -> Result<Option<&'a File>, Refusal> {
         self.files
             .get(1)
@@ -173,9 +177,9 @@ impl Definition {
         (self.fields)()
     }
 
-    /// Where this tool shows one of its fields. Its first is never folded away.
+    /// Where this tool shows one of its fields. The size of a fabric is never folded away.
     pub fn place(&self, field: &Field) -> Place {
-        let fold = self.folds.iter().find(|(_, fields)| fields().contains(&field) && self.fields()[0] != field);
+        let fold = self.folds.iter().find(|(_, fields)| fields().contains(&field) && field.name != "gpus");
         fold.map_or(field.place, |(title, _)| Place::More(title))
     }
 

@@ -58,6 +58,8 @@ pub struct Offer {
 pub enum Effect {
     /// Saves what this value of the `export` input gives.
     Export(String),
+    /// Adds the current design to the comparison, and goes there.
+    Pin,
     /// Goes to a tool, this one or another, with these inputs changed.
     Open { tool: String, inputs: Vec<(String, String)>, resets_others: bool },
 }
@@ -136,6 +138,10 @@ pub(crate) trait Annotate: Sized {
         })
     }
 
+    fn pin(self) -> Self {
+        self.with(|block| block.offers.push(Offer { label: "Pin to compare".into(), effect: Effect::Pin }))
+    }
+
     /// Offers to go to `tool` with these inputs, and its others at their defaults.
     fn open_afresh(self, label: &str, tool: &str, inputs: &[(&str, String)]) -> Self {
         self.open(label, tool, inputs, true)
@@ -171,11 +177,13 @@ impl Table {
         self.rows.last_mut().expect("a row was just added")
     }
 
-    /// Whether a column holds short figures, which are aligned on the right.
+    /// Whether a column holds mostly short figures, which are aligned on the right.
     pub fn is_numeric(&self, column: usize) -> bool {
         let is_figure = |cell: &String| {
-            cell.is_empty() || cell.len() < 24 && cell.starts_with(|c: char| c.is_ascii_digit() || "$–−+-≈".contains(c))
+            cell.is_empty() || cell.len() < 32 && cell.starts_with(|c: char| c.is_ascii_digit() || "$–−+-≈".contains(c))
         };
-        column > 0 && self.rows.iter().filter_map(|row| row.cells.get(column)).all(is_figure)
+        column > 0
+            && 4 * self.rows.iter().filter_map(|row| row.cells.get(column)).filter(|cell| !is_figure(cell)).count()
+                < self.rows.len()
     }
 }

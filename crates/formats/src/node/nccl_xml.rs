@@ -59,7 +59,8 @@ fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
             }
             Token::Attribute { local, value, .. } => attributes.push((local.as_str(), value.as_str())),
             Token::ElementEnd { end: ElementEnd::Close(_, name), span } => {
-                if open.pop().is_none_or(|(opened, _)| opened != name.as_str()) {
+                let closed = open.pop();
+                if closed.is_none_or(|(opened, _)| opened != name.as_str()) {
                     return Err(Problem::at(line_at(span.start()), "this XML tag closes nothing that is open".into()));
                 }
             }

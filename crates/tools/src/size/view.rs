@@ -31,7 +31,7 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, Basis::Exact);
     view.key_figure("Power", show::watts(bill.power_w), show::counted(bill.rack_units, "rack unit"), Basis::Modelled);
     let per_gpu = format!("{} a GPU; {}", show::dollars(bill.cost_usd / f64::from(size.gpus)), prices(input));
-    view.key_figure("Cost", millions(bill.cost_usd), per_gpu, Basis::Modelled);
+    view.key_figure("Cost", show::millions(bill.cost_usd), per_gpu, Basis::Modelled);
 
     let faceplate = size.selected.map(|switch| (design.graph.name(switch), Faceplate::new(&design.graph, switch)));
     if view.with_pictures {
@@ -42,7 +42,7 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
         let focus =
             size.selected.iter().chain(nearby.clone().next()).chain(nearby.clone().next_back()).copied().collect();
         let diagram = Diagram::new(&design.graph, focus, &look, design.network_noun());
-        view.drawing("Wiring", &|sheet| diagram.draw(sheet)).caption(wiring_caption(size)).input("switch");
+        view.drawing("Wiring", &|sheet| diagram.draw(sheet)).caption(wiring_caption(size)).input("switch").pin();
     }
     if let Some((name, faceplate)) = &faceplate {
         view.drawing(&format!("Ports of {name}"), &|sheet| faceplate.draw(sheet));
@@ -94,10 +94,6 @@ fn prices(input: &Input) -> &'static str {
         4 => "placeholder prices",
         _ => "partly placeholder prices",
     }
-}
-
-pub fn millions(dollars: f64) -> String {
-    if dollars >= 1e6 { format!("${}M", show::number(dollars / 1e6)) } else { show::dollars(dollars) }
 }
 
 fn wiring_caption(Size { design, .. }: &Size) -> String {

@@ -165,3 +165,13 @@ impl Tool for Train {
         true
     }
 }
+
+/// The step's time alone, without the findings and the alternatives.
+pub fn step_seconds(input: &Input) -> Result<f64, Refusal> {
+    let unheard = &mut Job::new(&[], &|_| {});
+    let subject = Subject::from(input.fabric.design(unheard)?);
+    let network = subject.network();
+    let gpus = subject.gpus(&network, &network);
+    let job = input.job.job(gpus.count(), unheard)?;
+    Ok(Bench::new(input, &network, gpus).step(&job).seconds)
+}

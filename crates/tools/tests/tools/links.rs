@@ -1,5 +1,6 @@
-use fabricalc_tools::link;
 use fabricalc_tools::scenario::Detail;
+use fabricalc_tools::tool::File;
+use fabricalc_tools::{link, saved};
 use serde_json::Value;
 
 use crate::{answer, assert_holds, scenario};
@@ -60,4 +61,15 @@ fn frozen_links_keep_their_meaning() {
         let report = serde_json::to_value(opened.answer(Detail::Report).unwrap().report).unwrap();
         assert_holds(&report, case["report"].clone());
     }
+}
+
+#[test]
+fn a_frozen_scenario_opens_whole_and_a_damaged_one_is_named() {
+    const FROZEN: &str = include_str!("../frozen/scenario-v1.json");
+    let open = |text: &str| saved::read(&File::text("a.json", text.into())).unwrap();
+    let report = open(FROZEN).unwrap().answer(Detail::Report).unwrap().report;
+    assert_holds(&report.result, serde_json::json!({ "mapping": "listed", "cross_node": 2, "cross_rail": 0 }));
+    assert_eq!(report.findings, []);
+    assert_eq!(open(&FROZEN.replace("\"version\": 1", "\"version\": 2")).unwrap().problems.len(), 1);
+    assert_eq!(open(&FROZEN[..60]).unwrap_err().to_string(), "\"a.json\": this saved scenario is damaged or cut short");
 }
