@@ -14,7 +14,7 @@ const NATIVE: &str = "--locked --workspace --exclude fabricalc-web";
 pub fn test() -> Result<()> {
     lint()?;
     announce("Rust tests");
-    run(&mut command("cargo", &format!("test {NATIVE} --exclude xtask")))?;
+    run(&mut command("cargo", &format!("test {NATIVE}")))?;
     let skipped = oracles::test()?;
     browser(&[])?;
     oracles::report(&skipped);
@@ -51,7 +51,7 @@ pub fn bench() -> Result<()> {
 fn playwright(project: &str, arguments: &[String]) -> Result<()> {
     site::build()?;
     run(&mut command("cargo", &format!("build {NATIVE} --exclude xtask")))?;
-    let mut playwright = Node::find()?.playwright(&format!("test --project {project}"))?;
+    let mut playwright = Node::find()?.playwright(&format!("test --project={project}"))?;
     announce(&format!("Browser {project}"));
     run(playwright.args(arguments).env("XTASK", env::current_exe()?).env("BINARIES", target().join("debug")))
 }
