@@ -1,11 +1,18 @@
 //! The project's chores, behind `cargo xtask`. Each fetches what it needs and says what it is doing.
 
+mod archive;
 mod checks;
+mod folder;
+mod licences;
+mod module;
 mod oracles;
+mod packages;
+mod release;
 mod serve;
 mod setup;
 mod shell;
 mod site;
+mod workspace;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -32,7 +39,8 @@ fn command() -> Command {
             .about("Build the page and serve it on this machine")
             .arg(port.help("The port to listen on"))
             .arg(folder.help("Serve this folder as it is, without building")),
-        Command::new("dist").about("Write the site to dist/"),
+        Command::new("dist").about("Write the site, and an archive of it, to dist/"),
+        Command::new("packages").about("Check that the programs install from git and from packaged crates"),
         Command::new("test").about("Run the lints, the Rust tests and the browser tests"),
         Command::new("lint").about("Run the lints alone"),
         Command::new("oracles").about("Run the tests against other projects' programs alone"),
@@ -51,6 +59,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
             serve::serve(&folder, *options.get_one("port").expect("the port has a default"))
         }
         Some(("dist", _)) => site::build().map(drop),
+        Some(("packages", _)) => packages::check(),
         Some(("test", _)) => checks::test(),
         Some(("lint", _)) => checks::lint(),
         Some(("oracles", _)) => oracles::test().map(|skipped| oracles::report(&skipped)),
