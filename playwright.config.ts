@@ -20,6 +20,8 @@ export default defineConfig({
     baseURL: SITE,
     viewport: { width: 1280, height: 900 },
     permissions: ["clipboard-read", "clipboard-write"],
+    // A service worker hides requests from `page.route`. The tests of it allow it.
+    serviceWorkers: "block",
     launchOptions: { executablePath: process.env.CHROMIUM },
   },
   projects: [
