@@ -6,7 +6,7 @@ test("pinned designs stand side by side with their differences marked, and the l
   await page.getByRole("link", { name: "Size a fabric" }).click();
   await app.input("oversubscription").fill("3:1");
   await page.getByRole("button", { name: "Pin to compare" }).click();
-  await expect(app.sentence).toContainText("Against A, B is −");
+  await expect(app.sentence).toContainText(/Against A, B costs [\d.]+% less/);
 
   const colleague = new App(await (await browser.newContext()).newPage());
   await colleague.page.goto(await app.copyLink());

@@ -58,7 +58,7 @@ pub fn page() -> AnyView {
                 {copy_button("Copy link", Callback::new(move |()| untrack(url)))}
                 {button("Save scenario".into(), Box::new(save_scenario))}
                 {files::chooser(state, "Open scenario", false)}
-                {button("Print".into(), Box::new(|| _ = window().print()))}
+                <button type="button" class="print" on:click=|_| _ = window().print()>"Print"</button>
                 <button type="button" aria-expanded=Signal::derive(move || is_embedding.get().to_string())
                     on:click=move |_| is_embedding.update(|open| *open = !*open)>"Embed"</button>
                 <button type="button" on:click=move |_| theme.flip()>

@@ -89,7 +89,6 @@ impl Plan {
         let places = nodes + if spec.fabric_manager { MANAGER_LINKS.div_ceil(spec.ports_per_node) } else { 0 };
         let networks = spec.networks();
         let node_ports = spec.ports_per_node / networks;
-        let allows = |tiers| spec.tiers.is_none_or(|wanted| wanted == tiers);
 
         let room = spec.hosts_per_leaf.unwrap_or(spec.leaf_ports());
         let mut plan = Self {
@@ -103,20 +102,19 @@ impl Plan {
             uplinks: 0,
             top: Top::Nothing,
         };
-        if !(allows(1) && places <= plan.nodes_per_block) {
+        if !(spec.allows_tiers(1) && places <= plan.nodes_per_block) {
             if spec.tiers == Some(1) {
                 return Err(Misfit::TooManyGpus);
             }
             let ports_on_leaf = if spec.layout == Layout::TopOfRack { node_ports } else { 1 };
-            (plan.downlinks, plan.uplinks) = split_leaf(spec, ports_on_leaf)?;
-            plan.nodes_per_block = plan.downlinks / ports_on_leaf;
             plan.leaves_per_block = node_ports / ports_on_leaf;
-            plan.blocks = places.div_ceil(plan.nodes_per_block);
-            plan.top = match plan.two_tiers(spec).filter(|_| allows(2)) {
-                Some(spines) => Top::Spines(spines),
-                None if allows(3) => Top::Cores(plan.three_tiers(spec)?),
-                None => return Err(Misfit::TooManyGpus),
+            let plans = leaf_hosts(spec, ports_on_leaf)?
+                .into_iter()
+                .map(|hosts| plan.with_leaves_of(hosts, ports_on_leaf, spec));
+            let cost = |plan: &Result<Self, Misfit>| {
+                plan.as_ref().map_or((u32::MAX, 0), |plan| (plan.tiers(), plan.switches().iter().sum::<u32>()))
             };
+            plan = plans.min_by_key(cost).unwrap_or(Err(Misfit::TooManyGpus))?;
         }
         match plan.links(spec) {
             links if links > MAX_LINKS => Err(Misfit::TooManyLinks(links)),
@@ -149,6 +147,17 @@ impl Plan {
         let between_switches = leaves * u64::from(self.uplinks) + spines * u64::from(spine_uplinks);
         let hosts = u64::from(self.nodes) * u64::from(spec.ports_per_node);
         hosts + u64::from(MANAGER_LINKS * u32::from(spec.fabric_manager)) + between_switches * u64::from(self.networks)
+    }
+
+    fn with_leaves_of(&self, downlinks: u32, ports_on_leaf: u32, spec: &Spec) -> Result<Self, Misfit> {
+        let (nodes_per_block, uplinks) = (downlinks / ports_on_leaf, uplinks_for(downlinks, spec.oversubscription));
+        let plan = Self { downlinks, uplinks, nodes_per_block, blocks: self.places.div_ceil(nodes_per_block), ..*self };
+        let top = match plan.two_tiers(spec).filter(|_| spec.allows_tiers(2)) {
+            Some(spines) => Top::Spines(spines),
+            None if spec.allows_tiers(3) => Top::Cores(plan.three_tiers(spec)?),
+            None => return Err(Misfit::TooManyGpus),
+        };
+        Ok(Self { top, ..plan })
     }
 
     fn two_tiers(&self, spec: &Spec) -> Option<u32> {
@@ -204,21 +213,28 @@ fn check(spec: &Spec) -> Result<(), Misfit> {
     }
 }
 
-/// A leaf's downlinks and uplinks. Left to itself it takes whole scale-up domains, or failing that whole nodes.
-fn split_leaf(spec: &Spec, ports_on_leaf: u32) -> Result<(u32, u32), Misfit> {
-    let most_hosts = most_hosts(spec);
-    let down = spec.hosts_per_leaf.unwrap_or_else(|| {
-        let domain = ports_on_leaf * spec.nodes_per_domain();
-        let unit = if domain <= most_hosts { domain } else { ports_on_leaf };
-        most_hosts / unit * unit
-    });
-    if down > most_hosts {
-        Err(Misfit::LeafOverfull { most_hosts })
-    } else if down == 0 || !down.is_multiple_of(ports_on_leaf) {
-        Err(Misfit::SplitNode)
-    } else {
-        Ok((down, uplinks_for(down, spec.oversubscription)))
+/// The numbers of host ports worth trying on a leaf, most first. Left to itself a leaf takes whole scale-up domains, or
+/// failing that whole nodes.
+fn leaf_hosts(spec: &Spec, ports_on_leaf: u32) -> Result<Vec<u32>, Misfit> {
+    let (most_hosts, domain) = (most_hosts(spec), ports_on_leaf * spec.nodes_per_domain());
+    let unit = if domain <= most_hosts { domain } else { ports_on_leaf };
+    let fullest = spec.hosts_per_leaf.unwrap_or(most_hosts / unit * unit);
+    if fullest > most_hosts {
+        return Err(Misfit::LeafOverfull { most_hosts });
     }
+    if fullest == 0 || !fullest.is_multiple_of(ports_on_leaf) {
+        return Err(Misfit::SplitNode);
+    }
+    let mut hosts = vec![fullest];
+    // A ratio that does not divide the radix can leave a prime number of uplinks, which few spines can share equally.
+    let is_uneven = !round::same(f64::from(spec.leaf_ports() - most_hosts) * spec.oversubscription, most_hosts.into());
+    if spec.hosts_per_leaf.is_none() && spec.oversubscription > 1.0 && is_uneven {
+        let fewer_uplinks = (1..uplinks_for(fullest, spec.oversubscription)).rev().take(2);
+        let emptier =
+            fewer_uplinks.map(|uplinks| round::floor(f64::from(uplinks) * spec.oversubscription) as u32 / unit * unit);
+        hosts.extend(emptier.filter(|&hosts| hosts > 0));
+    }
+    Ok(hosts)
 }
 
 fn most_hosts(spec: &Spec) -> u32 {

@@ -61,6 +61,10 @@ impl Spec {
         fabric_manager: false,
     };
 
+    pub fn allows_tiers(&self, tiers: u32) -> bool {
+        self.tiers.is_none_or(|wanted| wanted == tiers)
+    }
+
     pub fn leaf_ports(&self) -> u32 {
         self.leaf_radix.unwrap_or(self.radix)
     }

@@ -60,6 +60,13 @@ fn bisection_follows_the_uplinks_that_exist() {
 }
 
 #[test]
+fn a_prime_number_of_uplinks_is_given_up_for_a_cheaper_one() {
+    // At 4:1 the fullest leaf is 51 + 13, which forces groups of 13 spines or of one.
+    let plan = Plan::new(&Spec { oversubscription: 4.0, ..Spec::REFERENCE }).unwrap();
+    assert_eq!((plan.downlinks, plan.uplinks), (48, 12));
+}
+
+#[test]
 fn the_audit_finds_each_kind_of_damage() {
     let spec = Spec { gpus: 512, ..Spec::REFERENCE };
     let found = |spec: &Spec, damage: &dyn Fn(&mut Graph)| {

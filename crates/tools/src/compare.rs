@@ -1,6 +1,6 @@
 //! `compare`: up to four designs side by side.
 
-use fabricalc_model::{round, show};
+use fabricalc_model::show;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -68,8 +68,6 @@ struct Pinned {
     step_s: Option<f64>,
     /// The first of `load`'s worst failures under uniform traffic.
     worst_failure: Value,
-    /// The same among spines and cores, which strand nobody.
-    worst_upper_failure: Value,
     #[serde(skip)]
     scenario: Scenario,
 }
@@ -111,20 +109,16 @@ impl Tool for Compare {
     fn present(&self, input: &Input, view: &mut View) {
         let first = &self.designs[0];
         for other in &self.designs[1..] {
-            let against = |of: &dyn Fn(&Pinned) -> Option<f64>| {
-                of(first).zip(of(other)).and_then(|(a, b)| change(a, b)).unwrap_or_else(|| "±0%".into())
+            let against = |of: &dyn Fn(&Pinned) -> Option<f64>, more: &str, less: &str| {
+                let (a, b) = of(first).zip(of(other))?;
+                Some(change(a, b).map_or("the same".into(), |share| {
+                    format!("{} {}", show::percent(share.abs()), if share > 0.0 { more } else { less })
+                }))
             };
-            let step = other
-                .step_s
-                .and(first.step_s)
-                .map(|_| format!(" and {} in step time", against(&|pinned| pinned.step_s)));
-            view.say(&format!(
-                "Against {}, {} is {} in cost{}.",
-                first.name,
-                other.name,
-                against(&|pinned| pinned.measure("/cost_usd")),
-                step.unwrap_or_default()
-            ));
+            let cost = against(&|pinned| pinned.measure("/cost_usd"), "more", "less").unwrap_or_default();
+            let step = against(&|pinned| pinned.step_s, "longer", "shorter")
+                .map(|step| format!(", and its training step is {step}"));
+            view.say(&format!("Against {}, {} costs {cost}{}.", first.name, other.name, step.unwrap_or_default()));
         }
         if self.designs.len() == 1 {
             view.say(&format!(
@@ -148,21 +142,15 @@ impl Tool for Compare {
             self.add_row(&mut results, label, &|pinned| pinned.measure(field), write)
         });
         self.add_row(&mut results, "Step time", &|pinned| pinned.step_s, show::seconds);
-        self.add_row(
-            &mut results,
-            "Stranded by the worst failure",
-            &|pinned| pinned.worst_failure["disconnected_endpoints"].as_f64(),
-            show::number,
-        );
-        self.add_row(
-            &mut results,
-            "Throughput with a spine or core lost",
-            &|pinned| pinned.worst_upper_failure["throughput_fraction"].as_f64(),
-            show::percent,
-        );
-        self.add_text(&mut results, "The worst single failure", &|pinned| {
+        self.add_text(&mut results, "Worst single failure", &|pinned| {
             pinned.worst_failure["fail"].as_str().unwrap_or(NONE).into()
         });
+        self.add_row(
+            &mut results,
+            "Uniform traffic left after it",
+            &|pinned| pinned.worst_failure["traffic_fraction"].as_f64(),
+            show::percent,
+        );
         view.table("Side by side", results).caption(format!("Rows that differ are bold, with the change from {}. Counts are exact; power, cost, step time and throughput are modelled.", first.name));
 
         let mut inputs = self.table("Input");
@@ -215,11 +203,6 @@ impl Pinned {
         load.set("worst-failures", "on")?;
         load.set("pattern", "uniform")?;
         let ranked = load.answer(Detail::Report, &|_| {})?.report.result["worst_failures"].take();
-        let is_upper = |tried: &&Value| {
-            tried["fail"]
-                .as_str()
-                .is_some_and(|part| !part.contains(':') && (part.starts_with("spine") || part.starts_with("core")))
-        };
 
         let training =
             train::Input { job: input.job.clone(), ..Inputs::from_values(&on_this_fabric("train")?.values()?) };
@@ -232,7 +215,7 @@ impl Pinned {
             size: scenario.answer(Detail::Report, &|_| {})?.report.result,
             step_s: step_s.ok(),
             worst_failure: ranked[0].clone(),
-            worst_upper_failure: ranked.as_array().into_iter().flatten().find(is_upper).cloned().unwrap_or_default(),
+
             scenario,
         })
     }
@@ -252,7 +235,9 @@ impl Compare {
             of(pinned),
             of(&self.designs[0]).zip(of(pinned)).and_then(|(a, b)| change(a, b)),
         ) {
-            (Some(value), Some(change)) => format!("{} ({change})", write(value)),
+            (Some(value), Some(change)) => {
+                format!("{} ({}{})", write(value), if change > 0.0 { "+" } else { "−" }, show::percent(change.abs()))
+            }
             (value, _) => value.map_or(NONE.into(), write),
         });
     }
@@ -263,8 +248,7 @@ impl Compare {
     }
 }
 
-/// `+12%`, unless there is no change or nothing to set it against.
-fn change(from: f64, to: f64) -> Option<String> {
-    (from > 0.0 && !round::same(from, to))
-        .then(|| format!("{}{}", if to > from { "+" } else { "−" }, show::percent((to / from - 1.0).abs())))
+/// As a share of `from`, unless there is no change or nothing to set it against.
+fn change(from: f64, to: f64) -> Option<f64> {
+    (from > 0.0 && (to / from - 1.0).abs() > 1e-6).then(|| to / from - 1.0)
 }

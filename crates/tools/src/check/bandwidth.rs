@@ -247,8 +247,8 @@ impl Bandwidth {
                 is_judged && self.suspects.iter().any(|suspect| (suspect.source, suspect.destination) == (from, to));
             let shade = SHADES[usize::from(gbs <= fastest * 2.0 / 3.0) + usize::from(gbs <= fastest / 3.0)].0;
             let mark = if is_suspect { "!" } else { "" };
-            let labels =
-                [show::number(gbs), show::decimals(gbs, usize::from(gbs < 10.0))].map(|rate| format!("{mark}{rate}"));
+            let labels = [show::number(gbs), show::decimals(gbs, usize::from(gbs < 10.0))]
+                .map(|rate| format!("{rate} {mark}").trim_end().to_owned());
             let cell = Cell::new(shade, &[&labels[0], &labels[1], mark], format!("{from} to {to}: {}", show::gbs(gbs)));
             Cell { outline: is_suspect.then_some(Ink::Fault), ..cell }
         };

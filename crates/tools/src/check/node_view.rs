@@ -36,13 +36,8 @@ pub fn present(node: &Node, view: &mut View) {
             format!("direct links form {}, and the worst pair is {}", show::counted(count, "island"), worst.name())
         }
     };
-    view.say(&format!("{} and {}: {joined}.", show::counted(gpus, "GPU"), show::counted(nics, "adapter")));
-    view.key_figure(
-        "GPUs",
-        show::count(gpus),
-        format!("and {}, from {}", show::counted(nics, "adapter"), topology.format),
-        Basis::Read,
-    );
+    view.say(&format!("The node has {} and {}: {joined}.", show::counted(gpus, "GPU"), show::counted(nics, "adapter")));
+    view.key_figure("GPUs", show::count(gpus), format!("from {}", topology.format), Basis::Read);
     let worst = node.worst_all_gpus.map_or(NONE, Class::name);
     view.key_figure(
         "Worst pair",
@@ -79,7 +74,7 @@ pub fn present(node: &Node, view: &mut View) {
             .caption("A group is as good as its worst pair, and is accepted only if that is direct-link.");
     }
     view.table("Nearest adapter and cores", affinities(node))
-        .caption(format!("{} of {gpus} share a PCIe switch with their adapter. The adapter count includes any for storage or management.", near.count()));
+        .caption(format!("{} of {gpus} share a PCIe switch with their adapter. The node's count of adapters includes any for storage or management.", near.count()));
     view.block("Environment", Content::Code(node.environment.clone()));
     view.step("Classes", "best to worst: self, direct-link, pcie-switch, pcie-host, cross-socket, unknown. A code that is not recognised, or a pair that is missing, is unknown".into());
     view.leave_out(&["A topology says how devices are wired, not how fast they run. Run peer-probe to find a link that has trained narrow or slow."]);

@@ -286,7 +286,7 @@ impl<'a> Diagram<'a> {
             }
         }
         let lines = order::by(lines.into_iter().collect(), |&(_, (rank, _))| rank);
-        let is_dense = lines.len() > 250;
+        let is_dense = lines.len() > 150;
         for ((lower, upper), (_, link)) in lines {
             let (mut from, to) = (placed.frames[usize::from(lower)].top(), placed.frames[usize::from(upper)].bottom());
             if self.graph.kind(self.graph.links[link].upper) == Kind::Leaf {
@@ -296,7 +296,7 @@ impl<'a> Diagram<'a> {
                 continue;
             }
             let mark = self.look.link(link);
-            let paint = if is_dense && mark.paint.width < 1.0 { mark.paint.faded(0.45) } else { mark.paint };
+            let paint = if is_dense && mark.paint.width < 1.0 { mark.paint.faded(0.55) } else { mark.paint };
             if mark.tip.is_empty() {
                 sheet.line(&[from, to], paint);
             } else {

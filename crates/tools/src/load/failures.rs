@@ -30,6 +30,8 @@ pub struct WorstFailure {
     pub fail: String,
     pub disconnected_endpoints: u32,
     pub throughput_fraction: f64,
+    /// That throughput, times the share of endpoints that are not stranded.
+    pub traffic_fraction: f64,
 }
 
 pub fn paths_left(before: &Network, after: &Network) -> Option<PathsLeft> {
@@ -92,14 +94,11 @@ pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job:
         let mut damage = network.damage.clone();
         damage.add(graph, *failure, offer.subject.planes);
         let damaged = Network::new(graph, damage);
-        WorstFailure {
-            fail: failure.to_string(),
-            disconnected_endpoints: damaged.stranded(offer.healthy),
-            throughput_fraction: offer.ideal_throughput(&damaged),
-        }
+        let (disconnected_endpoints, throughput_fraction) =
+            (damaged.stranded(offer.healthy), offer.ideal_throughput(&damaged));
+        let traffic_fraction =
+            throughput_fraction * (1.0 - f64::from(disconnected_endpoints) / graph.endpoints().len() as f64);
+        WorstFailure { fail: failure.to_string(), disconnected_endpoints, throughput_fraction, traffic_fraction }
     };
-    let endpoints = graph.endpoints().len() as f64;
-    order::by(candidates.iter().enumerate().map(attempt).collect(), |tried| {
-        tried.throughput_fraction * (endpoints - f64::from(tried.disconnected_endpoints))
-    })
+    order::by(candidates.iter().enumerate().map(attempt).collect(), |tried| tried.traffic_fraction)
 }

@@ -17,11 +17,12 @@ use crate::report::Basis;
 use crate::view::{Annotate, Content, NONE, Table, View};
 
 /// Lines grow thicker as well as warmer. Each is for utilisation up to its bound.
-const BANDS: [(f64, Paint, &str); 4] = [
+const BANDS: [(f64, Paint, &str); 5] = [
     (1e-9, LINK, "idle"),
-    (0.5, Paint::stroke(Ink::Third, 0.6), "up to 50%"),
-    (1.000_001, Paint::stroke(Ink::Accent, 0.9).faded(0.6), "up to 100%"),
-    (f64::INFINITY, Paint::stroke(Ink::Second, 2.0), "more than it carries"),
+    (0.5, Paint::stroke(Ink::Third, 0.75), "up to 50%"),
+    (1.000_001, Paint::stroke(Ink::Accent, 0.9), "up to 100%"),
+    (1.05, Paint::stroke(Ink::Second, 1.1), "just over"),
+    (f64::INFINITY, Paint::stroke(Ink::Second, 2.4), "over 105%"),
 ];
 
 pub fn present(load: &Load, input: &Input, view: &mut View) {
@@ -172,12 +173,13 @@ fn present_worst(load: &Load, view: &mut View) {
         }
         return;
     };
-    let mut table = Table::new(&["Failure", "Stranded endpoints", "Throughput of the rest"]);
+    let mut table = Table::new(&["Failure", "Stranded endpoints", "Throughput of the rest", "Traffic left"]);
     for tried in worst {
         let row = table.row([
             tried.fail.clone(),
             show::count(tried.disconnected_endpoints),
             show::percent(tried.throughput_fraction),
+            show::percent(tried.traffic_fraction),
         ]);
         row.actions = vec![Action::toggle("fail", &tried.fail)];
     }
@@ -189,10 +191,10 @@ impl Look for Load {
         self.subject.switch_mark(switch, SWITCH)
     }
 
-    /// A dead link shows before a sound one, but not before an overloaded one.
+    /// A dead link shows before a sound one, but not before one that is well overloaded.
     fn rank(&self, link: usize) -> f64 {
         if self.subject.damage.is_dead_link[link] {
-            1.000_000_1
+            BANDS[3].0
         } else {
             self.loads.utilisation(&self.subject.graph, link)
         }

@@ -122,6 +122,9 @@ impl Tool for Train {
                 format!("The failures cut {transfers}, so the job stops. The times are those of the others."),
             );
         }
+        if let Some(parts) = &input.fail.fail {
+            findings.info("failures", format!("This is with {} failed.", show::quoted(parts)));
+        }
         traffic::note(&step.counts, findings);
         Ok(Self {
             ranks: job.ranks(),
