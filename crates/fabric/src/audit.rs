@@ -92,17 +92,17 @@ fn even_groups(graph: &Graph, lower: Kind, upper: Kind) -> Result<(), Violation>
         group_size[groups.of(switch) as usize] += 1;
     }
     let lowers = graph.devices(lower);
-    let mut pairs: Vec<(Device, Device, usize)> = graph
+    let mut pairs: Vec<(Device, Device, u32)> = graph
         .bundles()
         .filter(|bundle| lowers.contains(&bundle[0].lower))
-        .map(|bundle| (bundle[0].lower, bundle[0].upper, bundle.len()))
+        .map(|bundle| (bundle[0].lower, bundle[0].upper, bundle.len() as u32))
         .collect();
     pairs.sort_unstable();
     let mut links_per_pair = None;
     for uplinks in pairs.chunk_by(|a, b| a.0 == b.0) {
         let mut reached = 0;
         let is_even = uplinks.chunk_by(|a, b| a.1 == b.1).all(|pair| {
-            let links: usize = pair.iter().map(|&(_, _, links)| links).sum();
+            let links: u32 = pair.iter().map(|&(_, _, links)| links).sum();
             reached += 1;
             *links_per_pair.get_or_insert(links) == links
         });

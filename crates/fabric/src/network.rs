@@ -34,7 +34,7 @@ pub(crate) struct Run {
 impl<'a> Network<'a> {
     pub fn new(graph: &'a Graph, damage: Damage) -> Self {
         let (first, count) = (graph.switches().start, graph.switches().len());
-        let mut runs: Vec<Run> = Vec::new();
+        let mut runs: Vec<Run> = Vec::with_capacity(graph.links.len() - graph.endpoints().len());
         let between_switches = graph.links.iter().enumerate().skip(graph.endpoints().len());
         for (index, link) in
             between_switches.filter(|&(index, link)| link.lower >= first && !damage.is_dead_link[index])
@@ -80,12 +80,11 @@ impl<'a> Network<'a> {
 
     /// `endpoints` by part, without the dead ones.
     pub fn by_part(&self, endpoints: impl Iterator<Item = u32>) -> Vec<Vec<u32>> {
-        let (mut parts, mut members) = (Vec::new(), Vec::<Vec<u32>>::new());
+        let (mut places, mut members) = (vec![None; self.switches()], Vec::<Vec<u32>>::new());
         for (endpoint, part) in endpoints.filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
-            let place = parts.binary_search(&part).unwrap_or_else(|place| {
-                parts.insert(place, part);
-                members.insert(place, Vec::new());
-                place
+            let place = *places[part as usize].get_or_insert_with(|| {
+                members.push(Vec::new());
+                members.len() - 1
             });
             members[place].push(endpoint);
         }

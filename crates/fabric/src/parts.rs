@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::graph::{Device, Graph};
+use crate::graph::{Device, Graph, Kind};
 
 pub struct Parts {
     parent: Vec<Device>,
@@ -18,8 +18,11 @@ impl Parts {
     pub fn joined_by(graph: &Graph, tiers: &[usize]) -> Self {
         let mut parts = Self::apart(graph);
         let first_switch = graph.switches().start;
-        for link in graph.bundles().map(|bundle| bundle[0]).filter(|link| link.lower >= first_switch) {
-            if tiers.contains(&graph.kind(link.upper).tier()) {
+        let is_used = [1, 2, 3].map(|tier| tiers.contains(&tier));
+        let [spines, cores] = [Kind::Spine, Kind::Core].map(|kind| graph.devices(kind).start);
+        for link in graph.links.iter().filter(|link| link.lower >= first_switch) {
+            let is_new = parts.parent[link.lower as usize] != parts.parent[link.upper as usize];
+            if is_new && is_used[usize::from(link.upper >= spines) + usize::from(link.upper >= cores)] {
                 parts.join(link.lower, link.upper);
             }
         }

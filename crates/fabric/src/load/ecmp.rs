@@ -4,7 +4,7 @@ use fabricalc_model::order;
 use fabricalc_model::random::Random;
 
 use super::fair::{self, Routes};
-use super::twins::{Twins, mix};
+use super::twins::{Search, Twins, mix};
 use super::{Flow, Loads, Traffic};
 use crate::graph::Graph;
 use crate::network::Network;
@@ -84,14 +84,15 @@ impl<'a> Hashing<'a> {
             draws = draws.wrapping_add(1);
             (((mix(draws) >> 32) * choices as u64) >> 32) as usize
         };
+        let mut search = Search::default();
         let class_of = |flow: &Flow| twins.class_of[network.leaf(flow.to) as usize];
         for flows in self.flows.chunk_by(|a, b| class_of(a) == class_of(b)) {
-            let distance = twins.search(class_of(&flows[0])).distance;
+            twins.search(class_of(&flows[0]), &mut search);
             for flow in flows.iter().flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize)) {
                 let (mut here, target) = (network.leaf(flow.from), network.leaf(flow.to));
                 routes.links.push(2 * flow.from);
                 while here != target {
-                    let (link, next) = self.next_hop(here, target, &distance, &mut draw);
+                    let (link, next) = self.next_hop(here, target, &search.distance, &mut draw);
                     routes.links.push(link);
                     here = next;
                 }

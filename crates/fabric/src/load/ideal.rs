@@ -3,24 +3,36 @@
 //! One search from each class of leaves serves all the traffic that leaves or enters it (Brandes's accumulation, on
 //! classes). Between the first hop and the last, twins carry equal shares; those two hops belong to particular leaves.
 
-use super::twins::{Search, Twins, UNREACHED};
+use super::twins::{Edge, Search, Twins};
 use super::{Loads, Traffic};
-use crate::network::Network;
+use crate::network::{Network, Run};
 
 pub fn route(network: &Network, twins: &Twins, traffic: &Traffic) -> Loads {
     let mut loads = vec![[0.0; 2]; network.graph.links.len()];
     let demand = Demand::new(network, twins, traffic, &mut loads);
-    let mut sums = Sums::new(twins);
+    let senders: Vec<u32> = (0..twins.classes.len() as u32).filter(|&class| demand.involves(class as usize)).collect();
+    let (mut sums, mut search) = (Sums::new(twins, senders.clone()), Search::default());
     let mut exchange = vec![[0.0; 2]; network.switches()];
-    for root in (0..twins.classes.len()).filter(|&class| demand.involves(class)) {
-        demand.exchange_with(root, twins, &mut exchange);
-        sums.add(twins, &twins.search(root as u32), &mut exchange);
+    for root in senders {
+        demand.exchange_with(root as usize, twins, &mut exchange);
+        twins.search(root, &mut search);
+        sums.add(twins, &search, &mut exchange);
     }
-    for run in &network.runs {
-        let (up, down) = (twins.edge_between(run.lower, run.upper), twins.edge_between(run.upper, run.lower));
-        let load =
-            [sums.on(twins, (run.lower, up), (run.upper, down)), sums.on(twins, (run.upper, down), (run.lower, up))];
-        loads[run.first_link as usize..][..run.links as usize].fill(load);
+    // Neighbouring runs mostly join the same two classes.
+    let classes_of = |run: &Run| (twins.class_of[run.lower as usize], twins.class_of[run.upper as usize]);
+    for runs in network.runs.chunk_by(|a, b| classes_of(a) == classes_of(b)) {
+        let Run { lower, upper, .. } = runs[0];
+        let (up, down) = (twins.edge_between(lower, upper), twins.edge_between(upper, lower));
+        let [below, above] =
+            [(lower, up), (upper, down)].map(|(switch, edge)| sums.shared[twins.first_edge(switch) + edge]);
+        for run in runs {
+            let (own_below, own_above) = (sums.own(run.lower, up), sums.own(run.upper, down));
+            let load = [
+                below[OUT] + own_below[OUT] + above[IN] + own_above[IN],
+                above[OUT] + own_above[OUT] + below[IN] + own_below[IN],
+            ];
+            loads[run.first_link as usize..][..run.links as usize].fill(load);
+        }
     }
     Loads(loads)
 }
@@ -107,73 +119,81 @@ impl Demand {
     }
 }
 
-/// Loads on one link, summed over the searches.
+/// The load on one link, summed over the searches, coming [`IN`] to a switch and going [`OUT`] of it. Each load is kept
+/// at only one of its link's two ends.
 struct Sums {
-    /// For each edge between classes: what passes through both its ends, arriving at the edge's own class.
-    transit: Vec<f64>,
-    /// For each edge of each switch's class: what ends at the switch, and what starts there.
-    ends: Vec<[f64; 2]>,
-    first_end: Vec<usize>,
+    /// For each edge of each class: what all its members have alike.
+    shared: Vec<[f64; 2]>,
+    /// For each switch and each edge of its class: what it has besides. Empty where that is nothing.
+    own: Vec<Vec<[f64; 2]>>,
+    /// The classes that have traffic of their own.
+    senders: Vec<u32>,
+    /// Scratch space, for each class.
+    totals: Vec<Totals>,
+}
+
+/// Traffic between a search's root and one class.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    /// What every member exchanges alike.
+    each: [f64; 2],
+    /// Over all its members: what ends there, and what goes on further from the root.
+    arriving: f64,
+    passing: f64,
 }
 
 impl Sums {
-    fn new(twins: &Twins) -> Self {
-        let mut total = 0;
-        let mut take = |&class: &u32| {
-            total += twins.edges_of(class).len();
-            total - twins.edges_of(class).len()
-        };
-        let first_end = twins.class_of.iter().map(&mut take).collect();
-        Self { transit: vec![0.0; twins.edges.len()], ends: vec![[0.0; 2]; total], first_end }
+    fn new(twins: &Twins, senders: Vec<u32>) -> Self {
+        let (shared, own) = (vec![[0.0; 2]; twins.edges.len()], vec![Vec::new(); twins.class_of.len()]);
+        Self { shared, own, senders, totals: vec![Totals::default(); twins.classes.len()] }
+    }
+
+    fn own(&self, switch: u32, edge: usize) -> [f64; 2] {
+        self.own[switch as usize].get(edge).copied().unwrap_or_default()
     }
 
     /// Routes what was exchanged with the search's root, and clears it.
     fn add(&mut self, twins: &Twins, search: &Search, exchange: &mut [[f64; 2]]) {
-        let (mut passing, mut shares) = (vec![0.0; twins.classes.len()], Vec::new());
-        for &here in search.order.iter().rev() {
-            let (class, distance) = (&twins.classes[here as usize], search.distance[here as usize]);
-            let edges = twins.edges_of(here);
-            // The share of the paths to one member that arrives by one link of each edge. One step from the root, the
-            // only edge is the root's own, and the class of the root is marked as two steps away.
-            let is_before =
-                |to: u32| if distance == 1 { to == search.root } else { search.distance[to as usize] == distance - 1 };
-            let per_path = 1.0 / search.paths[here as usize];
-            let share = |to: u32| per_path * if distance == 1 { 1.0 } else { search.paths[to as usize] };
-            shares.clear();
-            shares.extend(edges.iter().map(|edge| if is_before(edge.to) { share(edge.to) } else { 0.0 }));
-
-            let mut arriving = 0.0;
-            for &member in &class.members {
-                let [received, sent] = std::mem::take(&mut exchange[member as usize]);
-                if received != 0.0 || sent != 0.0 {
-                    arriving += received;
-                    // Between neighbouring leaves the first hop is the last, and is counted as that.
-                    let sent = if distance == 1 { 0.0 } else { sent };
-                    for (end, share) in self.ends[self.first_end[member as usize]..].iter_mut().zip(&shares) {
-                        *end = [end[IN] + received * share, end[OUT] + sent * share];
-                    }
-                }
-            }
-            let onward = passing[here as usize];
-            if distance > 1 && (onward != 0.0 || arriving != 0.0) {
-                let per_member = onward / class.members.len() as f64;
-                for ((edge, share), transit) in edges.iter().zip(&shares).zip(&mut self.transit[class.edges.clone()]) {
-                    *transit += per_member * share;
-                    passing[edge.to as usize] += (onward + arriving) * share * edge.fan;
-                }
-            }
+        self.totals.fill(Totals::default());
+        for place in 0..self.senders.len() {
+            self.add_last_hops(twins, search, self.senders[place], exchange);
         }
-        // A leaf with no neighbours is not in the order, and had only itself to exchange with.
-        if search.distance[search.root as usize] == UNREACHED {
-            twins.classes[search.root as usize].members.iter().for_each(|&member| exchange[member as usize] = [0.0; 2]);
+        for &(near, edge) in search.steps.iter().rev() {
+            let Edge { to, links, .. } = twins.edges[edge as usize];
+            let Totals { each, arriving, passing } = self.totals[to as usize];
+            // Of the paths to one member of the far class, the share that arrives by one link of this edge.
+            let share = search.paths[near as usize] / search.paths[to as usize];
+            let shared = &mut self.shared[edge as usize];
+            shared[OUT] += share * (each[IN] + passing / twins.sizes[to as usize]);
+            shared[IN] += share * each[OUT];
+            self.totals[near as usize].passing += share * (arriving + passing) * links * twins.sizes[near as usize];
         }
     }
 
-    /// The load on a link from one switch to another, each given with its edge to the other.
-    fn on(&self, twins: &Twins, (from, out): (u32, usize), (to, back): (u32, usize)) -> f64 {
-        let transit = self.transit[twins.classes[twins.class_of[to as usize] as usize].edges.start + back];
-        transit
-            + self.ends[self.first_end[from as usize] + out][OUT]
-            + self.ends[self.first_end[to as usize] + back][IN]
+    /// Totals what a class's members exchanged, and loads the links of those that differ from the first.
+    fn add_last_hops(&mut self, twins: &Twins, search: &Search, class: u32, exchange: &mut [[f64; 2]]) {
+        let (members, edges) = (&twins.classes[class as usize].members, twins.edges_of(class));
+        let distance = search.distance[class as usize];
+        // No step leads to a neighbour of the root. Its one hop is both first and last, and is counted as the last.
+        let each = if distance == 1 { [0.0; 2] } else { exchange[members[0] as usize] };
+        let mut arriving = 0.0;
+        for &member in members {
+            let [received, sent] = std::mem::take(&mut exchange[member as usize]);
+            arriving += received;
+            if [received, sent] == each {
+                continue;
+            }
+            let own = &mut self.own[member as usize];
+            own.resize(edges.len(), [0.0; 2]);
+            for (own, edge) in own.iter_mut().zip(edges) {
+                if distance == 1 && edge.to == search.root {
+                    own[IN] += received / edge.links;
+                } else if search.distance[edge.to as usize] == distance - 1 {
+                    let share = search.paths[edge.to as usize] / search.paths[class as usize];
+                    *own = [own[IN] + (received - each[IN]) * share, own[OUT] + (sent - each[OUT]) * share];
+                }
+            }
+        }
+        self.totals[class as usize] = Totals { each, arriving, passing: 0.0 };
     }
 }

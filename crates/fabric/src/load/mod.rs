@@ -8,7 +8,8 @@ mod fair;
 pub mod ideal;
 pub mod twins;
 
-use crate::graph::Graph;
+use crate::graph::{Graph, Kind, Link};
+use crate::network::Network;
 
 /// Amounts are in line rates: 1 fills a link of the graph's port rate. Only endpoints that can reach each other take part.
 #[derive(Clone, Debug, Default)]
@@ -69,8 +70,18 @@ pub struct Busiest {
     pub utilisation: f64,
 }
 
-/// Below this, a load is rounding error.
-const IDLE: f64 = 1e-12;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tier {
+    pub live_links: usize,
+    /// Over those links, of the mean of the two directions.
+    pub summed_utilisation: f64,
+    /// The first of the fullest, if any carries anything.
+    pub busiest: Option<Busiest>,
+}
+
+/// Below this a load is rounding error, and within this factor two loads are equal.
+const IDLE: f64 = 1e-9;
+const SAME: f64 = 1.0 + 1e-9;
 
 impl Loads {
     /// Of the link's fuller direction.
@@ -78,35 +89,48 @@ impl Loads {
         self.0[link][0].max(self.0[link][1]) / graph.capacity(link)
     }
 
-    /// The first of the fullest links below each tier of switches, where it carries anything.
-    pub fn busiest_by_tier(&self, graph: &Graph) -> [Option<Busiest>; 3] {
-        let (mut busiest, mut highest) = ([None; 3], [IDLE; 3]);
-        let mut lowest_bar = IDLE;
-        for (link, &[up, down]) in self.0.iter().enumerate() {
-            let utilisation = self.utilisation(graph, link);
-            if utilisation > lowest_bar {
-                let tier = graph.tier_of_link(link);
-                if utilisation > highest[tier] {
-                    busiest[tier] = Some(Busiest { link, is_up: up >= down * (1.0 - 1e-9), utilisation });
-                    highest[tier] = utilisation * (1.0 + 1e-9);
-                    lowest_bar = highest.iter().copied().fold(f64::MAX, f64::min);
+    /// For the links below each tier of switches.
+    pub fn by_tier(&self, network: &Network) -> [Tier; 3] {
+        let (graph, mut tiers) = (network.graph, [Tier::default(); 3]);
+        let [spines, cores] = [Kind::Spine, Kind::Core].map(|kind| graph.devices(kind).start);
+        let tier_of = |link: &Link| usize::from(link.upper >= spines) + usize::from(link.upper >= cores);
+        let mut start = 0;
+        for links in graph.links.chunk_by(|a, b| tier_of(a) == tier_of(b)) {
+            let (range, tier) = (start..start + links.len(), &mut tiers[tier_of(&links[0])]);
+            let (mut sum, mut bar) = (0.0, tier.busiest.map_or(IDLE, |busiest| busiest.utilisation * SAME));
+            for (link, &load) in range.clone().zip(&self.0[range.clone()]) {
+                let [up, down] =
+                    if graph.link_gbps.is_empty() { load } else { load.map(|load| load / graph.capacity(link)) };
+                sum += up + down;
+                if up > bar || down > bar {
+                    tier.busiest = Some(Busiest { link, is_up: up * SAME >= down, utilisation: up.max(down) });
+                    bar = up.max(down) * SAME;
                 }
             }
+            tier.summed_utilisation += sum / 2.0;
+            tier.live_links += network.damage.is_dead_link[range.clone()].iter().filter(|&&is_dead| !is_dead).count();
+            start = range.end;
         }
-        busiest
+        tiers
     }
 
-    pub fn busiest(&self, graph: &Graph) -> Option<Busiest> {
-        self.busiest_by_tier(graph)
-            .into_iter()
-            .flatten()
-            .reduce(|a, b| if b.utilisation > a.utilisation * (1.0 + 1e-9) { b } else { a })
+    pub fn busiest(&self, network: &Network) -> Option<Busiest> {
+        Tier::busiest_of(&self.by_tier(network))
+    }
+}
+
+impl Tier {
+    pub fn busiest_of(tiers: &[Self]) -> Option<Busiest> {
+        tiers
+            .iter()
+            .filter_map(|tier| tier.busiest)
+            .reduce(|a, b| if b.utilisation > a.utilisation * SAME { b } else { a })
     }
 }
 
 impl Busiest {
     /// The share of line rate at which this link is full, at most 1.
     pub fn throughput(self) -> f64 {
-        if self.utilisation > 1.0 + 1e-9 { 1.0 / self.utilisation } else { 1.0 }
+        if self.utilisation > SAME { 1.0 / self.utilisation } else { 1.0 }
     }
 }

@@ -7,11 +7,13 @@ use fabricalc_model::order;
 use crate::graph::Kind;
 use crate::network::Network;
 
-pub const UNREACHED: u32 = u32::MAX;
+const UNREACHED: u32 = u32::MAX;
 
 pub struct Twins {
     pub class_of: Vec<u32>,
     pub classes: Vec<Class>,
+    /// Members in each class.
+    pub sizes: Vec<f64>,
     pub edges: Vec<Edge>,
 }
 
@@ -31,22 +33,27 @@ pub struct Edge {
 }
 
 /// Shortest paths from one member of a class. The class itself stands for its other members, two steps away.
+#[derive(Default)]
 pub struct Search {
     pub root: u32,
     pub distance: Vec<u32>,
     /// Link-level paths to one member of each class.
     pub paths: Vec<f64>,
-    /// The classes reached, nearest first.
-    pub order: Vec<u32>,
+    /// Beyond the first hop, each class and edge of it that leads further from the root, nearest first.
+    pub steps: Vec<(u32, u32)>,
+    queue: Vec<u32>,
 }
 
 impl Twins {
     pub fn new(network: &Network) -> Self {
         let count = network.switches();
         let is_leaf = |switch: u32| network.graph.kind(network.device(switch)) == Kind::Leaf;
+        let mixes: Vec<u64> = (0..count as u64).map(mix).collect();
         let fingerprint = |switch: u32| {
-            let mixed =
-                network.neighbours(switch).iter().map(|next| mix(next.switch.into()).wrapping_mul(next.links.into()));
+            let mixed = network
+                .neighbours(switch)
+                .iter()
+                .map(|next| mixes[next.switch as usize].wrapping_mul(next.links.into()));
             (mixed.fold(0, u64::wrapping_add) >> 12) as f64
         };
         let prints: Vec<f64> = (0..count as u32).map(fingerprint).collect();
@@ -91,11 +98,16 @@ impl Twins {
             class.edges = edges.len()..edges.len() + list.len();
             edges.extend(list);
         }
-        Self { class_of, classes, edges }
+        Self { class_of, sizes: classes.iter().map(|class| class.members.len() as f64).collect(), classes, edges }
     }
 
     pub fn edges_of(&self, class: u32) -> &[Edge] {
         &self.edges[self.classes[class as usize].edges.clone()]
+    }
+
+    /// Where the edges of a switch's class start in [`Twins::edges`].
+    pub fn first_edge(&self, switch: u32) -> usize {
+        self.classes[self.class_of[switch as usize] as usize].edges.start
     }
 
     /// Which of the edges of `from`'s class leads to `to`'s.
@@ -103,35 +115,36 @@ impl Twins {
         self.edges_of(self.class_of[from as usize]).partition_point(|edge| edge.to < self.class_of[to as usize])
     }
 
-    pub fn search(&self, root: u32) -> Search {
-        let count = self.classes.len();
-        let mut search = Search {
-            root,
-            distance: vec![UNREACHED; count],
-            paths: vec![0.0; count],
-            order: Vec::with_capacity(count),
-        };
+    /// Fills in `search`, reusing its memory.
+    pub fn search(&self, root: u32, search: &mut Search) {
+        let Search { distance, paths, queue, steps, .. } = search;
+        distance.clear();
+        distance.resize(self.classes.len(), UNREACHED);
+        paths.resize(self.classes.len(), 0.0);
+        queue.clear();
+        steps.clear();
         for edge in self.edges_of(root) {
-            (search.distance[edge.to as usize], search.paths[edge.to as usize]) = (1, edge.links);
-            search.order.push(edge.to);
+            (distance[edge.to as usize], paths[edge.to as usize]) = (1, edge.links);
+            queue.push(edge.to);
         }
         let mut done = 0;
-        while let Some(&class) = search.order.get(done) {
-            let next = search.distance[class as usize] + 1;
-            let paths = search.paths[class as usize] * self.classes[class as usize].members.len() as f64;
-            for edge in self.edges_of(class) {
+        while let Some(&class) = queue.get(done) {
+            let (next, range) = (distance[class as usize] + 1, self.classes[class as usize].edges.clone());
+            let onward = paths[class as usize] * self.sizes[class as usize];
+            for (place, edge) in (range.start as u32..).zip(&self.edges[range]) {
                 let to = edge.to as usize;
-                if search.distance[to] == UNREACHED {
-                    search.distance[to] = next;
-                    search.order.push(edge.to);
-                }
-                if search.distance[to] == next {
-                    search.paths[to] += paths * edge.links;
+                if distance[to] >= next {
+                    if distance[to] == UNREACHED {
+                        (distance[to], paths[to]) = (next, 0.0);
+                        queue.push(edge.to);
+                    }
+                    paths[to] += onward * edge.links;
+                    steps.push((class, place));
                 }
             }
             done += 1;
         }
-        search
+        search.root = root;
     }
 }
 

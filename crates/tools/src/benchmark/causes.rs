@@ -167,6 +167,8 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
             weight + bonus,
             &format!("The rate is what {} would give{chosen}.", of_all(nearest)),
         );
+    } else if nics > 1.0 && misfit(Cluster { nics_per_node: 0.5, ..*cluster }) < 0.12 {
+        ONE_NIC.add(causes, 65, "The rate is half of one NIC's, as when a single port of a two-plane NIC is in use.");
     }
 
     let has_rdma = run.nics_used.is_some() || run.has(Clue::GpuDirectOn);

@@ -71,8 +71,12 @@ pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job:
     for (link, [up, down]) in graph.links.iter().zip(&loads.0) {
         [link.lower, link.upper].into_iter().for_each(|device| carried[device as usize] += up + down);
     }
-    let mut candidates: Vec<Failure> =
-        loads.busiest_by_tier(graph).iter().flatten().map(|busiest| Failure::of_link(graph, busiest.link)).collect();
+    let mut candidates: Vec<Failure> = loads
+        .by_tier(network)
+        .iter()
+        .filter_map(|tier| tier.busiest)
+        .map(|busiest| Failure::of_link(graph, busiest.link))
+        .collect();
     let live_rail = (0..).zip(graph.endpoints()).find(|&(endpoint, _)| network.part(endpoint).is_some());
     candidates.extend(
         live_rail

@@ -69,7 +69,7 @@ impl Hashed {
             (job.progress)(f64::from(i) / f64::from(count));
             let seed = input.seed.wrapping_add(i);
             let routed = hashing.route(seed);
-            let throughput_fraction = routed.loads.busiest(network.graph).map_or(1.0, Busiest::throughput);
+            let throughput_fraction = routed.loads.busiest(network).map_or(1.0, Busiest::throughput);
             Seeded { seed, throughput_fraction, fair_fraction: routed.fair_share(network.graph) }
         };
         let hashed =

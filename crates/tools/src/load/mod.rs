@@ -5,7 +5,7 @@ mod hashing;
 mod view;
 
 use fabricalc_fabric::load::twins::Twins;
-use fabricalc_fabric::load::{Busiest, Loads, Traffic, ideal};
+use fabricalc_fabric::load::{self, Busiest, Loads, Traffic, ideal};
 use fabricalc_fabric::network::Network;
 use fabricalc_fabric::patterns::{self, Exchange};
 use fabricalc_model::placement::Mapping;
@@ -146,7 +146,7 @@ impl Offer<'_> {
 
     fn ideal_throughput(&self, network: &Network) -> f64 {
         let loads = ideal::route(network, &Twins::new(network), &self.on(network).traffic);
-        self.throughput(network, loads.busiest(network.graph))
+        self.throughput(network, loads.busiest(network))
     }
 
     /// With nothing on the fabric, either nothing limits the traffic or the failures have stopped it all.
@@ -173,32 +173,34 @@ impl Tool for Load {
 
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
-        let (graph, network, before) = (&subject.graph, subject.network(), subject.before());
+        let (network, before) = (subject.network(), subject.before());
         let healthy = before.as_ref().unwrap_or(&network);
         let training = (input.pattern == Pattern::Train)
             .then(|| input.job.job(subject.gpus(healthy, healthy).count(), job))
             .transpose()?;
         let offer = Offer { input, subject: &subject, healthy, training };
 
+        // First, so that its memory is free again for the rest.
+        let healthy_throughput_fraction = before.as_ref().map(|before| offer.ideal_throughput(before));
         let (exchange, twins) = (offer.on(&network), Twins::new(&network));
         let mut loads = ideal::route(&network, &twins, &exchange.traffic);
-        let mut busiest = loads.busiest(graph);
-        let ideal_throughput_fraction = offer.throughput(&network, busiest);
+        let mut tiers = loads.by_tier(&network);
+        let ideal_throughput_fraction = offer.throughput(&network, load::Tier::busiest_of(&tiers));
         let mut ecmp = None;
-        if input.routing == Routing::Ecmp && busiest.is_some() {
+        if input.routing == Routing::Ecmp && load::Tier::busiest_of(&tiers).is_some() {
             let hashed;
             (hashed, loads) = Hashed::new(&network, &twins, &exchange.traffic, input, job)?;
-            (busiest, ecmp) = (loads.busiest(graph), Some(hashed));
+            (tiers, ecmp) = (loads.by_tier(&network), Some(hashed));
         }
-        let disconnected_endpoints = network.stranded(healthy);
+        let (busiest, disconnected_endpoints) = (load::Tier::busiest_of(&tiers), network.stranded(healthy));
         note(&exchange, disconnected_endpoints, job);
         Ok(Self {
             throughput_fraction: offer.throughput(&network, busiest),
             ideal_throughput_fraction,
-            healthy_throughput_fraction: before.as_ref().map(|before| offer.ideal_throughput(before)),
+            healthy_throughput_fraction,
             disconnected_endpoints,
             bottleneck: busiest.map(|busiest| Bottleneck::new(&subject, busiest)),
-            tiers: tiers(&subject, &loads),
+            tiers: TIERS.into_iter().zip(&tiers).filter_map(Tier::new).collect(),
             ecmp,
             paths_left: before.as_ref().and_then(|before| failures::paths_left(before, &network)),
             worst_failures: input.worst_failures.then(|| failures::rank(&offer, &network, &twins, &loads, job)),
@@ -256,22 +258,12 @@ impl Bottleneck {
     }
 }
 
-fn tiers(Subject { graph, damage, .. }: &Subject, loads: &Loads) -> Vec<Tier> {
-    let mut sums = [(0.0, 0.0, 0.0); 3];
-    let mut first = 0;
-    for run in graph.links.chunk_by(|a, b| a.lower == b.lower) {
-        let (sum, count, max) = &mut sums[graph.tier_of_link(first)];
-        for link in (first..first + run.len()).filter(|&link| !damage.is_dead_link[link]) {
-            let ([up, down], capacity) = (loads.0[link], graph.capacity(link));
-            (*sum, *count, *max) =
-                (*sum + (up + down) / capacity, *count + 2.0, loads.utilisation(graph, link).max(*max));
-        }
-        first += run.len();
+impl Tier {
+    fn new((tier, found): (&'static str, &load::Tier)) -> Option<Self> {
+        // Sums of many shares leave a trace of rounding error.
+        let tidy = |utilisation: f64| (utilisation.max(0.0) * 1e9).round() / 1e9;
+        let (mean, max) =
+            (found.summed_utilisation / found.live_links as f64, found.busiest.map_or(0.0, |link| link.utilisation));
+        (found.live_links > 0).then(|| Self { tier, mean_utilisation: tidy(mean), max_utilisation: tidy(max) })
     }
-    let tier = |(tier, (sum, count, max)): (&'static str, (f64, f64, f64))| {
-        // Taking a scale-up domain's own traffic out of a mesh can leave a trace of rounding error.
-        let tidy = |utilisation: f64| (utilisation.max(0.0) * 1e12).round() / 1e12;
-        (count > 0.0).then(|| Tier { tier, mean_utilisation: tidy(sum / count), max_utilisation: tidy(max) })
-    };
-    TIERS.into_iter().zip(sums).filter_map(tier).collect()
 }

@@ -72,8 +72,9 @@ impl<'a> Bench<'a> {
             if exchange.traffic.is_empty() {
                 return Lie { domains, tier: 0, slowdown: 1.0 };
             }
-            let busiest =
-                ideal::route(self.network, &self.twins, &exchange.traffic).busiest_by_tier(self.network.graph);
+            let busiest = ideal::route(self.network, &self.twins, &exchange.traffic)
+                .by_tier(self.network)
+                .map(|tier| tier.busiest);
             let slowdown = busiest.iter().flatten().map(|link| 1.0 / link.throughput()).fold(1.0, f64::max);
             Lie { domains, tier: busiest.iter().rposition(Option::is_some).map_or(0, |tier| tier + 1), slowdown }
         });
