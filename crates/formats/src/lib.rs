@@ -3,6 +3,7 @@
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod benchmark;
+pub mod fabric;
 pub mod json;
 pub mod node;
 pub mod probe;

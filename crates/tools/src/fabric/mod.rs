@@ -1,5 +1,6 @@
 //! The fabric's inputs, which every tool that works on a fabric shares, and the audited design that they give.
 
+pub mod captured;
 pub mod diagram;
 pub mod faceplate;
 mod misfit;

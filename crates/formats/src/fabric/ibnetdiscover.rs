@@ -1,0 +1,166 @@
+//! What `ibnetdiscover` prints, plain or grouped, and the short form of it that ibsim takes.
+
+use std::fmt::Write;
+
+use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_model::{order, show};
+
+use super::assemble::{Cable, Role, Unit, assemble};
+use super::names::Names;
+use super::{Capture, Format, MOST_DEVICES, far_end, lines, links_by_device, rate};
+use crate::Problem;
+
+const MOST_PORTS: usize = 2048;
+
+pub(super) struct Header<'a> {
+    role: Role,
+    ports: usize,
+    id: &'a str,
+    description: &'a str,
+}
+
+/// One end's account of a link. Ports count from 1.
+struct End<'a> {
+    line: usize,
+    unit: usize,
+    port: usize,
+    peer: &'a str,
+    peer_port: usize,
+    gbps: Option<f64>,
+}
+
+pub(super) fn header(line: &str) -> Option<Header<'_>> {
+    let kinds = [("Switch", Role::Switch), ("Ca", Role::Adapter), ("Hca", Role::Adapter), ("Rt", Role::Router)];
+    let (rest, role) = kinds.iter().find_map(|&(word, role)| Some((line.strip_prefix(word)?, role)))?;
+    let (ports, rest) = rest.strip_prefix([' ', '\t'])?.split_once('"')?;
+    let (id, comment) = rest.split_once('"')?;
+    let description = comment.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"')).map_or(id, |(text, _)| text);
+    let role = if role == Role::Adapter && description.contains("Aggregation Node") { Role::Aggregation } else { role };
+    Some(Header { role, ports: ports.trim().parse().ok()?, id, description })
+}
+
+fn end(line: usize, unit: usize, text: &str) -> Option<End<'_>> {
+    let (port, rest) = bracketed(text)?;
+    let (peer, rest) = rest.split_once('"')?.1.split_once('"')?;
+    let (peer_port, rest) = bracketed(rest.trim_start())?;
+    let gbps = rest.rsplit([' ', '\t']).take_while(|word| !word.contains('"')).find_map(rate::gbps);
+    Some(End { line, unit, port, peer, peer_port, gbps })
+}
+
+fn bracketed(text: &str) -> Option<(usize, &str)> {
+    let (number, rest) = text.strip_prefix('[')?.split_once(']')?;
+    Some((number.parse().ok()?, rest))
+}
+
+pub(super) fn read(text: &str) -> Result<Capture, Problem> {
+    let (mut ids, mut units, mut ends) = (Names::default(), Vec::<Unit>::new(), Vec::new());
+    for (line, text) in lines(text) {
+        let refuse = |what: &str, why: &str| Err(Problem::at(line, [&show::quoted(what), why].join(" ")));
+        if matches!(text.as_bytes(), [b'[', b'0'..=b'9', ..]) {
+            let Some(unit) = units.last() else {
+                return refuse(text, "comes before any Switch or Ca line; the start of the file is missing");
+            };
+            match end(line, units.len() - 1, text) {
+                Some(end) if (1..=unit.ports).contains(&end.port) => ends.push(end),
+                Some(_) => return refuse(text, "is for a port that its device does not have"),
+                None => return refuse(text, "is not a whole port line; the file may be cut short"),
+            }
+        } else if let Some(Header { role, ports, id, description }) = header(text) {
+            if ids.number(id) != units.len() {
+                return refuse(id, "has a record already");
+            } else if ports > MOST_PORTS || units.len() == MOST_DEVICES {
+                return refuse(text, "is past the limit of 2,048 ports a device or 500,000 devices");
+            }
+            units.push(Unit { role, ports, line, label: description.trim().to_owned() });
+        }
+    }
+    let cables = pair_ends(&ids, &units, &ends)?;
+    assemble(Format::Ibnetdiscover, units, cables)
+}
+
+/// Each link once, having checked that its two ends tell the same story.
+fn pair_ends(ids: &Names, units: &[Unit], ends: &[End]) -> Result<Vec<Cable>, Problem> {
+    let key = |unit: usize, port: usize| (unit * (MOST_PORTS + 1) + port.min(MOST_PORTS + 1)) as f64;
+    let keys: Vec<f64> = ends.iter().map(|end| key(end.unit, end.port)).collect();
+    let sorted = order::rising(&keys);
+    let at = |unit, port| {
+        let place = *sorted.get(sorted.partition_point(|&place| keys[place] < key(unit, port)))?;
+        (ends[place].unit == unit && ends[place].port == port).then_some(place)
+    };
+    let peers: Vec<Option<usize>> = ends.iter().map(|end| ids.find(end.peer)).collect();
+    let mut cables = Vec::new();
+    for (place, end) in ends.iter().enumerate() {
+        let refuse = |why: &str, other: Option<usize>| {
+            let (peer, other) =
+                (show::quoted(end.peer), other.map_or(String::new(), |other| ends[other].line.to_string()));
+            Err(Problem::at(
+                end.line,
+                format!("port {} leads to port {} of {peer}, {why}{other}", end.port, end.peer_port),
+            ))
+        };
+        if at(end.unit, end.port) != Some(place) {
+            return refuse("but was listed already on line ", at(end.unit, end.port));
+        }
+        let Some(peer) = peers[place] else { return refuse("which has no record; the file may be cut short", None) };
+        let Some(back) = at(peer, end.peer_port) else {
+            return refuse("whose record does not list that port; the file may be cut short", None);
+        };
+        let other = &ends[back];
+        if back == place || peers[back] != Some(end.unit) || other.peer_port != end.port {
+            return refuse("which leads elsewhere on line ", Some(back));
+        } else if end.gbps.zip(other.gbps).is_some_and(|(here, there)| here != there) {
+            return refuse("which has another width or speed on line ", Some(back));
+        } else if units[end.unit].role != Role::Switch && units[peer].role != Role::Switch {
+            return refuse("and neither is a switch", None);
+        } else if place < back {
+            let ports = [end.port as u16 - 1, other.port as u16 - 1];
+            cables.push(Cable { units: [end.unit, peer], ports, gbps: end.gbps.or(other.gbps) });
+        }
+    }
+    Ok(cables)
+}
+
+/// A design as `ibnetdiscover` would print it, with invented GUIDs and a one-port adapter for each port of a host.
+/// `None` if no width and speed give its line rate.
+pub fn write(graph: &Graph) -> Option<String> {
+    let rate = rate::word(graph.port_gbps)?;
+    let (links, first_switch) = (links_by_device(graph), graph.switches().start);
+    // Simulators number an adapter's port one above the adapter, so adapters take even GUIDs.
+    let guid = |device: Device, port: u16| {
+        (u64::from(device) + 1) << 12 | if device < first_switch { u64::from(port) * 2 } else { 0 }
+    };
+    let mut text = String::from("#\n# Topology file: a design from fabricalc. GUIDs are invented.\n#\n");
+    for switch in graph.switches() {
+        let (id, ports, name) = (guid(switch, 0), graph.ports[switch as usize], graph.name(switch));
+        _ = writeln!(
+            text,
+            "\nswitchguid={id:#x}({id:x})\nSwitch\t{ports} \"S-{id:016x}\"\t\t# \"{name}\" base port 0 lid 0 lmc 0"
+        );
+        for &link in &links[switch as usize] {
+            let (peer, peer_port) = far_end(graph, link, switch);
+            let (port, id, name) = (far_end(graph, link, peer).1 + 1, guid(peer, peer_port), graph.name(peer));
+            _ = if name.kind >= Kind::Leaf {
+                writeln!(text, "[{port}]\t\"S-{id:016x}\"[{}]\t\t# \"{name}\" lid 0 {rate}", peer_port + 1)
+            } else {
+                writeln!(
+                    text,
+                    "[{port}]\t\"H-{id:016x}\"[1]({:x}) \t\t# \"{name} mlx5_{peer_port}\" lid 0 {rate}",
+                    id + 1
+                )
+            };
+        }
+    }
+    for link in graph.links.iter().filter(|link| link.lower < first_switch) {
+        let (id, host, leaf) = (guid(link.lower, link.lower_port), graph.name(link.lower), graph.name(link.upper));
+        _ = writeln!(
+            text,
+            "\ncaguid={id:#x}\nCa\t1 \"H-{id:016x}\"\t\t# \"{host} mlx5_{}\"\n\
+             [1]({:x}) \t\"S-{:016x}\"[{}]\t\t# lid 0 lmc 0 \"{leaf}\" lid 0 {rate}",
+            link.lower_port,
+            id + 1,
+            guid(link.upper, 0),
+            link.upper_port + 1
+        );
+    }
+    Some(text)
+}

@@ -1,0 +1,42 @@
+//! Numbering names as they are met, and ordering them as people would.
+
+use std::collections::BTreeMap;
+
+#[derive(Default)]
+pub struct Names(BTreeMap<String, usize>);
+
+impl Names {
+    /// A new name takes the next number.
+    pub fn number(&mut self, name: &str) -> usize {
+        let next = self.0.len();
+        self.find(name).unwrap_or_else(|| {
+            self.0.insert(name.to_owned(), next);
+            next
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.0.get(name).copied()
+    }
+}
+
+/// Each name's rank, with `node9` before `node10`. Equal names share a rank.
+pub fn natural_ranks(names: &[&str]) -> Vec<usize> {
+    let mut keys = Names::default();
+    let numbers: Vec<usize> = names.iter().map(|name| keys.number(&padded(name))).collect();
+    let mut ranks = vec![0; keys.0.len()];
+    keys.0.values().enumerate().for_each(|(rank, &number)| ranks[number] = rank);
+    numbers.iter().map(|&number| ranks[number]).collect()
+}
+
+/// Puts its length before each run of digits, so that text order is numeric order.
+fn padded(name: &str) -> String {
+    let mut key = String::new();
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        if run[0].is_ascii_digit() {
+            key.push(char::from(b'0' + run.len().min(9) as u8));
+        }
+        key.extend(run.iter().map(|&byte| char::from(byte)));
+    }
+    key
+}

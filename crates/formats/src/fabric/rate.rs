@@ -1,0 +1,29 @@
+//! InfiniBand's widths and speeds, as in `4xNDR`.
+
+/// Nominal Gb/s a lane.
+const SPEEDS: [(&str, f64); 9] = [
+    ("XDR", 200.0),
+    ("NDR", 100.0),
+    ("HDR", 50.0),
+    ("EDR", 25.0),
+    ("FDR", 14.0),
+    ("QDR", 10.0),
+    ("FDR10", 10.0),
+    ("DDR", 5.0),
+    ("SDR", 2.5),
+];
+/// The usual width comes first.
+const WIDTHS: [(&str, f64); 5] = [("4", 4.0), ("2", 2.0), ("1", 1.0), ("8", 8.0), ("12", 12.0)];
+
+pub fn gbps(word: &str) -> Option<f64> {
+    let (width, speed) = word.split_once(['x', 'X'])?;
+    let look_up =
+        |table: &[(&str, f64)], name| table.iter().find(|row| row.0.eq_ignore_ascii_case(name)).map(|row| row.1);
+    Some(look_up(&WIDTHS, width)? * look_up(&SPEEDS, speed)?)
+}
+
+pub fn word(gbps: f64) -> Option<String> {
+    WIDTHS.iter().find_map(|(width, lanes)| {
+        SPEEDS.iter().find(|(_, lane)| lanes * lane == gbps).map(|(speed, _)| [width, "x", speed].concat())
+    })
+}

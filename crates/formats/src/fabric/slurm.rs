@@ -1,0 +1,175 @@
+//! Slurm's `topology.conf`, for the tree plugin and for the block plugin.
+
+use std::fmt::Write;
+
+use fabricalc_fabric::graph::{Graph, Kind};
+use fabricalc_model::show;
+
+use super::assemble::{Cable, Role, Unit, assemble};
+use super::names::Names;
+use super::seating::Seating;
+use super::{Capture, Format, MOST_DEVICES, hostlist, lines};
+use crate::Problem;
+
+const MOST_LINKS: usize = 60_000;
+
+/// A switch's or a block's line.
+struct Definition<'a> {
+    line: usize,
+    name: &'a str,
+    nodes: &'a str,
+    switches: &'a str,
+}
+
+pub(super) fn is_definition(line: &str) -> bool {
+    let key = line.split_once('=').map_or("", |(key, _)| key.trim_end());
+    key.eq_ignore_ascii_case("SwitchName") || key.eq_ignore_ascii_case("BlockName")
+}
+
+fn problem(line: usize, what: &str, why: &str) -> Problem {
+    Problem::at(line, [&show::quoted(what), why].join(" "))
+}
+
+/// Lines without comments, joined where one ends in a backslash, and with no space around `=`.
+fn statements(text: &str) -> Vec<(usize, String)> {
+    let (mut statements, mut continues) = (Vec::<(usize, String)>::new(), false);
+    for (line, text) in lines(text) {
+        let text = text.split('#').next().unwrap_or_default().trim_end();
+        let tight = text.trim_end_matches('\\').split('=').collect::<Vec<_>>();
+        let tight = if tight.len() > 1 { tight.iter().map(|part| part.trim()).collect() } else { tight }.join("=");
+        let tight = tight + if text.ends_with(" \\") { " " } else { "" };
+        match statements.last_mut() {
+            Some((_, statement)) if continues => statement.push_str(&tight),
+            _ if tight.is_empty() => {}
+            _ => statements.push((line, tight)),
+        }
+        continues = text.ends_with('\\');
+    }
+    statements
+}
+
+pub(super) fn read(text: &str) -> Result<Capture, Problem> {
+    let statements = statements(text);
+    let (mut definitions, mut names, mut format) = (Vec::new(), Names::default(), None);
+    for (line, statement) in statements.iter().filter(|(_, statement)| is_definition(statement)) {
+        let mut definition = Definition { line: *line, name: "", nodes: "", switches: "" };
+        for word in statement.split([' ', '\t']).filter(|word| !word.is_empty()) {
+            let (key, value) = word.split_once('=').unwrap_or_default();
+            let (slot, kind) = match key.to_ascii_lowercase().as_str() {
+                "switchname" => (&mut definition.name, Some(Format::SlurmTree)),
+                "blockname" => (&mut definition.name, Some(Format::SlurmBlock)),
+                "nodes" => (&mut definition.nodes, None),
+                "switches" => (&mut definition.switches, Some(Format::SlurmTree)),
+                "linkspeed" => continue,
+                _ => return Err(problem(*line, word, "is not a setting of a switch or a block")),
+            };
+            if kind.is_some_and(|kind| *format.get_or_insert(kind) != kind) {
+                return Err(problem(*line, word, "mixes switches and blocks in one file"));
+            } else if !std::mem::replace(slot, value.trim_matches('"')).is_empty() {
+                return Err(problem(*line, word, "repeats a setting"));
+            }
+        }
+        if definition.nodes.is_empty() == definition.switches.is_empty() {
+            return Err(problem(*line, definition.name, "needs either Nodes or Switches, and not both"));
+        } else if names.number(definition.name) != definitions.len() {
+            return Err(problem(*line, definition.name, "is defined already"));
+        }
+        definitions.push(definition);
+    }
+    let format = format.unwrap_or(Format::SlurmTree);
+    let (units, cables) = connect(format, &definitions, &names)?;
+    refuse_loops(&definitions, &cables)?;
+    assemble(format, units, cables)
+}
+
+/// A node is an adapter with a port for each switch that lists it.
+fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<(Vec<Unit>, Vec<Cable>), Problem> {
+    let unit = |role, line, label: &str| Unit { role, ports: 0, line, label: label.to_owned() };
+    let mut units: Vec<Unit> = definitions.iter().map(|switch| unit(Role::Switch, switch.line, switch.name)).collect();
+    let (mut cables, mut nodes, mut room) = (Vec::new(), Names::default(), MOST_DEVICES);
+    let mut last_parent = vec![usize::MAX; units.len()];
+    for (parent, &Definition { line, name, nodes: listed, switches }) in definitions.iter().enumerate() {
+        let children = hostlist::expand(if listed.is_empty() { switches } else { listed }, &mut room);
+        for child in children.map_err(|why| Problem::at(line, why))? {
+            let place =
+                if listed.is_empty() { names.find(&child) } else { Some(definitions.len() + nodes.number(&child)) };
+            let place = place.ok_or_else(|| problem(line, &child, "is not defined; the file may be cut short"))?;
+            if place == units.len() {
+                units.push(unit(Role::Node, line, &child));
+                last_parent.push(usize::MAX);
+            } else if format == Format::SlurmBlock || last_parent[place] == parent {
+                return Err(problem(line, &child, "is listed twice"));
+            }
+            last_parent[place] = parent;
+            let ports = [place, parent].map(|unit| {
+                units[unit].ports += 1;
+                units[unit].ports - 1
+            });
+            if ports[0].max(ports[1]) >= MOST_LINKS {
+                return Err(problem(line, name, "is past the limit of 60,000 links a switch"));
+            }
+            cables.push(Cable { units: [place, parent], ports: ports.map(|port| port as u16), gbps: None });
+        }
+    }
+    Ok((units, cables))
+}
+
+/// Takes away switches whose children are gone. Any that stay are in a loop, or above one.
+fn refuse_loops(definitions: &[Definition], cables: &[Cable]) -> Result<(), Problem> {
+    let (mut children, mut parents) = (vec![0usize; definitions.len()], vec![Vec::new(); definitions.len()]);
+    for &Cable { units: [child, parent], .. } in cables.iter().filter(|cable| cable.units[0] < definitions.len()) {
+        children[parent] += 1;
+        parents[child].push(parent);
+    }
+    let mut free: Vec<usize> = (0..children.len()).filter(|&switch| children[switch] == 0).collect();
+    while let Some(switch) = free.pop() {
+        for &parent in &parents[switch] {
+            children[parent] -= 1;
+            free.extend((children[parent] == 0).then_some(parent));
+        }
+    }
+    let looped = children.iter().position(|&count| count > 0).map(|switch| &definitions[switch]);
+    looped.map_or(Ok(()), |switch| Err(problem(switch.line, switch.name, "has a loop of switches below it")))
+}
+
+fn range(prefix: &str, first: u32, end: u32) -> String {
+    if end == first + 1 { format!("{prefix}{first}") } else { format!("{prefix}[{first}-{}]", end - 1) }
+}
+
+/// A design for the tree plugin: a Slurm leaf for each block of nodes, one switch for each bank, and one on top.
+pub fn write_tree(graph: &Graph) -> String {
+    let seating = Seating::of(graph);
+    let (banks, first_leaf) = (seating.banks(graph), graph.switches().start);
+    let nodes = graph.endpoints().chunk_by(|a, b| a.lower == b.lower);
+    let blocks: Vec<usize> = nodes.map(|links| seating.block[(links[0].upper - first_leaf) as usize]).collect();
+    let mut text = String::from("# TopologyPlugin=topology/tree\n# A block is the nodes that share the same leaves.\n");
+    let mut write_tier = |name: &str, key: &str, child: &str, parents: &[usize]| {
+        let (mut first, mut count) = (0, 0);
+        for run in parents.chunk_by(|a, b| a == b) {
+            _ = writeln!(text, "SwitchName={name}{count} {key}={}", range(child, first, first + run.len() as u32));
+            (first, count) = (first + run.len() as u32, count + 1);
+        }
+        count
+    };
+    let blocks = write_tier("block", "Nodes", Kind::Node.name(), &blocks);
+    if blocks > 1 {
+        let banks = write_tier("bank", "Switches", "block", &banks[..blocks]);
+        if banks > 1 {
+            write_tier("top", "Switches", "bank", &vec![0; banks]);
+        }
+    }
+    text
+}
+
+/// `nodes` in blocks of `size` for the block plugin, which takes no smaller block. There must be a whole one.
+pub fn write_blocks(nodes: u32, size: u32) -> String {
+    let (mut text, blocks) = (String::from("# TopologyPlugin=topology/block\n"), nodes / size);
+    for block in 0..blocks {
+        _ = writeln!(text, "BlockName=block{block} Nodes={}", range("node", block * size, (block + 1) * size));
+    }
+    if blocks * size < nodes {
+        _ = writeln!(text, "# Too few for a block: {}", range("node", blocks * size, nodes));
+    }
+    let sizes: Vec<String> = (0..=blocks.ilog2()).map(|doublings| (size << doublings).to_string()).collect();
+    text + "BlockSizes=" + &sizes.join(",") + "\n"
+}
