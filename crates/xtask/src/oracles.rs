@@ -54,6 +54,15 @@ const ORACLES: &[Oracle] = &[
         probes: &[OPENMPI_5, NAMESPACES],
         tests: "--package fabricalc-han --test openmpi choices",
     },
+    Oracle {
+        name: "ibsim",
+        needs: "ibsim, OpenSM and ibnetdiscover",
+        prefix: "ibsim",
+        probes: &[
+            "PATH=$PATH:/usr/sbin; for p in ibsim ibsim-run opensm ibnetdiscover; do command -v $p || exit; done",
+        ],
+        tests: "--package fabricalc-formats --test fabric ibsim",
+    },
 ];
 
 /// Runs the tests of each oracle that is here, and returns the others.

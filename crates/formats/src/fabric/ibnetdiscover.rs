@@ -130,7 +130,7 @@ pub fn write(graph: &Graph) -> Option<String> {
         (u64::from(device) + 1) << 12 | if device < first_switch { u64::from(port) * 2 } else { 0 }
     };
     let mut text = String::from("#\n# Topology file: a design from fabricalc. GUIDs are invented.\n#\n");
-    for switch in graph.switches() {
+    for switch in graph.switches().filter(|&switch| !links[switch as usize].is_empty()) {
         let (id, ports, name) = (guid(switch, 0), graph.ports[switch as usize], graph.name(switch));
         _ = writeln!(
             text,

@@ -2,28 +2,44 @@
 
 use fabricalc_fabric::bill::Bill;
 use fabricalc_fabric::graph::Graph;
+use fabricalc_formats::fabric::slurm;
 
-use super::Size;
+use super::{Input, Size, handover};
 use crate::csv::Csv;
+use crate::report::Refusal;
 use crate::tool::File;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Export {
     Cables,
     Bill,
+    Ibnetdiscover,
+    Slurm,
+    SlurmBlock,
+    AstraSim,
 }
 
 choices!(Export {
     Cables: "cables" "A CSV row for each logical link",
     Bill: "bill" "The bill of materials as CSV",
+    Ibnetdiscover: "ibnetdiscover" "The topology as ibnetdiscover prints it",
+    Slurm: "slurm" "Slurm's topology.conf for the tree plugin",
+    SlurmBlock: "slurm-block" "Slurm's topology.conf with a block for each scale-up domain",
+    AstraSim: "astra-sim" "ASTRA-sim's network file",
 });
 
 impl Export {
-    pub fn write(self, size: &Size) -> File {
-        match self {
+    pub fn write(self, size: &Size, input: &Input) -> Result<File, Refusal> {
+        Ok(match self {
             Self::Cables => cables(&size.design.graph).into_file(&format!("cables-{}.csv", size.gpus)),
             Self::Bill => bill(&size.bill).into_file(&format!("bill-{}.csv", size.gpus)),
-        }
+            Self::Ibnetdiscover => {
+                File::text(&format!("fabric-{}.ibnetdiscover", size.gpus), handover::topology(size)?)
+            }
+            Self::Slurm => File::text("topology.conf", slurm::write_tree(&size.design.graph)),
+            Self::SlurmBlock => File::text("topology.conf", handover::slurm_blocks(size)?),
+            Self::AstraSim => File::text(&format!("network-{}.yml", size.gpus), handover::astra_sim(size, input)?),
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod export;
 mod findings;
+mod handover;
 mod method;
 mod view;
 
@@ -58,6 +59,8 @@ inputs! {
         transceiver_price: f64 = price("Switch transceiver", "1000"),
         /// The price of a node's transceiver; the default is a placeholder.
         node_transceiver_price: f64 = price("Node transceiver", "600"),
+        /// A GPU's scale-up rate, one way, for the ASTRA-sim export; by default the preset's GPU's, or an H100's.
+        scale_up_gbs: Option<f64> = Field::rate("Scale-up rate", "auto").optional().under("Export"),
         /// A switch whose ports to show, such as leaf0, spine12 or core3.
         switch: Option<String> = Field::new("Show the ports of", Kind::Text, "none").optional().at(Place::Figure),
         /// Print this file in place of the report.
@@ -107,7 +110,7 @@ impl Tool for Size {
             design,
         };
         findings::note(&size, job);
-        job.export = input.export.map(|export| export.write(&size));
+        job.export = input.export.map(|export| export.write(&size, input)).transpose()?;
         Ok(size)
     }
 

@@ -61,6 +61,7 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     ));
     view.chart("Switches per GPU as the cluster grows", || growth(size))
         .caption("The same hardware at other sizes, in whole blocks. Each step up is the price of another tier.");
+    super::handover::offer(view);
 }
 
 fn sentence(Size { survey, design, gpus, .. }: &Size) -> String {
