@@ -1,6 +1,7 @@
 //! Reading users' files, whatever they hold, and the anonymous form of them that links carry.
 
 use fabricalc_formats::benchmark::{self, MOST_RUNS, Run};
+use fabricalc_formats::fabric::{self, Capture, compact};
 use fabricalc_formats::node::sweep::Sweep;
 use fabricalc_formats::node::topology::Topology;
 use fabricalc_formats::node::{self, MOST_CAPTURES};
@@ -15,6 +16,9 @@ use crate::tool::{File, Job};
 const FORMAT: &str = "fabricalc-check";
 const VERSION: u32 = 1;
 
+/// A whole fabric in a longer text is not searched for other captures.
+const LONGEST_PASTE: usize = 1 << 20;
+
 /// Further problems are counted, not listed.
 const MOST_PROBLEMS: usize = 10;
 
@@ -24,6 +28,11 @@ const MOST_PROBLEMS: usize = 10;
 pub struct Evidence {
     format: String,
     version: u32,
+    /// The whole fabric, as [`compact::write`] gives it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    fabric: String,
+    #[serde(skip)]
+    pub capture: Option<Capture>,
     topologies: Vec<Topology>,
     sweeps: Vec<Sweep>,
     /// The runs, as [`benchmark::write`] gives them.
@@ -74,7 +83,7 @@ impl Evidence {
     }
 
     fn count(&self) -> usize {
-        self.topologies.len() + self.sweeps.len() + self.runs.len()
+        self.topologies.len() + self.sweeps.len() + self.runs.len() + usize::from(self.capture.is_some())
     }
 
     fn read_runs(&mut self, name: &str, text: &str) -> Result<(), Problem> {
@@ -94,6 +103,10 @@ impl Evidence {
         if text.get(..text.len().min(64)).is_some_and(|start| start.contains(FORMAT)) {
             return self.read_stored(&text).err().into_iter().collect();
         }
+        let fabric = self.read_fabric(&text).err();
+        if fabric.is_some() || self.count() > before && text.len() > LONGEST_PASTE {
+            return fabric.into_iter().collect();
+        }
         let mut found = node::read(&text);
         let origins =
             found.topologies.iter_mut().map(|t| &mut t.origin).chain(found.sweeps.iter_mut().map(|s| &mut s.origin));
@@ -112,6 +125,16 @@ impl Evidence {
         found.problems
     }
 
+    fn read_fabric(&mut self, text: &str) -> Result<(), Problem> {
+        let Some(capture) = fabric::read(text).transpose()? else { return Ok(()) };
+        if self.capture.is_some() {
+            return Err(Problem::new("one whole fabric is checked at a time, and this is a second".into()));
+        }
+        self.fabric = compact::write(&capture);
+        self.capture = Some(capture);
+        Ok(())
+    }
+
     fn read_stored(&mut self, text: &str) -> Result<(), Problem> {
         let stored = serde_json::from_str::<serde_json::Value>(text)
             .ok()
@@ -126,6 +149,7 @@ impl Evidence {
                 stored.version
             )));
         }
+        self.read_fabric(&stored.fabric)?;
         self.topologies.extend(stored.topologies);
         self.sweeps.extend(stored.sweeps);
         self.read_runs("saved", &stored.benchmarks)

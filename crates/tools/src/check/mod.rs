@@ -1,6 +1,7 @@
 //! `check`: whether the machine that was delivered is the one that was paid for.
 
 mod bandwidth;
+mod built;
 mod evidence;
 mod fleet;
 mod groups;
@@ -11,6 +12,7 @@ mod welcome;
 use serde::Serialize;
 
 use self::bandwidth::Bandwidth;
+use self::built::Built;
 use self::evidence::{Evidence, Machine};
 use self::fleet::Fleet;
 use self::topology::Node;
@@ -31,6 +33,10 @@ inputs! {
         group_size: Option<u32> = Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure),
         /// With several nodes or captures, the one to show in full, counted from 0.
         node: u32 = Field::count("Show node", 0, 1_000_000, "0").at(Place::Figure),
+        /// A link to the design that a captured fabric should match.
+        design: Option<String> = Field::new("Compare with a design", Kind::Design, "none").optional(),
+        /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
+        show_leaf: Option<u32> = Field::count("Show leaf", 0, 1_000_000, "none").optional().at(Place::Figure),
         /// An invented sample to try, used when no file is given.
         sample: Option<Sample> = Field::new("Or try an invented sample", Kind::Choice(Sample::OPTIONS), "none").optional(),
     }
@@ -40,6 +46,7 @@ inputs! {
 #[derive(Serialize)]
 pub struct Check {
     topology: Option<Node>,
+    fabric: Option<Built>,
     bandwidth: Option<Bandwidth>,
     fleet: Option<Fleet>,
     benchmark: Option<Benchmark>,
@@ -67,9 +74,10 @@ impl Tool for Check {
             job.info("invented", "This sample is invented. It describes no real machine.".into());
         }
         let files = if job.files.is_empty() { sample.as_slice() } else { job.files };
-        let evidence = Evidence::gather(files, job)?;
+        let mut evidence = Evidence::gather(files, job)?;
         job.carried = (!job.files.is_empty()).then(|| evidence.carried());
 
+        let fabric = Built::new(evidence.capture.take(), input, job)?;
         let machines = evidence.machines();
         let Machine { topology, sweep, .. } = match machines.get(input.node as usize) {
             Some(machine) => machine.clone(),
@@ -90,6 +98,7 @@ impl Tool for Check {
             benchmark: Benchmark::new(&evidence.runs, &hints, job),
             fleet: Fleet::compare(&machines, input.node as usize, job),
             topology: topology.map(|topology| Node::new(topology, input, job)).transpose()?,
+            fabric,
             bandwidth: sweep.map(|sweep| Bandwidth::new(sweep, topology, job)),
         })
     }
@@ -104,6 +113,7 @@ impl Tool for Check {
     }
 
     fn present(&self, _: &Input, view: &mut View) {
+        self.fabric.iter().for_each(|fabric| fabric.present(view));
         self.fleet.iter().for_each(|fleet| fleet.present(view));
         self.bandwidth.iter().for_each(|bandwidth| bandwidth.present(view));
         self.topology.iter().for_each(|node| node_view::present(node, view));

@@ -12,6 +12,8 @@ const FORMATS: &[(&str, &str)] = &[
     ("NCCL or RCCL XML", "NCCL_TOPO_DUMP_FILE=topo.xml all_reduce_perf -g 8"),
     ("p2pBandwidthLatencyTest", "./p2pBandwidthLatencyTest"),
     ("nvbandwidth", "nvbandwidth -t device_to_device_memcpy_write_ce"),
+    ("ibnetdiscover", "ibnetdiscover > fabric.txt"),
+    ("Slurm topology.conf", "cat /etc/slurm/topology.conf"),
     ("peer-probe", "srun --ntasks-per-node=1 --label peer-probe > fleet.txt"),
     ("nccl-tests or rccl-tests", "NCCL_DEBUG=INFO mpirun all_reduce_perf -b 8 -e 8G -f 2"),
     ("osu_mbw_mr or osu_allreduce", "mpirun osu_mbw_mr"),
@@ -20,12 +22,14 @@ const FORMATS: &[(&str, &str)] = &[
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sample {
     TwoIslands,
+    MissingLeaf,
     SlowLinks,
     OneNic,
 }
 
 choices!(Sample {
     TwoIslands: "two-islands" "A node with two islands",
+    MissingLeaf: "missing-leaf" "A fabric with a missing leaf",
     SlowLinks: "slow-links" "A node with slow links",
     OneNic: "one-nic" "A slow all-reduce",
 });
@@ -35,6 +39,7 @@ impl Sample {
         const NODE: &str = include_str!("samples/two-islands.txt");
         let text = match self {
             Self::TwoIslands => NODE.to_owned(),
+            Self::MissingLeaf => super::built::sample::text(),
             Self::SlowLinks => [NODE, include_str!("samples/slow-gpu.txt")].concat(),
             Self::OneNic => crate::benchmark::SAMPLE.to_owned(),
         };

@@ -1,6 +1,7 @@
 //! The tools through their links and reports, in one test program so that it is linked once.
 
 mod benchmark;
+mod built;
 mod check;
 mod every_tool;
 mod han;

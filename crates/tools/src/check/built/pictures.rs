@@ -1,0 +1,173 @@
+//! Two pictures of a fabric as built: every leaf at once, and the wiring.
+
+use fabricalc_fabric::graph::{Device, Kind};
+use fabricalc_figures::Ink;
+use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_figures::grid::{Cell, Grid};
+use fabricalc_model::{order, show};
+
+use super::{Built, whereabouts};
+use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
+use crate::view::{Annotate, View};
+
+const MOST_CELLS: usize = 2048;
+/// Past this, blocks share rows.
+const MOST_ROWS: usize = 32;
+
+const SOUND: Paint = Paint::fill(Ink::Soft);
+const OVERSUBSCRIBED: Paint = Paint::fill(Ink::Second);
+const ODD: Paint = Paint::boxed(Ink::SecondSoft, Ink::Second);
+const ABSENT: Paint = Paint::fill(Ink::Fault);
+const ODD_LINK: Paint = Paint::stroke(Ink::Fault, 1.6);
+
+pub fn draw(built: &Built, view: &mut View) {
+    if !view.with_pictures {
+        return;
+    }
+    let mut is_odd = vec![false; built.capture.graph.ports.len()];
+    built.oddities.odd_links.iter().map(|&link| built.capture.graph.links[link as usize]).for_each(|link| {
+        (is_odd[link.lower as usize], is_odd[link.upper as usize]) = (true, true);
+    });
+    built.oddities.odd_spines.iter().for_each(|&spine| is_odd[spine as usize] = true);
+    if let Some(design) = &built.design {
+        is_odd.iter_mut().zip(&design.lacking).for_each(|(is_odd, &lacking)| *is_odd |= lacking > 0);
+    }
+    let marks = Marks { built, is_odd };
+    if built.capture.format.lists_cables() {
+        marks.every_leaf(view);
+    }
+    let graph = &built.capture.graph;
+    let troubled = graph.switches().filter(|&switch| marks.paint(switch).is_some()).take(3);
+    let diagram = Diagram::new(graph, built.selected.into_iter().chain(troubled).collect(), &marks, "network");
+    view.drawing("Wiring as built", &|sheet| diagram.draw(sheet))
+        .caption("Tiers are inferred. A line stands for all the links between its ends.")
+        .input("show-leaf");
+}
+
+struct Marks<'a> {
+    built: &'a Built,
+    is_odd: Vec<bool>,
+}
+
+impl Marks<'_> {
+    /// `None` for a switch with nothing wrong.
+    fn paint(&self, switch: Device) -> Option<Paint> {
+        let built = self.built;
+        let leaf = (built.capture.graph.kind(switch) == Kind::Leaf).then(|| built.leaf(switch));
+        let is_cut_off = |up| up == 0 && built.spines > 0 && built.capture.format.lists_cables();
+        if leaf.is_some_and(|leaf| leaf.is_above(built.allowed_ratio()) || is_cut_off(leaf.up)) {
+            return Some(OVERSUBSCRIBED);
+        }
+        self.is_odd[switch as usize].then_some(ODD)
+    }
+
+    /// A block's leaves in the columns of their rails; one that has no column takes a free one.
+    fn row(&self, block: usize) -> Vec<Option<Device>> {
+        let rails = &self.built.oddities.rails;
+        let mut row = vec![None; rails.len()];
+        for &leaf in &self.built.seating.blocks[block] {
+            let own = rails.iter().position(|&rail| rail == u64::from(self.built.leaf(leaf).rail));
+            match own.filter(|&own| row[own].is_none()).or_else(|| row.iter().position(Option::is_none)) {
+                Some(column) => row[column] = Some(leaf),
+                None => row.push(Some(leaf)),
+            }
+        }
+        row
+    }
+
+    fn every_leaf(&self, view: &mut View) {
+        let (blocks, rails, gaps) = (&self.built.seating.blocks, &self.built.oddities.rails, &self.built.oddities.gaps);
+        let width = blocks.iter().map(Vec::len).fold(rails.len(), usize::max).min(MOST_CELLS);
+        // Where not all fit, blocks with something wrong are kept.
+        let is_sound =
+            |leaves: &Vec<Device>| leaves.len() >= rails.len() && leaves.iter().all(|&leaf| self.paint(leaf).is_none());
+        let wanted = order::rising(&blocks.iter().map(|leaves| f64::from(is_sound(leaves))).collect::<Vec<_>>());
+        let shown =
+            order::distinct(wanted.iter().take(MOST_CELLS / width).map(|&block| block as u64).collect::<Vec<_>>());
+        let seats: Vec<Vec<Option<Device>>> = shown.iter().map(|&block| self.row(block as usize)).collect();
+        let abreast = shown.len().div_ceil(MOST_ROWS).max(if width == 1 { shown.len().min(8) } else { 1 });
+
+        let rows: Vec<String> = shown.iter().step_by(abreast).map(u64::to_string).collect();
+        let heading = |column: usize| match rails.get(column % width) {
+            _ if width == 1 => format!("+{column}"),
+            rail => rail.map_or(String::new(), u64::to_string),
+        };
+        let columns: Vec<String> = (0..width * abreast).map(heading).collect();
+        let cell = |row: usize, column: usize| {
+            let (place, column) = (row * abreast + column / width, column % width);
+            let gap = shown.get(place).zip(rails.get(column)).map(|(&block, &rail)| (block as usize, rail));
+            match (seats.get(place).and_then(|row| *row.get(column)?), gap.filter(|gap| gaps.contains(gap))) {
+                (Some(device), _) => {
+                    let (leaf, Mark { tip, action, .. }) = (self.built.leaf(device), self.switch(device));
+                    let (paint, counts) = (self.paint(device), format!("{}:{}", leaf.down, leaf.up));
+                    let sign = paint.map_or("", |paint| if paint == ODD { "!" } else { "▲" });
+                    let outline = (self.built.selected == Some(device)).then_some(Ink::Accent);
+                    let labels = [[sign, " ", &counts].concat().trim().to_owned(), counts, sign.to_owned()].into();
+                    Cell { paint: paint.unwrap_or(SOUND), labels, tip, action, outline }
+                }
+                (None, Some((block, rail))) => {
+                    Cell::new(ABSENT, &["missing", "✕"], format!("No leaf serves rail {rail} of block {block}"))
+                }
+                _ => Cell::new(Paint::fill(Ink::Panel), &[], String::new()),
+            }
+        };
+        let above = ["▲ above ", &show::ratio(self.built.allowed_ratio())].concat();
+        let legend = [
+            (SOUND, "sound"),
+            (OVERSUBSCRIBED, &above),
+            (ODD, "! a slow, stray or missing link"),
+            (ABSENT, "missing leaf"),
+        ];
+        let (row_title, column_title) =
+            (if abreast > 1 { "First block" } else { "Block" }, if width > 1 { "Rail" } else { "Block" });
+        let grid = Grid { row_title, column_title, rows: &rows, columns: &columns, cell: &cell, legend: &legend };
+        let cut = if shown.len() < blocks.len() {
+            " Not every block fits, so those with something wrong are kept."
+        } else {
+            ""
+        };
+        view.drawing("Every leaf", &|sheet| grid.draw(sheet)).caption(
+            ["A cell is a leaf, with its links down and up. A block is the leaves that share hosts.", cut].concat(),
+        );
+    }
+}
+
+impl Look for Marks<'_> {
+    fn switch(&self, switch: Device) -> Mark {
+        let graph = &self.built.capture.graph;
+        let mut mark = Mark { tip: graph.describe(switch), ..Mark::plain(self.paint(switch).unwrap_or(SWITCH)) };
+        if graph.kind(switch) == Kind::Leaf {
+            let leaf = self.built.leaf(switch);
+            mark.tip += &format!(": {} down, {} up", leaf.down, leaf.up);
+            mark.action = Some(self.network(switch));
+        }
+        mark
+    }
+
+    fn rank(&self, link: usize) -> f64 {
+        f64::from(self.built.oddities.odd_links.binary_search(&(link as u64)).is_ok())
+    }
+
+    fn link(&self, link: usize) -> Mark {
+        if self.rank(link) == 0.0 {
+            return Mark::plain(LINK);
+        }
+        Mark { tip: whereabouts(&self.built.capture.graph, link), ..Mark::plain(ODD_LINK) }
+    }
+
+    fn network(&self, leaf: Device) -> Action {
+        Action::set("show-leaf", self.built.capture.graph.name(leaf).index)
+    }
+
+    fn legend(&self) -> Vec<(Paint, &'static str)> {
+        let mut legend = vec![(SWITCH, "switch"), (LINK, "links")];
+        if self.built.capture.format.lists_cables() {
+            legend.extend([
+                (OVERSUBSCRIBED, "oversubscribed"),
+                (ODD, "uneven, or with a bad link"),
+                (ODD_LINK, "slow or stray link"),
+            ]);
+        }
+        legend
+    }
+}
