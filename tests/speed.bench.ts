@@ -1,6 +1,6 @@
 // Prints the browser figures of docs/performance.md. It judges nothing: timings vary too much for a test.
 
-import { test, type App } from "./support/app";
+import { cli, test, type App } from "./support/app";
 import { codeBytes } from "./support/size";
 
 const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
@@ -58,6 +58,26 @@ test("size", async ({ app }) => {
   await timeReport(app, "size, 131,072 GPUs", "size", { gpus: 131072, radix: 128 });
   await app.open();
   print("keystroke to paint, 4,096 GPUs", (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);
+});
+
+test("captured fabrics", async ({ app }) => {
+  test.setTimeout(120_000);
+  for (const endpoints of [8192, 32768]) {
+    const buffer = Buffer.from(cli("size", "--gpus", `${endpoints}`, "--export", "ibnetdiscover"));
+    const times = [];
+    for (let run = 0; run < 3; run++) {
+      await app.page.goto("about:blank");
+      await app.open("#/v1/check");
+      const picker = app.page.locator("input[type=file]").first();
+      await picker.evaluate((input) => input.addEventListener("change", () => performance.mark("chosen"), { capture: true }));
+      await picker.setInputFiles({ name: "fabric.txt", mimeType: "text/plain", buffer });
+      const drawn = await app.page.waitForFunction(
+        () => document.querySelector('[data-tip^="leaf0 "]') && performance.measure("opened", "chosen").duration,
+      );
+      times.push((await drawn.jsonValue())!);
+    }
+    print(`file to drawn answer, ${endpoints} endpoints in ${(buffer.length / 1e6).toFixed(1)} MB`, times);
+  }
 });
 
 test("sliders", async ({ app }) => {

@@ -1,0 +1,36 @@
+import { expect, test } from "./support/app";
+
+/** Takes the cable on a switch's port out of an ibnetdiscover file, at both ends. */
+function unplug(text: string, name: string, port: number) {
+  const records = text.split("\n\n").map((record) => record.split("\n"));
+  const recordOf = (quoted: string) => records.find((lines) => lines.some((line) => /^(Switch|Ca)/.test(line) && line.includes(quoted)))!;
+  const takeLine = (lines: string[], port: string) => lines.splice(lines.findIndex((line) => line.startsWith(`[${port}]`)), 1)[0];
+  const [, peer, peerPort] = takeLine(recordOf(`"${name}"`), `${port}`).match(/("[^"]+")\[(\d+)\]/)!;
+  takeLine(recordOf(peer), peerPort);
+  return records.map((lines) => lines.join("\n")).join("\n\n");
+}
+
+test("cables taken out of a design's export are reported missing", async ({ app, page }) => {
+  await app.open("#/v1/size?gpus=512");
+  let text = await app.download("ibnetdiscover");
+  // 16 leaves and 8 spines: a leaf's first 32 ports go to nodes, and the rest to each spine in fours.
+  for (const [leaf, port] of [["leaf0", 33], ["leaf9", 64], ["leaf2", 6]] as const) text = unplug(text, leaf, port);
+
+  await app.drop({ "fabric.txt": text });
+  await expect(app.sentence).toContainText("511 host links on 16 leaves and 8 spines");
+  await expect(app.block("Every leaf").locator('[data-tip="leaf9 (leaf9): 32 down, 31 up"]')).toBeVisible();
+  await page.getByRole("button", { name: "Use the current design" }).click();
+  await expect(app.sentence).toContainText("Against the design it lacks 3 cables.");
+  for (const cable of ["leaf0:32-spine0:0", "leaf9:63-spine7:39", "node5:2-leaf2:5"]) {
+    await expect(app.block("Missing cables")).toContainText(cable);
+  }
+
+  await expect(page).toHaveURL(/design=.*data=/);
+  await page.reload();
+  await expect(app.figure("Missing cables")).toHaveText("3");
+});
+
+test("the invented fabric shows its missing leaf", async ({ app }) => {
+  await app.open("#/v1/check?sample=missing-leaf");
+  await expect(app.block("Every leaf").locator('[data-tip="No leaf serves rail 2 of block 1"]')).toBeVisible();
+});
