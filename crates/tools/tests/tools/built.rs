@@ -75,7 +75,8 @@ fn differences(answer: &Answer) -> Vec<u64> {
 fn an_export_is_wired_as_designed() {
     let designs = [TWO_TIERS, THREE_TIERS, "gpus=8", "gpus=1024&fabric-manager=on", "gpus=264&fabric-manager=on"];
     let more = ["gpus=600&layout=tor&oversubscription=3", "gpus=600&layout=rail-only", "gpus=576&preset=gb200-nvl72"];
-    for design in designs.into_iter().chain(more) {
+    let manager_outgrows_nodes = "gpus=40&nics-per-node=2&fabric-manager=on";
+    for design in designs.into_iter().chain(more).chain([manager_outgrows_nodes]) {
         let answer = check(&export(design, "ibnetdiscover"), Some(design));
         assert_eq!(differences(&answer), [0; 6], "{design}");
         assert!(codes(&answer).iter().all(|&code| code == "fabric-manager"), "{design}: {:?}", answer.report.findings);

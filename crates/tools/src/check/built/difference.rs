@@ -54,7 +54,11 @@ impl Difference {
             for (device, links) in (0..).zip(&side.links) {
                 if side.twins[device as usize].is_none() && links.iter().all(|&link| !is_matched[link]) {
                     let list = &mut *lists[usize::from(side.graph.kind(device) >= Kind::Leaf)];
-                    let detail = || links.first().map_or(String::new(), |&link| whereabouts(side.graph, link));
+                    let detail = || {
+                        links.first().map_or(String::new(), |&link| {
+                            ["Its first cable is ", &whereabouts(side.graph, link)].concat()
+                        })
+                    };
                     list.add(&|| (side.graph.name(device).to_string(), detail()));
                 }
             }

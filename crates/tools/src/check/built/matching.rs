@@ -5,8 +5,9 @@ use fabricalc_formats::fabric::seating::Seating;
 use fabricalc_formats::fabric::{far_end, links_by_device};
 use fabricalc_model::order;
 
-/// A neighbour in common outweighs any number of port numbers in common.
-const NEIGHBOUR: u64 = 1 << 20;
+/// A neighbour in common outweighs being of one kind, which outweighs any port numbers in common.
+const NEIGHBOUR: u64 = 1 << 32;
+const KIND: u64 = 1 << 16;
 
 pub struct Side<'a> {
     pub graph: &'a Graph,
@@ -156,12 +157,17 @@ impl<'a> Matching<'a> {
         for &link in &built.links[device as usize] {
             let (neighbour, port) = far_end(built.graph, link, device);
             let Some(twin) = built.twins[neighbour as usize] else { continue };
+            let mut previous = None;
             for &other in &design.links[twin as usize] {
                 let candidate = far_end(design.graph, other, twin).0;
                 if eligible.contains(&candidate) && design.is_free(candidate) {
                     let score = &mut scores[candidate as usize];
                     candidates.extend((*score == 0).then_some(candidate));
-                    *score += NEIGHBOUR + u64::from(far_end(design.graph, other, candidate).1 == port);
+                    // Parallel links make a neighbour no more likely.
+                    if previous.replace(candidate) != Some(candidate) {
+                        *score += NEIGHBOUR + if design.graph.kind(candidate) == kind { KIND } else { 0 };
+                    }
+                    *score += u64::from(far_end(design.graph, other, candidate).1 == port);
                 }
             }
         }
