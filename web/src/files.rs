@@ -150,7 +150,8 @@ fn add(state: State, files: Vec<File>) {
         return;
     };
     let give = |scenario: &mut Scenario| {
-        scenario.files.retain(|old| taken.typed.is_none() && !files.contains(old));
+        // Tools that read one file take the new one in place of the old.
+        scenario.files.retain(|old| taken.typed.is_none() && !tool.has_fabric() && !files.contains(old));
         scenario.files.extend(files.iter().cloned());
     };
     if tool == current {

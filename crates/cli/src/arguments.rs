@@ -1,5 +1,6 @@
 //! The command line's grammar and help, made from the tools' definitions.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
@@ -17,7 +18,8 @@ const CONVENTIONS: &str = "Numbers may be written 4096, 4,096 or 4k; sizes 1e9, 
     A flag ending in -gbps is in Gb/s and one ending in -gbs in GB/s, always one way.\n\n\
     Exit status: 0 answered, 1 answered with a fault, 2 refused.";
 
-pub fn command() -> Command {
+/// Only the tools named among `arguments` are given their flags, which saves every run a millisecond.
+pub fn command(arguments: &[OsString]) -> Command {
     let open = Command::new(OPEN)
         .about("Evaluate a link or a saved scenario")
         .arg(
@@ -36,18 +38,18 @@ pub fn command() -> Command {
         .args_override_self(true)
         .max_term_width(110)
         .arg(json)
-        .subcommands(TOOLS.iter().map(tool))
+        .subcommands(TOOLS.iter().map(|each| tool(each, arguments.iter().any(|word| word == each.about.name))))
         .subcommand(open)
         .after_help(CONVENTIONS)
 }
 
-fn tool(tool: &Definition) -> Command {
+fn tool(tool: &Definition, is_named: bool) -> Command {
     let about = tool.about;
     let examples: String =
         about.examples.iter().map(|example| format!("  fabricalc {} {example}\n", about.name)).collect();
     Command::new(about.name)
         .about(about.summary)
-        .args(tool.fields().into_iter().map(|field| flag(field, tool.place(field))))
+        .args(is_named.then(|| tool.fields()).into_iter().flatten().map(|field| flag(field, tool.place(field))))
         .args(about.files.map(|taken| files(taken.help)))
         .after_help(format!("Examples:\n{examples}\n{CONVENTIONS}"))
 }

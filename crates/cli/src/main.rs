@@ -18,7 +18,8 @@ const FAULT: u8 = 1;
 const REFUSED: u8 = 2;
 
 fn main() -> ExitCode {
-    let outcome = match arguments::command().try_get_matches() {
+    let words: Vec<_> = std::env::args_os().collect();
+    let outcome = match arguments::command(&words).try_get_matches_from(&words) {
         Ok(matches) => run(&matches),
         Err(error) if arguments::is_help(&error) => error.exit(),
         Err(error) => Err(Refusal::new(arguments::one_line(&error))),

@@ -35,10 +35,11 @@ impl<'a> Network<'a> {
     pub fn new(graph: &'a Graph, damage: Damage) -> Self {
         let (first, count) = (graph.switches().start, graph.switches().len());
         let mut runs: Vec<Run> = Vec::with_capacity(graph.links.len() - graph.endpoints().len());
-        let between_switches = graph.links.iter().enumerate().skip(graph.endpoints().len());
-        for (index, link) in
-            between_switches.filter(|&(index, link)| link.lower >= first && !damage.is_dead_link[index])
-        {
+        let start = graph.endpoints().len();
+        for (index, (link, &is_dead)) in (start..).zip(graph.links[start..].iter().zip(&damage.is_dead_link[start..])) {
+            if is_dead || link.lower < first {
+                continue;
+            }
             let (lower, upper) = (link.lower - first, link.upper - first);
             match runs.last_mut() {
                 Some(run) if (run.lower, run.upper, run.first_link + run.links) == (lower, upper, index as u32) => {

@@ -62,6 +62,7 @@ pub fn find(name: &str) -> Result<&'static Definition, Refusal> {
 pub fn reader_of(file: &tool::File, current: &'static Definition) -> Option<&'static Definition> {
     match current.about.files {
         Some(files) if files.typed.is_some() => Some(current),
+        Some(_) if current.has_fabric() && fabric::captured::is_capture(file) => Some(current),
         _ if file.bytes.len() < 1 << 20 && han::is_rules_file(&file.name, &text::decode(&file.bytes)) => {
             find("han").ok()
         }

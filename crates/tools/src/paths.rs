@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::fabric::FabricInput;
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::subject::{FAILED, FailInput, NO_CONVERGENCE, Subject};
+use crate::fabric::subject::{CAPTURE, FAILED, FailInput, NO_CONVERGENCE, Subject};
 use crate::field::{Field, Kind, Place};
 use crate::inputs::{Choice, Inputs};
 use crate::report::{Basis, Refusal};
@@ -91,13 +91,13 @@ impl Tool for Paths {
         group: Group::Predict,
         summary: "How does one endpoint reach another?",
         examples: &["--from node0:0 --to node1:1", "--to node32:0 --fail spine0"],
-        files: None,
+        files: Some(CAPTURE),
     };
     const FOLDS: &[Fold] = &[("Fabric", FabricInput::fields)];
 
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
-        let (network, before) = (subject.network(), subject.before());
+        let (before, network) = subject.networks();
         let from = input.from.as_ref().map_or(Ok(0), |text| subject.endpoint("from", text))?;
         let telling = telling(&subject, from);
         let furthest =

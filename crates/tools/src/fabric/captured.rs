@@ -1,8 +1,8 @@
 //! A captured fabric, for the tools that take one in place of a design.
 
 use fabricalc_fabric::graph::Graph;
-use fabricalc_formats::Problem;
 use fabricalc_formats::fabric::{self, ASSUMED_GBPS, compact};
+use fabricalc_formats::{Problem, text};
 use fabricalc_model::show;
 
 use crate::report::Refusal;
@@ -22,4 +22,11 @@ pub fn graph(file: &File, job: &mut Job) -> Result<Graph, Refusal> {
         job.info("no-rates", format!("The file gives no link rates, so {} stands in.", show::gbps(ASSUMED_GBPS)));
     }
     Ok(capture.graph)
+}
+
+/// A guess from the start of the file, for sending it to the right tool.
+pub fn is_capture(file: &File) -> bool {
+    let start = text::decode(&file.bytes[..file.bytes.len().min(8192)]).to_ascii_lowercase();
+    ["switchguid", "switchname=", "blockname=", "\nswitch\t", "\nswitch "].iter().any(|sign| start.contains(sign))
+        || start.starts_with("switch")
 }

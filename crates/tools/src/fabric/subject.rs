@@ -3,21 +3,28 @@
 use fabricalc_fabric::failure::{Damage, Failure};
 use fabricalc_fabric::graph::{Device, Graph, Kind, Name};
 use fabricalc_fabric::network::Network;
+use fabricalc_fabric::parallel;
 use fabricalc_fabric::patterns::Gpus;
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Paint};
-use fabricalc_model::show;
+use fabricalc_model::{order, show};
 
 use super::diagram::Mark;
-use super::{Design, FabricInput};
+use super::{Design, FabricInput, captured};
 use crate::field::{Field, Kind as FieldKind};
 use crate::report::Refusal;
-use crate::tool::Job;
+use crate::tool::{Files, Job};
 use crate::view::{Annotate, Block};
 
 pub const FAILED: Paint = Paint::fill(Ink::Fault);
 pub const FAILED_LINK: Paint = Paint::stroke(Ink::Fault, 1.2).dashed();
 pub const NO_CONVERGENCE: &str = "Routing convergence. These are the paths once routing has settled; until then traffic is lost, and a job may time out. Pull a cable under load to see how long that takes.";
+
+pub const CAPTURE: Files = Files {
+    label: "Or a captured fabric",
+    help: "The output of ibnetdiscover, or a Slurm topology.conf, to use in place of the design",
+    typed: None,
+};
 
 const MOST_FAILURES: usize = 256;
 
@@ -55,7 +62,10 @@ impl From<Design> for Subject {
 
 impl Subject {
     pub fn new(fabric: &FabricInput, fail: &FailInput, job: &mut Job) -> Result<Self, Refusal> {
-        let mut subject = Self::from(fabric.design(job)?);
+        let mut subject = match job.only_file()? {
+            Some(file) => Self::captured(captured::graph(file, job)?, job)?,
+            None => Self::from(fabric.design(job)?),
+        };
         let items: Vec<&str> =
             fail.fail.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|item| !item.is_empty()).collect();
         if items.len() > MOST_FAILURES {
@@ -80,13 +90,40 @@ impl Subject {
         Ok(subject)
     }
 
+    /// A capture does not say where the GPUs are, so each node is given one for each port of the usual node.
+    fn captured(graph: Graph, job: &mut Job) -> Result<Self, Refusal> {
+        let ports: Vec<f64> =
+            graph.endpoints().chunk_by(|a, b| a.lower == b.lower).map(|links| links.len() as f64).collect();
+        let gpus = order::quantile(&ports, 0.5)
+            .ok_or_else(|| Refusal::new("the captured fabric has no hosts to send anything".into()))?
+            as u32;
+        job.info(
+            "captured",
+            format!(
+                "This is the captured fabric, not the design. Each node is taken to have {}.",
+                show::counted(gpus, "GPU")
+            ),
+        );
+        let damage = Damage::none(&graph);
+        Ok(Self {
+            graph,
+            gpus_per_node: gpus,
+            gpus_per_domain: gpus,
+            planes: 1,
+            network_noun: "network",
+            failures: Vec::new(),
+            damage,
+        })
+    }
+
     pub fn network(&self) -> Network<'_> {
         Network::new(&self.graph, self.damage.clone())
     }
 
-    /// The network before the failures, if there are any.
-    pub fn before(&self) -> Option<Network<'_>> {
-        (!self.failures.is_empty()).then(|| Network::new(&self.graph, Damage::none(&self.graph)))
+    /// The network before the failures, if there are any, and as it is.
+    pub fn networks(&self) -> (Option<Network<'_>>, Network<'_>) {
+        let before = || (!self.failures.is_empty()).then(|| Network::new(&self.graph, Damage::none(&self.graph)));
+        parallel::both(before, || self.network())
     }
 
     pub fn gpus<'a>(&self, network: &'a Network, healthy: &'a Network) -> Gpus<'a> {

@@ -7,6 +7,7 @@ mod view;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::load::{self, Busiest, Loads, Traffic, ideal};
 use fabricalc_fabric::network::Network;
+use fabricalc_fabric::parallel;
 use fabricalc_fabric::patterns::{self, Exchange};
 use fabricalc_model::placement::Mapping;
 use fabricalc_model::{show, training};
@@ -15,7 +16,7 @@ use serde::Serialize;
 use self::failures::{PathsLeft, WorstFailure};
 use self::hashing::Hashed;
 use crate::fabric::FabricInput;
-use crate::fabric::subject::{FailInput, Subject};
+use crate::fabric::subject::{CAPTURE, FailInput, Subject};
 use crate::field::{Field, Kind, Place};
 use crate::inputs::{Choice, Inputs};
 use crate::report::{Basis, Refusal};
@@ -167,23 +168,31 @@ impl Tool for Load {
         group: Group::Predict,
         summary: "Which link limits the traffic, and what if a part dies?",
         examples: &["--fail spine0 --worst-failures", "--pattern permutation --routing ecmp --flows-per-pair 16"],
-        files: None,
+        files: Some(CAPTURE),
     };
     const FOLDS: &[Fold] = &[("Fabric", FabricInput::fields), ("Training job", JobInput::fields)];
 
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
-        let (network, before) = (subject.network(), subject.before());
+        let (before, network) = subject.networks();
         let healthy = before.as_ref().unwrap_or(&network);
         let training = (input.pattern == Pattern::Train)
             .then(|| input.job.job(subject.gpus(healthy, healthy).count(), job))
             .transpose()?;
         let offer = Offer { input, subject: &subject, healthy, training };
 
-        // First, so that its memory is free again for the rest.
-        let healthy_throughput_fraction = before.as_ref().map(|before| offer.ideal_throughput(before));
-        let (exchange, twins) = (offer.on(&network), Twins::new(&network));
-        let mut loads = ideal::route(&network, &twins, &exchange.traffic);
+        let ((healthy_throughput_fraction, paths_left), (exchange, twins, mut loads)) = parallel::both(
+            || {
+                before.as_ref().map_or((None, None), |before| {
+                    (Some(offer.ideal_throughput(before)), failures::paths_left(before, &network))
+                })
+            },
+            || {
+                let (exchange, twins) = (offer.on(&network), Twins::new(&network));
+                let loads = ideal::route(&network, &twins, &exchange.traffic);
+                (exchange, twins, loads)
+            },
+        );
         let mut tiers = loads.by_tier(&network);
         let ideal_throughput_fraction = offer.throughput(&network, load::Tier::busiest_of(&tiers));
         let mut ecmp = None;
@@ -202,7 +211,7 @@ impl Tool for Load {
             bottleneck: busiest.map(|busiest| Bottleneck::new(&subject, busiest)),
             tiers: TIERS.into_iter().zip(&tiers).filter_map(Tier::new).collect(),
             ecmp,
-            paths_left: before.as_ref().and_then(|before| failures::paths_left(before, &network)),
+            paths_left,
             worst_failures: input.worst_failures.then(|| failures::rank(&offer, &network, &twins, &loads, job)),
             loads,
             subject,

@@ -90,7 +90,7 @@ impl Tool for Train {
 
     fn run(input: &Input, findings: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, findings)?;
-        let (network, before) = (subject.network(), subject.before());
+        let (before, network) = subject.networks();
         let gpus = subject.gpus(&network, before.as_ref().unwrap_or(&network));
         let job = input.job.job(gpus.count(), findings)?;
         let bench = Bench::new(input, &network, gpus);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{answer, assert_holds, codes, refusal, result, scenario};
+use crate::{answer, assert_holds, codes, refusal, reopened, result, scenario, with_files};
 
 #[test]
 fn paths_multiply_out_on_the_reference_fabric() {
@@ -137,4 +137,21 @@ fn training_feels_the_order_the_taper_and_the_failures() {
 fn either_way_of_serving_can_win() {
     assert_eq!(result("inference?tpot-slo-ms=12")["winner"], "disaggregated");
     assert_eq!(result("inference?tpot-slo-ms=100&kv-link-gbps=25")["winner"], "aggregated");
+}
+
+#[test]
+fn a_captured_fabric_carries_what_its_design_does() {
+    const DESIGN: &str = "gpus=192&radix=16&oversubscription=3";
+    let capture =
+        String::from_utf8(answer(&scenario(&format!("size?{DESIGN}&export=ibnetdiscover"))).export.unwrap().bytes)
+            .unwrap();
+    for (query, field) in [
+        ("load?fail=spine0", "throughput_fraction"),
+        ("load?pattern=ring", "throughput_fraction"),
+        ("paths?to=node20:3", "link_paths"),
+    ] {
+        let captured = answer(&with_files(query, &[&capture]));
+        assert_holds(&captured.report.result[field], result(&format!("{query}&{DESIGN}"))[field].clone());
+        assert_eq!(reopened(&captured).report.result, captured.report.result);
+    }
 }
