@@ -4,7 +4,6 @@ use fabricalc_model::round::at_most;
 use fabricalc_model::show;
 
 use crate::graph::{Device, Graph, Kind, Link, Name, PortSet};
-use crate::parallel;
 use crate::parts::Parts;
 use crate::spec::{Layout, Spec};
 
@@ -32,16 +31,13 @@ pub enum Violation {
 
 /// The first thing wrong with the graph, if anything is.
 pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let (counts, shape) = parallel::both(
-        || ports(graph, spec).and_then(|()| ratios(graph, spec)),
-        || {
-            even_groups(graph, Kind::Leaf, Kind::Spine)?;
-            even_groups(graph, Kind::Spine, Kind::Core)?;
-            networks(graph, spec)?;
-            rails(graph, spec)
-        },
-    );
-    counts.and(shape)
+    ports(graph, spec)?;
+    ratios(graph, spec)?;
+    for (lower, upper) in [(Kind::Leaf, Kind::Spine), (Kind::Spine, Kind::Core)] {
+        even_groups(graph, lower, upper)?;
+    }
+    networks(graph, spec)?;
+    rails(graph, spec)
 }
 
 fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
@@ -124,7 +120,8 @@ fn networks(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     if found != expected {
         return Err(Violation::Networks { found, expected });
     }
-    one_label_each(graph, |link| (parts.of(link.upper), u32::from(link.lower_port) % expected))
+    let of_port: Vec<u32> = (0..spec.ports_per_node).map(|port| port % expected).collect();
+    one_label_each(graph, |link| (parts.of(link.upper), of_port[usize::from(link.lower_port)]))
 }
 
 /// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each plane.

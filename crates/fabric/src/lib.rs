@@ -13,7 +13,6 @@ pub mod graph;
 pub mod load;
 pub mod network;
 pub mod outline;
-pub mod parallel;
 mod parts;
 pub mod paths;
 pub mod patterns;

@@ -4,6 +4,7 @@
 
 use crate::failure::Damage;
 use crate::graph::{Device, Graph};
+use crate::parts::Parts;
 
 pub struct Network<'a> {
     pub graph: &'a Graph,
@@ -13,6 +14,8 @@ pub struct Network<'a> {
     neighbours: Vec<Neighbour>,
     /// For each switch, the first switch that it can reach.
     parts: Vec<u32>,
+    /// The same before the damage.
+    whole_parts: Vec<u32>,
     /// The live links between switches, in runs that join the same two.
     pub(crate) runs: Vec<Run>,
 }
@@ -49,9 +52,20 @@ impl<'a> Network<'a> {
             }
         }
         let (starts, neighbours) = adjacency(count, &runs);
-        let mut network = Self { graph, damage, first, starts, neighbours, parts: Vec::new(), runs };
+        let mut network =
+            Self { graph, damage, first, starts, neighbours, parts: Vec::new(), whole_parts: Vec::new(), runs };
         network.parts = network.find_parts();
+        network.whole_parts = if network.damage.is_dead_link.contains(&true) {
+            let mut whole = Parts::joined_by(graph, &[1, 2, 3]);
+            graph.switches().map(|switch| whole.of(switch) - first).collect()
+        } else {
+            network.parts.clone()
+        };
         network
+    }
+
+    pub fn healthy(graph: &'a Graph) -> Self {
+        Self::new(graph, Damage::none(graph))
     }
 
     pub fn switches(&self) -> usize {
@@ -79,6 +93,10 @@ impl<'a> Network<'a> {
         self.part(a).is_some_and(|part| Some(part) == self.part(b))
     }
 
+    pub fn connected_when_healthy(&self, a: u32, b: u32) -> bool {
+        self.whole_parts[self.leaf(a) as usize] == self.whole_parts[self.leaf(b) as usize]
+    }
+
     /// `endpoints` by part, without the dead ones.
     pub fn by_part(&self, endpoints: impl Iterator<Item = u32>) -> Vec<Vec<u32>> {
         let (mut places, mut members) = (vec![None; self.switches()], Vec::<Vec<u32>>::new());
@@ -93,12 +111,12 @@ impl<'a> Network<'a> {
     }
 
     /// Endpoints cut off from the largest remaining part of the network that they were in.
-    pub fn stranded(&self, healthy: &Self) -> u32 {
+    pub fn stranded(&self) -> u32 {
         let endpoints = self.graph.endpoints().len() as u32;
         let (mut sizes, mut largest) = (vec![0; self.switches()], vec![0; self.switches()]);
         for (endpoint, part) in (0..endpoints).filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
             sizes[part as usize] += 1;
-            let whole = &mut largest[healthy.parts[self.leaf(endpoint) as usize] as usize];
+            let whole = &mut largest[self.whole_parts[self.leaf(endpoint) as usize] as usize];
             *whole = sizes[part as usize].max(*whole);
         }
         endpoints - largest.iter().sum::<u32>()

@@ -50,7 +50,6 @@ pub fn incast(network: &Network, target: u32, senders: usize, seed: u32) -> Traf
 /// The GPUs of a fabric, numbered node by node. Each has an equal share of its node's ports, and sends at their rate.
 pub struct Gpus<'a> {
     network: &'a Network<'a>,
-    healthy: &'a Network<'a>,
     pub per_node: u32,
     pub per_domain: u32,
     /// Where each node's endpoints start, and after the last their total.
@@ -78,11 +77,11 @@ impl Exchange {
 }
 
 impl<'a> Gpus<'a> {
-    pub fn new(network: &'a Network, healthy: &'a Network, per_node: u32, per_domain: u32) -> Self {
+    pub fn new(network: &'a Network, per_node: u32, per_domain: u32) -> Self {
         let mut starts = vec![0; network.graph.count(Kind::Node) as usize + 1];
         network.graph.endpoints().iter().for_each(|link| starts[link.lower as usize + 1] += 1);
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        Self { network, healthy, per_node, per_domain, starts }
+        Self { network, per_node, per_domain, starts }
     }
 
     pub fn count(&self) -> u32 {
@@ -158,7 +157,9 @@ impl<'a> Gpus<'a> {
         let (own, before) = (self.ports(from), exchange.traffic.flows.len());
         for (lane, target) in self.ports(to).enumerate() {
             let own_first = own.clone().cycle().skip(lane).take(own.len());
-            let source = own_first.chain(self.node_ports(from)).find(|&source| self.healthy.connects(source, target));
+            let source = own_first
+                .chain(self.node_ports(from))
+                .find(|&source| self.network.connected_when_healthy(source, target));
             if let Some(source) = source.filter(|&source| self.network.connects(source, target)) {
                 exchange.relayed += u64::from(!own.contains(&source));
                 exchange.traffic.flows.push(Flow { from: source, to: target, amount: 0.0 });

@@ -100,8 +100,8 @@ proptest! {
     fn the_engine_agrees_with_enumerating_every_path(graph in prop_oneof![designed(), shapeless()], dead in prop::collection::vec(any::<Index>(), 0..6), seed: u32) {
         let mut damage = Damage::none(&graph);
         dead.iter().for_each(|link| *link.get_mut(&mut damage.is_dead_link) = true);
-        let (healthy, network) = (Network::new(&graph, Damage::none(&graph)), Network::new(&graph, damage));
-        let (twins, gpus) = (Twins::new(&network), Gpus::new(&network, &healthy, 2, 4));
+        let network = Network::new(&graph, damage);
+        let (twins, gpus) = (Twins::new(&network), Gpus::new(&network, 2, 4));
         for traffic in [patterns::uniform(&network), patterns::permutation(&network, seed), gpus.all_to_all(), gpus.ring(Mapping::Random, seed).traffic] {
             let (found, expected) = (ideal::route(&network, &twins, &traffic), reference(&network, &traffic));
             prop_assert!(found.0.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-9));
@@ -121,7 +121,7 @@ proptest! {
 fn many_hashed_flows_approach_ideal_spreading() {
     let spec = Spec { gpus: 16, gpus_per_node: 1, ports_per_node: 1, radix: 4, ..Spec::REFERENCE };
     let graph = wire(&spec, &Plan::new(&spec).unwrap());
-    let network = Network::new(&graph, Damage::none(&graph));
+    let network = Network::healthy(&graph);
     let (twins, traffic) = (Twins::new(&network), patterns::permutation(&network, 3));
     let hashed = Hashing::new(&network, &twins, &traffic, 4096, 1).route(1).loads;
     assert!(

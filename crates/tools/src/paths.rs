@@ -97,7 +97,7 @@ impl Tool for Paths {
 
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
-        let (before, network) = subject.networks();
+        let (before, network) = (subject.before(), subject.network());
         let from = input.from.as_ref().map_or(Ok(0), |text| subject.endpoint("from", text))?;
         let telling = telling(&subject, from);
         let furthest =
@@ -112,8 +112,7 @@ impl Tool for Paths {
             Pair { kind, from, to, switch_hops: reach.map(|reach| reach.hops), switch_paths, link_paths }
         };
         let search = Search::from(&network, network.leaf(from));
-        let healthy = before.as_ref().unwrap_or(&network);
-        if !healthy.connects(from, to) {
+        if !network.connected_when_healthy(from, to) {
             job.info(
                 "separate",
                 format!(
@@ -142,7 +141,7 @@ impl Tool for Paths {
             pair: pair(&network, &search, "chosen", to),
             healthy: before.as_ref().map(|before| pair(before, &Search::from(before, before.leaf(from)), "chosen", to)),
             telling: telling.iter().map(|&(kind, to)| pair(&network, &search, kind, to)).collect(),
-            disconnected_endpoints: network.stranded(healthy),
+            disconnected_endpoints: network.stranded(),
             places,
             ends: [from, to],
             subject,

@@ -3,7 +3,6 @@
 use fabricalc_fabric::failure::{Damage, Failure};
 use fabricalc_fabric::graph::{Device, Graph, Kind, Name};
 use fabricalc_fabric::network::Network;
-use fabricalc_fabric::parallel;
 use fabricalc_fabric::patterns::Gpus;
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Paint};
@@ -120,14 +119,13 @@ impl Subject {
         Network::new(&self.graph, self.damage.clone())
     }
 
-    /// The network before the failures, if there are any, and as it is.
-    pub fn networks(&self) -> (Option<Network<'_>>, Network<'_>) {
-        let before = || (!self.failures.is_empty()).then(|| Network::new(&self.graph, Damage::none(&self.graph)));
-        parallel::both(before, || self.network())
+    /// The network before the failures, if there are any.
+    pub fn before(&self) -> Option<Network<'_>> {
+        (!self.failures.is_empty()).then(|| Network::healthy(&self.graph))
     }
 
-    pub fn gpus<'a>(&self, network: &'a Network, healthy: &'a Network) -> Gpus<'a> {
-        Gpus::new(network, healthy, self.gpus_per_node, self.gpus_per_domain)
+    pub fn gpus<'a>(&self, network: &'a Network) -> Gpus<'a> {
+        Gpus::new(network, self.gpus_per_node, self.gpus_per_domain)
     }
 
     /// The endpoint that `text`, the value of `input`, names. A bare node means its first port.

@@ -16,7 +16,6 @@ use crate::tool::Job;
 const TRIED_PER_TIER: usize = 3;
 
 /// From a leaf beside the damage, the leaf that lost the largest share of its paths; of several, the one with fewest.
-#[derive(Serialize)]
 pub struct PathsLeft {
     pub from: String,
     pub to: String,
@@ -98,8 +97,7 @@ pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job:
         let mut damage = network.damage.clone();
         damage.add(graph, *failure, offer.subject.planes);
         let damaged = Network::new(graph, damage);
-        let (disconnected_endpoints, throughput_fraction) =
-            (damaged.stranded(offer.healthy), offer.ideal_throughput(&damaged));
+        let (disconnected_endpoints, throughput_fraction) = (damaged.stranded(), offer.ideal_throughput(&damaged));
         let traffic_fraction =
             throughput_fraction * (1.0 - f64::from(disconnected_endpoints) / graph.endpoints().len() as f64);
         WorstFailure { fail: failure.to_string(), disconnected_endpoints, throughput_fraction, traffic_fraction }

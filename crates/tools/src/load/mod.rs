@@ -7,13 +7,12 @@ mod view;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::load::{self, Busiest, Loads, Traffic, ideal};
 use fabricalc_fabric::network::Network;
-use fabricalc_fabric::parallel;
 use fabricalc_fabric::patterns::{self, Exchange};
 use fabricalc_model::placement::Mapping;
 use fabricalc_model::{show, training};
 use serde::Serialize;
 
-use self::failures::{PathsLeft, WorstFailure};
+use self::failures::WorstFailure;
 use self::hashing::Hashed;
 use crate::fabric::FabricInput;
 use crate::fabric::subject::{CAPTURE, FailInput, Subject};
@@ -87,18 +86,17 @@ inputs! {
 pub struct Load {
     throughput_fraction: f64,
     ideal_throughput_fraction: f64,
-    /// Under ideal routing, before the failures.
-    healthy_throughput_fraction: Option<f64>,
     disconnected_endpoints: u32,
     bottleneck: Option<Bottleneck>,
     tiers: Vec<Tier>,
     ecmp: Option<Hashed>,
-    paths_left: Option<PathsLeft>,
     worst_failures: Option<Vec<WorstFailure>>,
     #[serde(skip)]
     subject: Subject,
     #[serde(skip)]
     loads: Loads,
+    #[serde(skip)]
+    training: Option<training::Job>,
 }
 
 #[derive(Serialize)]
@@ -127,13 +125,12 @@ const TIERS: [&str; 3] = ["endpoint_leaf", "leaf_spine", "spine_core"];
 struct Offer<'a> {
     input: &'a Input,
     subject: &'a Subject,
-    healthy: &'a Network<'a>,
     training: Option<training::Job>,
 }
 
 impl Offer<'_> {
     fn on(&self, network: &Network) -> Exchange {
-        let (seed, gpus) = (self.input.seed, || self.subject.gpus(network, self.healthy));
+        let (seed, gpus) = (self.input.seed, || self.subject.gpus(network));
         let plain = |traffic: Traffic| Exchange { traffic, ..Exchange::default() };
         match (self.input.pattern, &self.training) {
             (_, Some(job)) => traffic::of_step(job, &gpus()),
@@ -147,13 +144,13 @@ impl Offer<'_> {
 
     fn ideal_throughput(&self, network: &Network) -> f64 {
         let loads = ideal::route(network, &Twins::new(network), &self.on(network).traffic);
-        self.throughput(network, loads.busiest(network))
+        self.throughput(loads.busiest(network))
     }
 
     /// With nothing on the fabric, either nothing limits the traffic or the failures have stopped it all.
-    fn throughput(&self, network: &Network, busiest: Option<Busiest>) -> f64 {
+    fn throughput(&self, busiest: Option<Busiest>) -> f64 {
         busiest.map_or_else(
-            || f64::from(std::ptr::eq(network, self.healthy) || self.on(self.healthy).traffic.is_empty()),
+            || f64::from(self.on(&Network::healthy(&self.subject.graph)).traffic.is_empty()),
             Busiest::throughput,
         )
     }
@@ -174,52 +171,39 @@ impl Tool for Load {
 
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
-        let (before, network) = subject.networks();
-        let healthy = before.as_ref().unwrap_or(&network);
+        let network = subject.network();
         let training = (input.pattern == Pattern::Train)
-            .then(|| input.job.job(subject.gpus(healthy, healthy).count(), job))
+            .then(|| input.job.job(subject.gpus(&network).count(), job))
             .transpose()?;
-        let offer = Offer { input, subject: &subject, healthy, training };
-
-        let ((healthy_throughput_fraction, paths_left), (exchange, twins, mut loads)) = parallel::both(
-            || {
-                before.as_ref().map_or((None, None), |before| {
-                    (Some(offer.ideal_throughput(before)), failures::paths_left(before, &network))
-                })
-            },
-            || {
-                let (exchange, twins) = (offer.on(&network), Twins::new(&network));
-                let loads = ideal::route(&network, &twins, &exchange.traffic);
-                (exchange, twins, loads)
-            },
-        );
+        let offer = Offer { input, subject: &subject, training };
+        let (exchange, twins) = (offer.on(&network), Twins::new(&network));
+        let mut loads = ideal::route(&network, &twins, &exchange.traffic);
         let mut tiers = loads.by_tier(&network);
-        let ideal_throughput_fraction = offer.throughput(&network, load::Tier::busiest_of(&tiers));
+        let ideal_throughput_fraction = offer.throughput(load::Tier::busiest_of(&tiers));
         let mut ecmp = None;
         if input.routing == Routing::Ecmp && load::Tier::busiest_of(&tiers).is_some() {
             let hashed;
             (hashed, loads) = Hashed::new(&network, &twins, &exchange.traffic, input, job)?;
             (tiers, ecmp) = (loads.by_tier(&network), Some(hashed));
         }
-        let (busiest, disconnected_endpoints) = (load::Tier::busiest_of(&tiers), network.stranded(healthy));
+        let (busiest, disconnected_endpoints) = (load::Tier::busiest_of(&tiers), network.stranded());
         note(&exchange, disconnected_endpoints, job);
         Ok(Self {
-            throughput_fraction: offer.throughput(&network, busiest),
+            throughput_fraction: offer.throughput(busiest),
             ideal_throughput_fraction,
-            healthy_throughput_fraction,
             disconnected_endpoints,
             bottleneck: busiest.map(|busiest| Bottleneck::new(&subject, busiest)),
             tiers: TIERS.into_iter().zip(&tiers).filter_map(Tier::new).collect(),
             ecmp,
-            paths_left,
             worst_failures: input.worst_failures.then(|| failures::rank(&offer, &network, &twins, &loads, job)),
             loads,
+            training,
             subject,
         })
     }
 
     fn basis(&self, path: &str) -> Basis {
-        Basis::modelled_if(path != "disconnected_endpoints" && !path.starts_with("paths_left"))
+        Basis::modelled_if(path != "disconnected_endpoints")
     }
 
     fn present(&self, input: &Input, view: &mut View) {

@@ -8,8 +8,9 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_model::show;
 
+use super::failures::paths_left;
 use super::hashing::{Hashed, Seeded};
-use super::{Input, Load, Pattern, TIERS};
+use super::{Input, Load, Offer, Pattern, TIERS};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::subject::{FAILED, FAILED_LINK, NO_CONVERGENCE};
 use crate::inputs::Choice;
@@ -47,9 +48,11 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
     };
     view.sentence = format!("{traffic} gets {throughput} of line rate{failed}{}.", limit.unwrap_or_default());
 
-    let compared = match (&load.ecmp, load.healthy_throughput_fraction) {
+    // The healthy fabric is a second run of the engine, which a script can ask for by leaving out `fail`.
+    let (offer, before) = (Offer { input, subject, training: load.training }, subject.before());
+    let compared = match (&load.ecmp, &before) {
         (Some(_), _) => format!("{} with ideal routing", show::percent(load.ideal_throughput_fraction)),
-        (None, Some(healthy)) => format!("{} before the failures", show::percent(healthy)),
+        (None, Some(healthy)) => format!("{} before the failures", show::percent(offer.ideal_throughput(healthy))),
         (None, None) => "of line rate".into(),
     };
     view.key_figure("Throughput", throughput.clone(), compared, Basis::Modelled);
@@ -59,7 +62,7 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
     view.key_figure("Busiest link", busiest.clone(), named, Basis::Modelled);
     let endpoints = format!("of {}", show::counted(subject.graph.endpoints().len() as u64, "endpoint"));
     view.key_figure("Stranded", show::count(load.disconnected_endpoints), endpoints, Basis::Exact);
-    if let Some(left) = &load.paths_left {
+    if let Some(left) = before.and_then(|before| paths_left(&before, &subject.network())) {
         let note = format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
         view.key_figure("Paths left", show::count(left.link_paths), note, Basis::Exact);
     }

@@ -90,8 +90,8 @@ impl Tool for Train {
 
     fn run(input: &Input, findings: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, findings)?;
-        let (before, network) = subject.networks();
-        let gpus = subject.gpus(&network, before.as_ref().unwrap_or(&network));
+        let network = subject.network();
+        let gpus = subject.gpus(&network);
         let job = input.job.job(gpus.count(), findings)?;
         let bench = Bench::new(input, &network, gpus);
         let (step, capacity) = (bench.step(&job), input.gpu.accelerator().memory_bytes);
@@ -174,7 +174,7 @@ pub fn step_seconds(input: &Input) -> Result<f64, Refusal> {
     let unheard = &mut Job::new(&[], &|_| {});
     let subject = Subject::from(input.fabric.design(unheard)?);
     let network = subject.network();
-    let gpus = subject.gpus(&network, &network);
+    let gpus = subject.gpus(&network);
     let job = input.job.job(gpus.count(), unheard)?;
     Ok(Bench::new(input, &network, gpus).step(&job).seconds)
 }

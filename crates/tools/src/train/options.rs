@@ -1,6 +1,5 @@
 //! What else could be chosen: other layouts of the job, and other oversubscriptions of the fabric.
 
-use fabricalc_fabric::failure::Damage;
 use fabricalc_fabric::network::Network;
 use fabricalc_fabric::patterns::Gpus;
 use fabricalc_fabric::plan::Plan;
@@ -72,8 +71,8 @@ pub fn taperings(input: &Input, job: &Job, progress: &dyn Fn(f64)) -> Vec<Taperi
         progress(0.5 + done as f64 / 12.0);
         let spec = Spec { oversubscription, ..input.fabric.spec() };
         let graph = wire(&spec, &Plan::new(&spec).ok()?);
-        let network = Network::new(&graph, Damage::none(&graph));
-        let gpus = Gpus::new(&network, &network, spec.gpus_per_node, spec.scale_up_gpus.unwrap_or(spec.gpus_per_node));
+        let network = Network::healthy(&graph);
+        let gpus = Gpus::new(&network, spec.gpus_per_node, spec.scale_up_gpus.unwrap_or(spec.gpus_per_node));
         Some(Tapering {
             oversubscription,
             switches: graph.switches().len() as u32,

@@ -42,10 +42,10 @@ fn throughput_is_what_the_uplinks_carry() {
             json!({ "throughput_fraction": throughput, "disconnected_endpoints": stranded }),
         );
     }
-    assert_holds(
-        &result("load?fail=spine0"),
-        json!({ "paths_left": { "link_paths_before": 128, "link_paths": 112 }, "bottleneck": { "tier": "leaf_spine" } }),
-    );
+    let failed = answer(&scenario("load?fail=spine0"));
+    let notes: Vec<&str> = failed.view.key_figures.iter().map(|figure| figure.note.as_str()).collect();
+    assert_eq!((notes[0], notes[3]), ("100% before the failures", "of 128, leaf0 to leaf8"));
+    assert_holds(&failed.report.result["bottleneck"], json!({ "from": "leaf0", "tier": "leaf_spine" }));
     assert_eq!(
         refusal(&scenario("load?fail=core0,spine128")),
         r#"fail: "spine128" is not in this fabric, which has 128 spines, counted from 0; try core0"#
