@@ -3,7 +3,7 @@
 use fabricalc_model::round::at_most;
 use fabricalc_model::show;
 
-use crate::graph::{Device, Graph, Kind, Link, Name, PortSet};
+use crate::graph::{Graph, Kind, Link, Name, PortSet};
 use crate::parts::Parts;
 use crate::spec::{Layout, Spec};
 
@@ -92,22 +92,23 @@ fn even_groups(graph: &Graph, lower: Kind, upper: Kind) -> Result<(), Violation>
         group_size[groups.of(switch) as usize] += 1;
     }
     let lowers = graph.devices(lower);
-    let mut pairs: Vec<(Device, Device, u32)> = graph
-        .bundles()
-        .filter(|bundle| lowers.contains(&bundle[0].lower))
-        .map(|bundle| (bundle[0].lower, bundle[0].upper, bundle.len() as u32))
-        .collect();
-    pairs.sort_unstable();
-    let mut links_per_pair = None;
-    for uplinks in pairs.chunk_by(|a, b| a.0 == b.0) {
-        let mut reached = 0;
-        let is_even = uplinks.chunk_by(|a, b| a.1 == b.1).all(|pair| {
-            let links: u32 = pair.iter().map(|&(_, _, links)| links).sum();
-            reached += 1;
-            *links_per_pair.get_or_insert(links) == links
-        });
-        if !is_even || reached != group_size[groups.of(uplinks[0].0) as usize] {
-            return Err(Violation::UnevenLinks(graph.name(uplinks[0].0)));
+    // A switch's uplinks need not be neighbours in the graph, so its runs of them are gathered first.
+    let mut runs = vec![Vec::new(); lowers.len()];
+    for run in graph.links.chunk_by(|a, b| a.lower == b.lower).filter(|run| lowers.contains(&run[0].lower)) {
+        runs[(run[0].lower - lowers.start) as usize].push(run);
+    }
+    let (mut links_to, mut reached, mut links_per_pair) = (vec![0u32; graph.ports.len()], Vec::new(), None);
+    for (switch, runs) in lowers.zip(&runs).filter(|(_, runs)| !runs.is_empty()) {
+        for link in runs.iter().copied().flatten() {
+            if links_to[link.upper as usize] == 0 {
+                reached.push(link.upper);
+            }
+            links_to[link.upper as usize] += 1;
+        }
+        let is_complete = reached.len() == group_size[groups.of(switch) as usize];
+        let mut counts = reached.drain(..).map(|upper| std::mem::take(&mut links_to[upper as usize]));
+        if !is_complete || !counts.all(|links| *links_per_pair.get_or_insert(links) == links) {
+            return Err(Violation::UnevenLinks(graph.name(switch)));
         }
     }
     Ok(())

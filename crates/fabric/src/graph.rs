@@ -81,6 +81,7 @@ impl Degree {
 pub struct Graph {
     /// Where each kind's devices start, and after the last kind their total.
     starts: [Device; 6],
+    kinds: Vec<Kind>,
     /// The logical ports that each device has, used or not.
     pub ports: Vec<u16>,
     /// The nodes' links come first, in order of node and port.
@@ -101,7 +102,12 @@ impl Graph {
             starts[kind + 1] = starts[kind] + count;
             ports.resize(starts[kind + 1] as usize, ports_each as u16);
         }
-        Self { starts, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
+        let kinds = Kind::ALL
+            .into_iter()
+            .zip(devices)
+            .flat_map(|(kind, (count, _))| std::iter::repeat_n(kind, count as usize))
+            .collect();
+        Self { starts, kinds, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
     }
 
     pub fn devices(&self, kind: Kind) -> Range<Device> {
@@ -117,7 +123,7 @@ impl Graph {
     }
 
     pub fn kind(&self, device: Device) -> Kind {
-        Kind::ALL[self.starts[1..5].iter().filter(|&&start| start <= device).count()]
+        self.kinds[device as usize]
     }
 
     pub fn name(&self, device: Device) -> Name {

@@ -18,11 +18,10 @@ impl Parts {
     pub fn joined_by(graph: &Graph, tiers: &[usize]) -> Self {
         let mut parts = Self::apart(graph);
         let first_switch = graph.switches().start;
-        let is_used = [1, 2, 3].map(|tier| tiers.contains(&tier));
-        let [spines, cores] = [Kind::Spine, Kind::Core].map(|kind| graph.devices(kind).start);
-        for link in graph.links.iter().filter(|link| link.lower >= first_switch) {
-            let is_new = parts.parent[link.lower as usize] != parts.parent[link.upper as usize];
-            if is_new && is_used[usize::from(link.upper >= spines) + usize::from(link.upper >= cores)] {
+        let is_used = Kind::ALL.map(|kind| tiers.contains(&kind.tier()));
+        for link in &graph.links {
+            let is_new = || parts.parent[link.lower as usize] != parts.parent[link.upper as usize];
+            if link.lower >= first_switch && is_used[graph.kind(link.upper) as usize] && is_new() {
                 parts.join(link.lower, link.upper);
             }
         }

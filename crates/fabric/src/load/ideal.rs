@@ -18,19 +18,17 @@ pub fn route(network: &Network, twins: &Twins, traffic: &Traffic) -> Loads {
         twins.search(root, &mut search);
         sums.add(twins, &search, &mut exchange);
     }
-    // Neighbouring runs mostly join the same two classes.
-    let classes_of = |run: &Run| (twins.class_of[run.lower as usize], twins.class_of[run.upper as usize]);
-    for runs in network.runs.chunk_by(|a, b| classes_of(a) == classes_of(b)) {
+    // Runs come switch by switch, and within that mostly class by class.
+    let is_alike =
+        |a: &Run, b: &Run| a.lower == b.lower && twins.class_of[a.upper as usize] == twins.class_of[b.upper as usize];
+    for runs in network.runs.chunk_by(is_alike) {
         let Run { lower, upper, .. } = runs[0];
         let (up, down) = (twins.edge_between(lower, upper), twins.edge_between(upper, lower));
-        let [below, above] =
-            [(lower, up), (upper, down)].map(|(switch, edge)| sums.shared[twins.first_edge(switch) + edge]);
+        let ([from_above, upwards], above) = (sums.on(twins, lower, up), sums.shared[twins.first_edge(upper) + down]);
+        let alike = [upwards + above[IN], from_above + above[OUT]];
         for run in runs {
-            let (own_below, own_above) = (sums.own(run.lower, up), sums.own(run.upper, down));
-            let load = [
-                below[OUT] + own_below[OUT] + above[IN] + own_above[IN],
-                above[OUT] + own_above[OUT] + below[IN] + own_below[IN],
-            ];
+            let load =
+                sums.own[run.upper as usize].get(down).map_or(alike, |own| [alike[0] + own[IN], alike[1] + own[OUT]]);
             loads[run.first_link as usize..][..run.links as usize].fill(load);
         }
     }
@@ -148,8 +146,10 @@ impl Sums {
         Self { shared, own, senders, totals: vec![Totals::default(); twins.classes.len()] }
     }
 
-    fn own(&self, switch: u32, edge: usize) -> [f64; 2] {
-        self.own[switch as usize].get(edge).copied().unwrap_or_default()
+    /// All that is kept at a switch for one edge of its class.
+    fn on(&self, twins: &Twins, switch: u32, edge: usize) -> [f64; 2] {
+        let (shared, own) = (self.shared[twins.first_edge(switch) + edge], self.own[switch as usize].get(edge));
+        own.map_or(shared, |own| [shared[IN] + own[IN], shared[OUT] + own[OUT]])
     }
 
     /// Routes what was exchanged with the search's root, and clears it.
@@ -158,15 +158,18 @@ impl Sums {
         for place in 0..self.senders.len() {
             self.add_last_hops(twins, search, self.senders[place], exchange);
         }
+        let count = self.totals.len();
+        let (totals, paths, sizes) = (&mut self.totals[..], &search.paths[..count], &twins.sizes[..count]);
+        let (edges, shared) = (&twins.edges[..], &mut self.shared[..twins.edges.len()]);
         for &(near, edge) in search.steps.iter().rev() {
-            let Edge { to, links, .. } = twins.edges[edge as usize];
-            let Totals { each, arriving, passing } = self.totals[to as usize];
+            let (near, Edge { to, links, .. }) = (near as usize, edges[edge as usize]);
+            let Totals { each, arriving, passing } = totals[to as usize];
             // Of the paths to one member of the far class, the share that arrives by one link of this edge.
-            let share = search.paths[near as usize] / search.paths[to as usize];
-            let shared = &mut self.shared[edge as usize];
-            shared[OUT] += share * (each[IN] + passing / twins.sizes[to as usize]);
+            let share = paths[near] / paths[to as usize];
+            let shared = &mut shared[edge as usize];
+            shared[OUT] += share * (each[IN] + passing / sizes[to as usize]);
             shared[IN] += share * each[OUT];
-            self.totals[near as usize].passing += share * (arriving + passing) * links * twins.sizes[near as usize];
+            totals[near].passing += share * (arriving + passing) * links * sizes[near];
         }
     }
 

@@ -8,7 +8,7 @@ mod fair;
 pub mod ideal;
 pub mod twins;
 
-use crate::graph::{Graph, Kind, Link};
+use crate::graph::Graph;
 use crate::network::Network;
 
 /// Amounts are in line rates: 1 fills a link of the graph's port rate. Only endpoints that can reach each other take part.
@@ -92,11 +92,11 @@ impl Loads {
     /// For the links below each tier of switches.
     pub fn by_tier(&self, network: &Network) -> [Tier; 3] {
         let (graph, mut tiers) = (network.graph, [Tier::default(); 3]);
-        let [spines, cores] = [Kind::Spine, Kind::Core].map(|kind| graph.devices(kind).start);
-        let tier_of = |link: &Link| usize::from(link.upper >= spines) + usize::from(link.upper >= cores);
         let mut start = 0;
-        for links in graph.links.chunk_by(|a, b| tier_of(a) == tier_of(b)) {
-            let (range, tier) = (start..start + links.len(), &mut tiers[tier_of(&links[0])]);
+        while let Some(first) = graph.links.get(start) {
+            let switches = graph.devices(graph.kind(first.upper));
+            let length = graph.links[start..].iter().take_while(|link| switches.contains(&link.upper)).count();
+            let (range, tier) = (start..start + length, &mut tiers[graph.tier_of_link(start)]);
             let (mut sum, mut bar) = (0.0, tier.busiest.map_or(IDLE, |busiest| busiest.utilisation * SAME));
             for (link, &load) in range.clone().zip(&self.0[range.clone()]) {
                 let [up, down] =

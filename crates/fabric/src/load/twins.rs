@@ -127,20 +127,25 @@ impl Twins {
             (distance[edge.to as usize], paths[edge.to as usize]) = (1, edge.links);
             queue.push(edge.to);
         }
-        let mut done = 0;
+        let (distance, paths, mut done) = (&mut distance[..], &mut paths[..self.classes.len()], 0);
         while let Some(&class) = queue.get(done) {
             let (next, range) = (distance[class as usize] + 1, self.classes[class as usize].edges.clone());
+            if queue.len() == distance.len() && queue.last().is_some_and(|&last| distance[last as usize] < next) {
+                // Everything is reached, and nothing lies further out.
+                break;
+            }
             let onward = paths[class as usize] * self.sizes[class as usize];
             for (place, edge) in (range.start as u32..).zip(&self.edges[range]) {
                 let to = edge.to as usize;
-                if distance[to] >= next {
-                    if distance[to] == UNREACHED {
-                        (distance[to], paths[to]) = (next, 0.0);
-                        queue.push(edge.to);
-                    }
+                if distance[to] == next {
                     paths[to] += onward * edge.links;
-                    steps.push((class, place));
+                } else if distance[to] == UNREACHED {
+                    (distance[to], paths[to]) = (next, onward * edge.links);
+                    queue.push(edge.to);
+                } else {
+                    continue;
                 }
+                steps.push((class, place));
             }
             done += 1;
         }
