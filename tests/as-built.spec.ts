@@ -1,4 +1,4 @@
-import { expect, test } from "./support/app";
+import { cli, expect, test } from "./support/app";
 
 /** Takes the cable on a switch's port out of an ibnetdiscover file, at both ends. */
 function unplug(text: string, name: string, port: number) {
@@ -33,4 +33,14 @@ test("cables taken out of a design's export are reported missing", async ({ app,
 test("the invented fabric shows its missing leaf", async ({ app }) => {
   await app.open("#/v1/check?sample=missing-leaf");
   await expect(app.block("Every leaf").locator('[data-tip="No leaf serves rail 2 of block 1"]')).toBeVisible();
+});
+
+test("a captured fabric goes on from the check to load and to paths", async ({ app, page }) => {
+  await app.open("#/v1/size?gpus=384&oversubscription=3");
+  await app.drop({ "fabric.txt": cli("size", "--gpus", "384", "--oversubscription", "3", "--export", "ibnetdiscover") });
+  await page.getByRole("button", { name: "Put traffic on it" }).click();
+  // 16 uplinks carry 48 endpoints' traffic to 336 of their 383 peers.
+  await expect(app.figure("Throughput")).toHaveText("38%");
+  await page.getByRole("link", { name: "Paths" }).click();
+  await expect(app.findings).toContainText("the captured fabric");
 });

@@ -166,6 +166,15 @@ fn offer(state: State, Offer { label, effect }: Offer) -> Option<AnyView> {
     let (tool, inputs, resets_others) = match effect {
         OfferEffect::Export(export) => return Some(button(label, Box::new(move || state.export(&export)))),
         OfferEffect::Pin => return state.embed().is_none().then(|| button(label, Box::new(move || pin(state)))),
+        OfferEffect::Carry { tool, file } => {
+            let tool = fabricalc_tools::find(&tool).ok().filter(|_| state.embed().is_none())?;
+            let carry = move || {
+                let mut scenario = Scenario::new(tool);
+                scenario.files.push(file.clone());
+                route::go(state, scenario);
+            };
+            return Some(button(label, Box::new(carry)));
+        }
         OfferEffect::Open { tool, inputs, resets_others } => {
             (fabricalc_tools::find(&tool).ok()?, inputs, resets_others)
         }

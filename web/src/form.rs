@@ -5,6 +5,7 @@ use fabricalc_model::read::Unit;
 use fabricalc_tools::field::{Field, Kind, Place, Slider, Value};
 use fabricalc_tools::report::Refusal;
 use fabricalc_tools::scenario::Entry;
+use fabricalc_tools::tool::Group;
 use leptos::html::Details;
 use leptos::prelude::*;
 
@@ -39,8 +40,8 @@ pub fn form() -> AnyView {
             }
         }
         let files = tool.about.files.filter(|_| state.embed().is_none_or(|options| options.offers_files()));
-        // A tool with no inputs to speak of leads with its files.
-        let (files_first, files_last) = if main.len() < 2 { (files, None) } else { (None, files) };
+        // A tool that is all about its files leads with them.
+        let (files_first, files_last) = if tool.about.group == Group::Check { (files, None) } else { (None, files) };
         (!main.is_empty() || files.is_some()).then(|| {
             view! {
                 <form class="inputs" aria-label="Inputs" on:submit=|event| event.prevent_default()>

@@ -57,7 +57,12 @@ fn open_url(state: State) {
         opened.into_parts()
     });
     state.notices.set(notices);
+    let has_files = !scenario.files.is_empty();
     state.show(scenario);
+    if has_files {
+        // Only an answer can write the link to files, so until there is one this stays.
+        state.link.set(hash);
+    }
 }
 
 fn replace_url(state: State) {

@@ -21,7 +21,11 @@ pub fn documents(text: &str) -> Vec<Result<Value, Problem>> {
                     found.push(Ok(document));
                 }
                 Some(Err(error)) => {
-                    let why = if error.is_eof() { "is cut short" } else { "is damaged, or nested more than 128 deep" };
+                    let why = match error.to_string().contains("recursion") {
+                        true => "is nested more than 128 deep".to_owned(),
+                        false if error.is_eof() => "is cut short".to_owned(),
+                        false => format!("is damaged at line {}, column {}", number + error.line() - 1, error.column()),
+                    };
                     found.push(Err(Problem::at(number, format!("the JSON that starts here {why}"))));
                     // The line that broke it may start the next document.
                     length = rest.split_inclusive('\n').take(error.line().saturating_sub(1).max(1)).map(str::len).sum();

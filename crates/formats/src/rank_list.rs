@@ -16,34 +16,36 @@ const LABELS: [&[&str]; 3] = [
 
 /// Each rank's seat. Hosts are numbered in order of their first rank, and their names go no further.
 pub fn read(text: &str) -> Result<Vec<Seat>, Problem> {
-    let (mut rows, mut columns) = (Vec::new(), [0, 1, 2]);
+    // The width of a row, once a header or a first row has shown it.
+    let (mut rows, mut columns, mut width) = (Vec::new(), [0, 1, 2], None);
     for ((number, line), raw) in text::lines(text).zip(text.lines()) {
-        let words = line.split(|c: char| c.is_whitespace() || ",;:=|\"'".contains(c));
-        let words: Vec<&str> =
-            words.filter(|word| !word.chars().all(|c| matches!(c, '-' | '>' | '→'))).take(64).collect();
-        let labelled = LABELS
-            .map(|labels| words.iter().position(|word| labels.iter().any(|label| word.eq_ignore_ascii_case(label))));
+        let words = words(line);
+        let find = |labels: &[&str]| words.iter().position(|word| labels.iter().any(|l| word.eq_ignore_ascii_case(l)));
+        let labelled = LABELS.map(find);
         let after_labels = labelled[0]
-            .map(|rank| [rank + 1, labelled[1].map_or(rank + 2, |i| i + 1), labelled[2].map_or(rank + 3, |i| i + 1)]);
+            .map(|rank| [rank, labelled[1].unwrap_or(rank + 1), labelled[2].unwrap_or(rank + 2)].map(|i| i + 1));
         // `cuda:3` has been split in two.
         let by_column = columns.map(|i| if labelled[2] == Some(i) && i == columns[2] { i + 1 } else { i });
         let row = |[rank, host, device]: [usize; 3]| {
             Some((index(words.get(rank)?)?, *words.get(host)?, index(words.get(device)?)?, number))
         };
         let is_comment = raw.trim_start().starts_with('#');
+        // Titles and other text differ from the rows in width and start with no number. Nor is the table that follows
+        // the Rank lines of an nccl-tests log a damaged row.
+        let starts_like_a_row = words.len() <= 8 && words.first().is_some_and(|word| index(word).is_some());
+        let is_damaged_row = !is_comment && width.is_some_and(|width| width == words.len() || starts_like_a_row);
         match (after_labels.and_then(row).or_else(|| row(by_column).filter(|_| !is_comment)), labelled) {
-            (Some(row), _) => rows.push(row),
-            (None, [Some(rank), Some(host), Some(device)]) if words.iter().all(|word| index(word).is_none()) => {
-                columns = [rank, host, device];
+            (Some(row), _) => {
+                rows.push(row);
+                width = width.or((!is_comment).then_some(words.len()));
             }
-            // Titles above the rows, and text around them, start with no number.
-            (None, _)
-                if is_comment || rows.is_empty() || words.iter().take(2).all(|word| word.parse::<f64>().is_err()) => {}
-            // The table of an nccl-tests log follows its Rank lines.
-            (None, _) if words.len() > 8 => {}
-            (None, _) => {
+            (None, [Some(rank), Some(host), Some(device)]) if words.iter().all(|word| index(word).is_none()) => {
+                (columns, width) = ([rank, host, device], Some(words.len()));
+            }
+            _ if is_damaged_row => {
                 return Err(Problem::at(number, format!("{} is not a rank, a host and a device", show::quoted(line))));
             }
+            _ => {}
         }
         if rows.len() > MOST_RANKS as usize {
             return Err(Problem::at(number, format!("more ranks than the limit of {}", show::count(MOST_RANKS))));
@@ -52,11 +54,23 @@ pub fn read(text: &str) -> Result<Vec<Seat>, Problem> {
     seats(rows)
 }
 
-/// `3`, `GPU3` or `rank3`.
+/// The cells of a table's row, which may hold spaces; or else the line's words.
+fn words(line: &str) -> Vec<&str> {
+    let split = |is_separator: &dyn Fn(char) -> bool| {
+        let words = line.split(is_separator).map(|word| word.trim().trim_matches(['"', '\'']));
+        words.filter(|word| !word.chars().all(|c| matches!(c, '-' | ':' | '>' | '→'))).take(64).collect::<Vec<_>>()
+    };
+    let cells = Some(split(&|c| ",;|\t".contains(c))).filter(|cells| cells.len() > 2 && !line.contains(['=', ':']));
+    cells.unwrap_or_else(|| split(&|c| c.is_whitespace() || ",;:=|".contains(c)))
+}
+
+/// `3`, `GPU3` or `rank3`; or `3.0`, as a spreadsheet may have it.
 fn index(word: &str) -> Option<u32> {
     let digits = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let prefix = &word[..word.len() - digits.len()];
-    ["", "gpu", "cuda", "rank"].iter().any(|known| prefix.eq_ignore_ascii_case(known)).then(|| digits.parse().ok())?
+    let is_known =
+        ["", "gpu", "cuda", "rank"].iter().any(|known| word[..word.len() - digits.len()].eq_ignore_ascii_case(known));
+    let number: f64 = digits.trim().parse().ok().filter(|_| is_known)?;
+    (number.fract() == 0.0 && (0.0..1e9).contains(&number)).then_some(number as u32)
 }
 
 fn seats(rows: Vec<(u32, &str, u32, usize)>) -> Result<Vec<Seat>, Problem> {
@@ -95,6 +109,7 @@ mod tests {
     fn every_spelling_gives_the_same_seats() {
         let spellings = [
             "0 a 1\n1 b 0",
+            "rank,host,device\n0.0,node one,1.0\n1.0,node two,0.0",
             "My job, 2 ranks\n\nrank;host;device\n\"1\";\"b\";\"0\"\n0;a;1\n;;\n",
             "| Host | GPU | Rank |\n|---|---|---|\n| a | GPU1 | 0 |\n| b | GPU0 | 1 |",
             "0: a cuda:1\n1: b cuda:0",
@@ -109,6 +124,7 @@ mod tests {
     #[test]
     fn a_list_that_is_no_ring_is_refused_by_line() {
         let problem = |text| read(text).unwrap_err().to_string();
+        assert_eq!(problem("rank,host,gpu\nNaN,a,0"), "line 2: \"NaN,a,0\" is not a rank, a host and a device");
         assert_eq!(problem("0 a 0\n2 a 1"), "rank 1 is missing");
         assert_eq!(problem("0 a 0\n0 a 1"), "line 2: rank 0 is listed twice");
         assert_eq!(problem("0 a 0\n1 a 0"), "line 2: ranks 0 and 1 are both on device 0 of \"a\"");

@@ -94,7 +94,7 @@ impl Instance {
     /// The slower of the arithmetic and of reading the cache and the weights, of experts only those that are used.
     fn pass(&self, flops: f64, tokens: f64, cached: f64) -> f64 {
         let unused =
-            self.shape.experts.map_or(0.0, |e| (1.0 - f64::from(e.per_token) / f64::from(e.count)).powf(tokens));
+            self.shape.experts.map_or(0.0, |e| libm::pow(1.0 - f64::from(e.per_token) / f64::from(e.count), tokens));
         let weights =
             (self.weight_bytes() - unused * self.shape.expert_parameters() * ELEMENT_BYTES) / f64::from(self.gpus);
         (flops / (self.flops * f64::from(self.gpus)))
@@ -137,7 +137,7 @@ impl Service {
     fn arrivals(&self) -> Vec<Request> {
         let (mut random, mut clock) = (Random::new(self.seed), 0.0);
         let mut request = |_| {
-            clock -= (1.0 - random.fraction()).ln() / self.requests_per_s;
+            clock -= libm::log(1.0 - random.fraction()) / self.requests_per_s;
             let mut length =
                 |mean: u32| (f64::from(mean) * (1.0 + self.spread * (2.0 * random.fraction() - 1.0))).round().max(1.0);
             Request {

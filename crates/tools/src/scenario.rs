@@ -148,11 +148,14 @@ impl Scenario {
         self.given.is_empty() && self.files.is_empty()
     }
 
-    /// Takes over the inputs that this tool shares with another, such as the fabric's.
+    /// Takes over the inputs that this tool shares with another, such as the fabric's, and a captured fabric.
     pub fn adopt(&mut self, other: &Self) {
         let theirs = other.tool.fields();
         for field in self.tool.fields().into_iter().filter(|own| theirs.contains(own)) {
             self.put(field, other.given(field));
+        }
+        if [self.tool, other.tool].iter().all(|tool| tool.has_fabric() && tool.about.files.is_some()) {
+            self.files.clone_from(&other.files);
         }
     }
 

@@ -5,6 +5,7 @@ use fabricalc_figures::drawing::{Action, Drawing, Sheet};
 use serde::{Deserialize, Serialize};
 
 use crate::report::Basis;
+use crate::tool::File;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
@@ -60,6 +61,8 @@ pub enum Effect {
     Export(String),
     /// Adds the current design to the comparison, and goes there.
     Pin,
+    /// Goes to a tool with this file in place of its others.
+    Carry { tool: String, file: File },
     /// Goes to a tool, this one or another, with these inputs changed.
     Open { tool: String, inputs: Vec<(String, String)>, resets_others: bool },
 }
@@ -135,6 +138,14 @@ pub(crate) trait Annotate: Sized {
     fn export(self, label: &str, export: &str) -> Self {
         self.with(|block| {
             block.offers.push(Offer { label: label.to_owned(), effect: Effect::Export(export.to_owned()) })
+        })
+    }
+
+    fn carry(self, label: &str, tool: &str, file: impl FnOnce() -> File) -> Self {
+        self.with(|block| {
+            block
+                .offers
+                .push(Offer { label: label.to_owned(), effect: Effect::Carry { tool: tool.to_owned(), file: file() } })
         })
     }
 

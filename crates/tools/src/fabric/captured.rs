@@ -1,7 +1,7 @@
 //! A captured fabric, for the tools that take one in place of a design.
 
 use fabricalc_fabric::graph::Graph;
-use fabricalc_formats::fabric::{self, ASSUMED_GBPS, compact};
+use fabricalc_formats::fabric::{self, ASSUMED_GBPS, Capture, compact};
 use fabricalc_formats::{Problem, text};
 use fabricalc_model::show;
 
@@ -12,7 +12,7 @@ use crate::tool::{File, Job};
 pub fn graph(file: &File, job: &mut Job) -> Result<Graph, Refusal> {
     let unknown = || Err(Problem::new("this is neither ibnetdiscover's output nor a Slurm topology.conf".into()));
     let capture = file.read(|text| fabric::read(text).unwrap_or_else(unknown))?;
-    job.carried = Some(File::text("fabric.txt", compact::write(&capture)));
+    job.carried = Some(anonymous(&capture));
     if !capture.format.lists_cables() {
         let caveat = "A Slurm topology says which nodes are near each other, not how they are cabled. Each entry counts \
                       as one link here, so path counts and loads are not those of the real fabric.";
@@ -22,6 +22,10 @@ pub fn graph(file: &File, job: &mut Job) -> Result<Graph, Refusal> {
         job.info("no-rates", format!("The file gives no link rates, so {} stands in.", show::gbps(ASSUMED_GBPS)));
     }
     Ok(capture.graph)
+}
+
+pub fn anonymous(capture: &Capture) -> File {
+    File::text("fabric.txt", compact::write(capture))
 }
 
 /// A guess from the start of the file, for sending it to the right tool.

@@ -61,6 +61,8 @@ pub struct Diagram<'a> {
     look: &'a dyn Look,
     network_noun: &'a str,
     hidden: Option<Kind>,
+    /// For each leaf, the rail that most of its hosts come in on.
+    rails: Vec<u16>,
 }
 
 /// What has a place on the sheet. Links are drawn between the frames, and then everything over them.
@@ -75,7 +77,18 @@ struct Placed {
 
 impl<'a> Diagram<'a> {
     pub fn new(graph: &'a Graph, focus: Vec<Device>, look: &'a dyn Look, network_noun: &'a str) -> Self {
-        Self { graph, outline: Outline::new(graph, focus.first().copied()), focus, look, network_noun, hidden: None }
+        let outline = Outline::new(graph, focus.first().copied());
+        // Boyer and Moore's majority vote, so that one crossed cable does not relabel a leaf.
+        let (mut rails, mut leads) = (vec![u16::MAX; graph.ports.len()], vec![0; graph.ports.len()]);
+        let planes = if graph.labels.is_empty() { outline.networks.len() as u16 } else { 1 };
+        for link in graph.links.iter().take_while(|link| link.lower < graph.switches().start) {
+            let (leaf, rail) = (link.upper as usize, link.lower_port / planes);
+            if leads[leaf] == 0 {
+                rails[leaf] = rail;
+            }
+            leads[leaf] += if rails[leaf] == rail { 1 } else { -1 };
+        }
+        Self { graph, outline, focus, look, network_noun, hidden: None, rails }
     }
 
     /// Leaves a tier's switches, and their lines, out of the picture.
@@ -243,8 +256,10 @@ impl<'a> Diagram<'a> {
             let block = &bank.blocks[slot.index];
             let width = (slot.width - 8.0).min(least.max(block.leaves.len() as f64 * 26.0));
             let x = slot.centre() - width / 2.0;
-            let rail =
-                |rail: usize| if block.leaves.len() > 1 && rail < 100 { rail.to_string() } else { String::new() };
+            let rail = |place: usize| {
+                let rail = self.rails[block.leaves[place] as usize];
+                if block.leaves.len() > 1 && rail < 100 { rail.to_string() } else { String::new() }
+            };
             self.loose(sheet, placed, Frame::new(x, row.y, width, CELL), &block.leaves, PITCH, rail);
 
             let frame = Frame::new(x, row.y + 38.0, width, 38.0);
@@ -296,7 +311,11 @@ impl<'a> Diagram<'a> {
                 continue;
             }
             let mark = self.look.link(link);
-            let paint = if is_dense && mark.paint.width < 1.0 { mark.paint.faded(0.55) } else { mark.paint };
+            let paint = match mark.paint.width {
+                _ if !is_dense => mark.paint,
+                ..1.0 => mark.paint.faded(0.55),
+                width => Paint { width: width.min(1.5), ..mark.paint },
+            };
             if mark.tip.is_empty() {
                 sheet.line(&[from, to], paint);
             } else {

@@ -141,14 +141,19 @@ impl Tool for AllReduce {
             ]);
             view.step(name, formula(&job, &cost));
         }
-        view.table("For each rank", table);
+        let (nodes, gpus) = (input.nodes.to_string(), input.gpus_per_node.to_string());
+        view.table("For each rank", table).open_afresh(
+            "Predict it on real hardware",
+            "predict",
+            &[("nodes", nodes), ("gpus-per-node", gpus), ("bytes", input.bytes.to_string())],
+        );
         let (bytes, gpus) = (show::bytes(input.bytes), input.gpus_per_node);
         view.step("Bytes", format!(
             "a ring of P ranks sends 2m(P − 1)/P in 2(P − 1) steps. Flat: m = {bytes}, P = {}. Two levels: P = {gpus} inside a node, then m ÷ {gpus} with P = {}",
             show::count(job.ranks()), show::count(input.nodes)
         ));
         view.leave_out(&[
-            "Several NICs. This is one ring through one NIC; NCCL runs a ring for each NIC and overlaps the phases, so it is five to ten times faster on such nodes.",
+            "Several NICs. This is one ring through one NIC; NCCL runs a ring for each NIC and overlaps the phases, so it is five to ten times faster on such nodes. The Collectives tool (predict) models that.",
             "Placement. Two levels need consecutive ranks to share a node; under a cyclic or random mapping they keep the slow tier, add phases and lose.",
             "A library's own choice of algorithm and protocol, congestion and stragglers: run nccl-tests over a range of sizes to bound them.",
         ]);

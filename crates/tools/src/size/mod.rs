@@ -48,17 +48,17 @@ inputs! {
         /// The power of a switch without transceivers; by default a QM9700's typical figure.
         switch_watts: f64 = watts("Switch power", "747"),
         /// The power of a switch's transceiver; by default the most that a twin 400G module draws.
-        transceiver_watts: f64 = watts("Switch transceiver", "17"),
+        transceiver_watts: f64 = watts("Switch optic power", "17"),
         /// The power of a node's transceiver; the default is a placeholder.
-        node_transceiver_watts: f64 = watts("Node transceiver", "9"),
+        node_transceiver_watts: f64 = watts("Node optic power", "9"),
         /// The price of a switch; the default is a placeholder.
-        switch_price: f64 = price("Switch", "30000"),
+        switch_price: f64 = price("Switch price", "30000"),
         /// The price of a cable; the default is a placeholder.
-        cable_price: f64 = price("Cable", "100"),
+        cable_price: f64 = price("Cable price", "100"),
         /// The price of a switch's transceiver; the default is a placeholder.
-        transceiver_price: f64 = price("Switch transceiver", "1000"),
+        transceiver_price: f64 = price("Switch optic price", "1000"),
         /// The price of a node's transceiver; the default is a placeholder.
-        node_transceiver_price: f64 = price("Node transceiver", "600"),
+        node_transceiver_price: f64 = price("Node optic price", "600"),
         /// A GPU's scale-up rate, one way, for the ASTRA-sim export; by default the preset's GPU's, or an H100's.
         scale_up_gbs: Option<f64> = Field::rate("Scale-up rate", "auto").optional().under("Export"),
         /// A switch whose ports to show, such as leaf0, spine12 or core3.

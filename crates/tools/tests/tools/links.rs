@@ -55,6 +55,14 @@ fn in_the_form_a_new_preset_replaces_the_old_but_not_other_edits() {
 #[test]
 fn frozen_links_keep_their_meaning() {
     let frozen: Vec<Value> = serde_json::from_str(include_str!("../frozen/links-v1.json")).unwrap();
+    for tool in fabricalc_tools::TOOLS {
+        let defaults = frozen.iter().find(|case| case["link"] == format!("#/v1/{}", tool.about.name));
+        assert!(
+            defaults.is_some_and(|case| case["report"]["input"].is_object()),
+            "{} has no frozen defaults",
+            tool.about.name
+        );
+    }
     for case in frozen {
         let opened = link::open(case["link"].as_str().unwrap());
         assert_eq!(opened.problems, []);

@@ -7,6 +7,7 @@ use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::{order, show};
 
 use super::{Built, whereabouts};
+use crate::fabric::captured;
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::view::{Annotate, View};
 
@@ -41,7 +42,8 @@ pub fn draw(built: &Built, view: &mut View) {
     let diagram = Diagram::new(graph, built.selected.into_iter().chain(troubled).collect(), &marks, "network");
     view.drawing("Wiring as built", &|sheet| diagram.draw(sheet))
         .caption("Tiers are inferred. A line stands for all the links between its ends.")
-        .input("show-leaf");
+        .input("show-leaf")
+        .carry("Put traffic on it", "load", || captured::anonymous(&built.capture));
 }
 
 struct Marks<'a> {
