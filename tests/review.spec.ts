@@ -39,3 +39,19 @@ test("the printed page is the review document", async ({ app, page }) => {
   await expect(page.locator(".printed")).toContainText("#/v1/size?gpus=1001");
   await expect(page.getByRole("button")).toHaveCount(0);
 });
+
+test("the other tools survive a reload and a saved scenario", async ({ app, page, browser }) => {
+  await app.open("#/v1/size?gpus=2048&switch-price=50000");
+  await page.getByRole("link", { name: "Learn" }).click();
+  await page.reload();
+  const saved = await app.download("Save scenario");
+  const colleague = new App(await (await browser.newContext()).newPage());
+  await colleague.page.goto(page.url());
+  await colleague.settled();
+  await colleague.drop({ "a.json": saved });
+  await expect.poll(() => colleague.page.evaluate(() => sessionStorage.getItem("fabricalc-other-tools"))).toContain("2048");
+  for (const each of [app, colleague]) {
+    await each.page.getByRole("link", { name: "Design", exact: true }).click();
+    await expect(each.input("switch-price")).toHaveValue("50000");
+  }
+});

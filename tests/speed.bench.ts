@@ -31,7 +31,7 @@ function timeInput(app: App, selector: string, values: string[]) {
 
 /** Milliseconds for the JavaScript API to give a report, and the module's memory afterwards. */
 async function timeReport(app: App, what: string, tool: string, input: object, files: object[] = []) {
-  await app.page.goto("./fabricalc.d.ts");
+  await app.page.goto("./package.json");
   const { times, bytes } = await app.page.evaluate(
     async ([tool, input, files]) => {
       const { evaluate } = await import("./fabricalc.js");

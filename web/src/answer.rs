@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use fabricalc_tools::field::Place;
 use fabricalc_tools::link;
 use fabricalc_tools::report::Finding;
 use fabricalc_tools::scenario::{READ_AS, Scenario};
@@ -144,7 +145,10 @@ fn block(state: State, block: Memo<Option<Block>>) -> AnyView {
     let inputs = Memo::new(move |_| block.read().as_ref().map(|block| block.inputs.clone()).unwrap_or_default());
     let fields = move || {
         let fields = inputs.get().into_iter().filter_map(|key| state.tool.get_untracked().field(&key).ok());
-        fields.filter(|field| state.may_change(field)).map(form::field).collect::<Vec<_>>()
+        fields
+            .filter(|field| field.place == Place::Figure && state.may_change(field))
+            .map(form::field)
+            .collect::<Vec<_>>()
     };
     view! {
         <section class="block">

@@ -131,7 +131,7 @@ pub fn embed_panel() -> AnyView {
             ));
             let (url, title) = (url.replace('&', "&amp;"), tool.about.title);
             format!(
-                r#"<iframe src="{url}" title="{title}" width="100%" height="760" loading="lazy" style="border: 0"></iframe>"#
+                r#"<iframe src="{url}" title="{title}" width="100%" height="1100" loading="lazy" style="border: 0"></iframe>"#
             )
         });
         let element = Signal::derive(move || {

@@ -2,7 +2,7 @@
 
 use fabricalc_model::show;
 use fabricalc_tools::report::Refusal;
-use fabricalc_tools::saved;
+use fabricalc_tools::saved::{self, Saved};
 use fabricalc_tools::scenario::{Scenario, too_large};
 use fabricalc_tools::tool::{File, Files, MAX_FILE_BYTES};
 use gloo::file::futures::read_as_bytes;
@@ -131,9 +131,10 @@ fn read(state: State, list: &FileList) {
 /// Gives the files to the tool that they belong to, going there if need be. A saved scenario is opened.
 fn add(state: State, files: Vec<File>) {
     match files.first().filter(|_| state.embed().is_none()).and_then(saved::read) {
-        Some(Ok(opened)) => {
+        Some(Ok(Saved { opened, other_links })) => {
             let (scenario, notices) = opened.into_parts();
             route::go(state, scenario);
+            state.restore(&other_links);
             return state.notices.set(notices);
         }
         Some(Err(refusal)) => return state.notices.set(vec![refusal.into()]),

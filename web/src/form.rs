@@ -57,12 +57,19 @@ pub fn form() -> AnyView {
     })
 }
 
-/// Folded fields. The summary counts those that differ from their defaults, and a refusal unfolds its own.
+/// Folded fields. The summary counts those that differ from their defaults, and one that is refused or asked for
+/// unfolds them.
 fn section(state: State, title: &'static str, fields: Vec<&'static Field>) -> AnyView {
     let (details, own) = (NodeRef::<Details>::new(), StoredValue::new(fields.clone()));
     let entries = move || state.entries.get().into_iter().filter(move |entry| own.read_value().contains(&entry.field));
     effect(move || {
-        if let Some(details) = details.get().filter(|_| entries().any(|entry| problem(state, &entry).is_some())) {
+        let shown = state.shown.read();
+        let is_asked_for =
+            |field: &Field| shown.view.blocks.iter().flat_map(|block| &block.inputs).any(|input| field.is(input));
+        if let Some(details) = details
+            .get()
+            .filter(|_| entries().any(|entry| problem(state, &entry).is_some() || is_asked_for(entry.field)))
+        {
             details.set_open(true);
         }
     });

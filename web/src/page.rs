@@ -43,7 +43,12 @@ pub fn page() -> AnyView {
     };
     let save_scenario = move || {
         let (tool, shown) = (state.tool.get_untracked().about.name, state.shown.read_untracked());
-        browser::save(&saved::write(tool, &state.link.read_untracked(), shown.too_long_for_link.as_ref()));
+        browser::save(&saved::write(
+            tool,
+            &state.link.read_untracked(),
+            shown.too_long_for_link.as_ref(),
+            &untrack(|| state.other_links()),
+        ));
     };
     let reset = move || {
         state.notices.set(Vec::new());

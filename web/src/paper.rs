@@ -1,6 +1,6 @@
 //! What only the printed page has. With the answer, it makes the review document.
 
-use fabricalc_tools::field::Place;
+use fabricalc_tools::field::{Place, Value};
 use fabricalc_tools::report::Basis;
 use leptos::prelude::*;
 
@@ -13,7 +13,20 @@ pub fn appendix() -> AnyView {
     let pair = |term: String, meaning: String| view! { <div><dt>{term}</dt><dd>{meaning}</dd></div> }.into_any();
     let inputs = move || {
         let entries = state.entries.get().into_iter().filter(|entry| entry.field.place != Place::Command);
-        entries.map(|entry| pair(entry.field.key(), entry.text)).collect::<Vec<_>>()
+        entries
+            .map(|entry| {
+                let written = match (entry.field.unit(), &entry.value) {
+                    (Some(unit), Ok(Value::Number(number))) => unit.brief(*number),
+                    _ => entry
+                        .field
+                        .options()
+                        .into_iter()
+                        .find(|(name, _)| *name == entry.text)
+                        .map_or(entry.text.clone(), |(_, label)| label.into()),
+                };
+                pair(entry.field.label.into(), written)
+            })
+            .collect::<Vec<_>>()
     };
     let bases = [Basis::Exact, Basis::Modelled, Basis::Read, Basis::Measured]
         .map(|basis| pair(basis.name().into(), basis.meaning().into()));

@@ -14,7 +14,16 @@ use crate::state::State;
 /// Browsers ignore a page that rewrites its URL as often as a slider moves.
 const PAUSE: Duration = Duration::from_millis(150);
 
+/// The URL holds one tool. The others are kept for the life of the tab, so that a reload loses nothing.
+const STORAGE_KEY: &str = "fabricalc-other-tools";
+
 pub fn follow(state: State) {
+    let storage = window().session_storage().ok().flatten().filter(|_| state.embed().is_none());
+    if let Some(storage) = storage {
+        let stored = storage.get_item(STORAGE_KEY).ok().flatten().unwrap_or_default();
+        state.restore(&stored.lines().map(str::to_owned).collect::<Vec<_>>());
+        effect(move || _ = storage.set_item(STORAGE_KEY, &state.other_links().join("\n")));
+    }
     open_url(state);
     window_event_listener(ev::hashchange, move |_| open_url(state));
     if state.embed().is_some() {

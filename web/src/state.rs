@@ -92,12 +92,33 @@ impl State {
             self.shown.set(Arc::default());
         }
         let link = self.link.get_untracked();
-        self.visited.update(|visited| {
-            visited.retain(|(earlier, _)| earlier.tool != left.tool);
-            visited.push((left, link));
-        });
-        self.link.set(link::write(tool, &Scenario::new(tool).values().unwrap_or_default(), None));
+        // The scenario that the page starts with was never shown, and has no link.
+        if !link.is_empty() {
+            self.remember(left, link);
+        }
+        self.link.set(link::write(tool, &self.scenario.read_untracked().readable_values(), None));
         self.answer();
+    }
+
+    /// The links of the tools that have been left, for a reload or a saved scenario to bring back.
+    pub fn other_links(self) -> Vec<String> {
+        self.visited.read().iter().map(|(_, link)| link.clone()).collect()
+    }
+
+    pub fn restore(self, links: &[String]) {
+        for link in links {
+            let opened = link::open(link);
+            if opened.no_such_tool.is_none() {
+                self.remember(opened.scenario, link.clone());
+            }
+        }
+    }
+
+    fn remember(self, scenario: Scenario, link: String) {
+        self.visited.update(|visited| {
+            visited.retain(|(earlier, _)| earlier.tool != scenario.tool);
+            visited.push((scenario, link));
+        });
     }
 
     /// The scenario that `tool` was left with, brought up to date with the inputs that it shares.
@@ -113,7 +134,7 @@ impl State {
     /// The link to what the designer would show now.
     pub fn current_design(self) -> String {
         let designer = &TOOLS[0];
-        link::write(designer, &self.resume(designer).values().unwrap_or_default(), None)
+        link::write(designer, &self.resume(designer).readable_values(), None)
     }
 
     pub fn export(self, export: &str) {

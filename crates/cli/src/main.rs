@@ -35,8 +35,14 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let json = options.get_flag(arguments::JSON);
     let detail = if json { Detail::Report } else { Detail::Text };
     let paths = options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
-    let files = paths.map(read).collect::<Result<Vec<_>, _>>()?;
-    let answer = if name == arguments::OPEN {
+    let (mut files, mut unread) = (Vec::new(), Vec::new());
+    for outcome in paths.map(read) {
+        outcome.map_or_else(|refusal| unread.push(refusal), |file| files.push(file));
+    }
+    if let Some(refusal) = unread.first().filter(|_| files.is_empty()) {
+        return Err(refusal.clone());
+    }
+    let mut answer = if name == arguments::OPEN {
         let mut opened = open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"))?;
         opened.scenario.files.extend(files);
         opened.answer(detail)?
@@ -48,6 +54,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
         scenario.files = files;
         scenario.answer(detail, &|_| {})?
     };
+    answer.report.findings.extend(unread.into_iter().map(Into::into));
     let has_fault = answer.report.findings.iter().any(|finding| finding.level == Level::Fault);
     match print(answer, json) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -63,7 +70,9 @@ fn open(argument: &str) -> Result<Opened, Refusal> {
     if !(path.is_file() || argument == "-" || argument.ends_with(".json") && !argument.contains('#')) {
         return Ok(link::open(argument));
     }
-    saved::read(&read(&path)?).unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
+    saved::read(&read(&path)?)
+        .map(|saved| Ok(saved?.opened))
+        .unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
 }
 
 /// Reads just past the limit, which is enough for the tool to refuse the file.

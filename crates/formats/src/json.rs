@@ -4,11 +4,17 @@ use serde_json::{Deserializer, Value};
 
 use crate::Problem;
 
-/// Every object or list of objects that starts a line. A damaged one is a problem, and the search goes on after it.
+/// Every object or list of objects that starts a line or follows a prompt. A damaged one is a problem, and the search goes on after it.
 pub fn documents(text: &str) -> Vec<Result<Value, Problem>> {
     const MOST: usize = 10_000;
     let (mut found, mut rest, mut number) = (Vec::new(), text, 1);
     while !rest.is_empty() && found.len() < MOST {
+        let line = rest.split_inclusive('\n').next().unwrap_or_default();
+        let prompt = line
+            .get(..line.len().min(200))
+            .and_then(|start| start.find("$ {").or(start.find("# {")))
+            .filter(|_| !line.starts_with(['{', '"']));
+        rest = &rest[prompt.map_or(0, |at| at + 2)..];
         let mut length = rest.find('\n').map_or(rest.len(), |end| end + 1);
         let is_start = |bracket: char, then: &[char]| {
             rest.strip_prefix(bracket).is_some_and(|after| after.trim_start().starts_with(then))

@@ -88,10 +88,7 @@ impl Tool for Compare {
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let mut links = [&input.a, &input.b, &input.c, &input.d].map(Option::as_deref);
         if links.iter().all(Option::is_none) {
-            job.info(
-                "examples",
-                "These two are examples. Press \"Pin to compare\" in the designer to add your own.".into(),
-            );
+            job.info("examples", "Press \"Pin to compare\" in the designer to add your own.".into());
             links = [Some(EXAMPLES[0]), Some(EXAMPLES[1]), None, None];
         }
         let mut designs = Vec::new();
@@ -107,7 +104,11 @@ impl Tool for Compare {
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        let first = &self.designs[0];
+        let (first, are_examples) =
+            (&self.designs[0], [&input.a, &input.b, &input.c, &input.d].iter().all(|link| link.is_none()));
+        if are_examples {
+            view.say("Nothing is pinned, so here are two examples.");
+        }
         for other in &self.designs[1..] {
             let against = |of: &dyn Fn(&Pinned) -> Option<f64>, more: &str, less: &str| {
                 let (a, b) = of(first).zip(of(other))?;
@@ -117,7 +118,7 @@ impl Tool for Compare {
             };
             let cost = against(&|pinned| pinned.measure("/cost_usd"), "more", "less").unwrap_or_default();
             let step = against(&|pinned| pinned.step_s, "longer", "shorter")
-                .map(|step| format!(", and its training step is {step}"));
+                .map(|step| format!(", and a step of {} is {step}", input.job.model.label()));
             view.say(&format!("Against {}, {} costs {cost}{}.", first.name, other.name, step.unwrap_or_default()));
         }
         if self.designs.len() == 1 {
@@ -151,8 +152,16 @@ impl Tool for Compare {
             &|pinned| pinned.worst_failure["traffic_fraction"].as_f64(),
             show::percent,
         );
-        view.table("Side by side", results).caption(format!("Rows that differ are bold, with the change from {}. Counts are exact; power, cost, step time and throughput are modelled.", first.name));
+        let side_by_side = view.table("Side by side", results).caption(format!("Rows that differ are bold, with the change from {}. Counts are exact; power, cost, step time and throughput are modelled.", first.name));
 
+        self.designs.iter().filter(|_| !are_examples).fold(side_by_side, |block, pinned| {
+            block.open(
+                &format!("Remove {}", pinned.name),
+                "compare",
+                &[(&pinned.name.to_lowercase(), String::new())],
+                false,
+            )
+        });
         let mut inputs = self.table("Input");
         for field in first.scenario.tool.fields() {
             self.add_text(&mut inputs, field.label, &|pinned| {
@@ -170,7 +179,7 @@ impl Tool for Compare {
                 .into_iter()
                 .filter_map(|field| Some((field.name, pinned.scenario.given(field)?.to_owned())))
                 .collect();
-            block = block.open_afresh(&format!("Edit {}", pinned.name), "size", &given);
+            block = block.open_afresh(&format!("Open {} in the designer", pinned.name), "size", &given);
         }
         let JobInput { tp, cp, pp, ref model, .. } = input.job;
         view.step(
@@ -209,11 +218,17 @@ impl Pinned {
         let step_s = train::step_seconds(&training).inspect_err(|refusal| {
             job.warn("no-step", format!("Design {name} has no step time: {}.", refusal.message))
         });
+        if matches!(step_s, Ok((_, false))) {
+            job.warn(
+                "out-of-memory",
+                format!("On design {name} the job does not fit in memory. The Training tool ranks layouts that do."),
+            );
+        }
         Ok(Self {
             name,
             link: link::write(scenario.tool, &scenario.values()?, None),
             size: scenario.answer(Detail::Report, &|_| {})?.report.result,
-            step_s: step_s.ok(),
+            step_s: step_s.ok().map(|(seconds, _)| seconds),
             worst_failure: ranked[0].clone(),
 
             scenario,

@@ -98,11 +98,11 @@ impl Tool for Paths {
     fn run(input: &Input, job: &mut Job) -> Result<Self, Refusal> {
         let subject = Subject::new(&input.fabric, &input.fail, job)?;
         let (before, network) = (subject.before(), subject.network());
-        let from = input.from.as_ref().map_or(Ok(0), |text| subject.endpoint("from", text))?;
+        let from = input.from.as_ref().map_or(Ok(0), |text| subject.endpoint("from", text, job))?;
         let telling = telling(&subject, from);
         let furthest =
             telling.iter().rfind(|(kind, _)| *kind != "across rails").or(telling.last()).map_or(from, |&(_, to)| to);
-        let to = input.to.as_ref().map_or(Ok(furthest), |text| subject.endpoint("to", text))?;
+        let to = input.to.as_ref().map_or(Ok(furthest), |text| subject.endpoint("to", text, job))?;
 
         let pair = |network: &Network, search: &Search, kind, to: u32| {
             let reach = search.reach[network.leaf(to) as usize].filter(|_| network.connects(from, to));

@@ -173,6 +173,14 @@ impl Scenario {
         self.entries().into_iter().map(|entry| Ok((entry.field, entry.value?))).collect::<Result<_, _>>().map(Values)
     }
 
+    /// With the default in place of any value that cannot be read.
+    pub fn readable_values(&self) -> Values {
+        let value = |entry: Entry| {
+            (entry.field, entry.value.or_else(|_| entry.field.read(entry.field.default)).unwrap_or(Value::Unset))
+        };
+        Values(self.entries().into_iter().map(value).collect())
+    }
+
     pub fn is_slow(&self) -> bool {
         !self.files.is_empty() || self.values().is_ok_and(|values| (self.tool.is_slow)(&values))
     }
@@ -188,7 +196,8 @@ impl Scenario {
         }
         let mut job = Job { findings: self.echoes(), ..Job::new(&self.files, progress) };
         let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
-        let (result, basis) = (self.tool.run)(&values, &mut job, (detail != Detail::Report).then_some(&mut view))?;
+        let (result, basis) = (self.tool.run)(&values, &mut job, (detail != Detail::Report).then_some(&mut view))
+            .map_err(|refusal| self.excuse(refusal))?;
 
         let packed = job.carried.as_ref().map(|file| link::pack(&file.bytes));
         let too_long_for_link = job.carried.take().filter(|_| packed == Some(None));
@@ -205,6 +214,14 @@ impl Scenario {
             link: link::write(self.tool, &values, packed.as_ref().map(Option::as_deref)),
         };
         Ok(Answer { report, view, export: job.export, too_long_for_link })
+    }
+
+    /// Owns up where the value at fault is not one that the user gave.
+    fn excuse(&self, mut refusal: Refusal) -> Refusal {
+        if let Some(input) = refusal.input.as_ref().filter(|input| self.given.iter().all(|(key, _)| key != *input)) {
+            refusal.message.push_str(&format!(" ({input} was not given)"));
+        }
+        refusal
     }
 
     /// Says how the inputs that rest on a convention, such as `4k` or `12,5`, were read.

@@ -32,7 +32,7 @@ pub struct Block {
     pub title: String,
     pub content: Content,
     pub caption: String,
-    /// Inputs to show with the block.
+    /// Inputs to show with the block, or if they belong in the form to unfold there.
     pub inputs: Vec<String>,
     pub offers: Vec<Offer>,
 }

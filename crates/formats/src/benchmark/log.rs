@@ -58,9 +58,10 @@ fn is_prefix(word: &str) -> bool {
     word.is_empty() || word.ends_with(">:") || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// MPICH repeats its `[0]` wherever the program flushed, which can be straight after a value.
+/// A launcher repeats its `[0]` or `[1,0]<stdout>:` wherever the program flushed, which can be straight after a value.
 fn without_rank(word: &str) -> &str {
-    word.strip_suffix("[0]").unwrap_or(word)
+    let tagged = word.ends_with(">:").then(|| word.rsplit_once('[')).flatten().map(|(value, _)| value);
+    word.strip_suffix("[0]").or(tagged).unwrap_or(word)
 }
 
 impl<'a> Reader<'a> {

@@ -58,7 +58,9 @@ fn every_layout_gives_the_same_row() {
          1000000000 250000000 float 0 20000 50.00 75.00 0e+00 25000 40.00 60.00 0e+00",
         "bytes N type op time algbw busbw res time algbw busbw res\n\
          1000000000 250000000 float sum 20.000 50.00 75.00 2e-07 25.000 40.00 60.00 2e-07",
+        "[1,0]<stdout>:1000000000 250000000 half sum -1[1,0]<stdout>: 2.0e+04 50.00 75.00 0[1,0]<stdout>: 25000 40.00 60.00 0",
         "[0] 1000000000 250000000 half sum -1[0] 2.0e+04 50.00 75.00 0[0] 25000 40.00 60.00 0",
+        "[1,0]<stdout>:1000000000 250000000 half sum -1[1,0]<stdout>: 2.0e+04 50.00 75.00 0[1,0]<stdout>: 25000 40.00 60.00 0",
         "[0] 1000000000 250000000 half sum -1 [0] 2.0e+04 50.00 75.00 0 [0] 25000 40.00 60.00 0",
         "1000000000 250000000 float sum -1 20000 50.00 75.00 0 25000 40.00 60.00 0 2026-01-01 10:00:00",
         "size count type redop root time algbw busbw #wrong min max p99 cv time algbw busbw #wrong min max p99 cv\n\

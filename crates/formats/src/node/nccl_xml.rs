@@ -125,7 +125,7 @@ fn visit<'a>(
                 None => nics.push(Device { name, ..here.clone() }),
             }
         }
-        "nvlink" | "xgmi" => {
+        "nvlink" | "xgmi" if get("count") != "0" => {
             let link = (get("target"), get("tclass"), get("count").parse().unwrap_or(0).min(255));
             gpus.last_mut()
                 .filter(|gpu| gpu.links.len() < 2 * MOST_DEVICES)

@@ -34,8 +34,10 @@ impl Benchmark {
             view.key_figure("Share of expected", show::percent(share), "at the largest sizes".into(), Basis::Modelled);
         }
         if !run.missing.is_empty() {
-            let caption = format!("For a prediction, give {}.", show::list(&run.missing, "and"));
-            view.block("What the log leaves unsaid", Content::Nothing).caption(caption);
+            let caption =
+                format!("For a prediction, give {}. In the page they are under More.", show::list(&run.missing, "and"));
+            let block = view.block("What the log leaves unsaid", Content::Nothing).caption(caption);
+            run.missing.iter().fold(block, |block, key| block.input(key));
         }
         if !run.causes.is_empty() {
             let (mut table, mut commands) = (Table::new(&["Cause", "Evidence"]), Vec::new());
@@ -53,11 +55,11 @@ impl Benchmark {
         let bandwidth = |run: &Judged, bytes: f64, seconds: f64| run.bus_factor * bytes / seconds / 1e9;
         let more =
             if self.runs.len() > Ink::SERIES.len() { " The worst run and the four after it are drawn." } else { "" };
-        view.chart("Measured and predicted bandwidth", || {
+        view.chart("Bandwidth over message size", || {
             self.overlay(Axis::linear("Bus bandwidth, GB/s", Quantity::Number), &bandwidth)
         })
         .caption(format!("Each size has the better of its two times.{more}"));
-        view.chart("Measured and predicted time", || {
+        view.chart("Time over message size", || {
             self.overlay(Axis::log("Time", Quantity::Seconds), &|_, _, seconds| seconds)
         });
         if !is_alone {

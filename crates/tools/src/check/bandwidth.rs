@@ -38,10 +38,16 @@ impl Bandwidth {
         let verdict = sweep.judge(topology);
         let name = |pair: &Pair| format!("{}-{}", pair.source, pair.destination);
         let those = |keep: fn(&Pair) -> bool| sweep.pairs.iter().filter(|pair| keep(pair)).map(name).collect();
+        // Once any pair has a rate, one that has none is `null`.
+        let (count, mut cells) =
+            (if sweep.peers().any(|pair| pair.rate().is_some()) { sweep.devices.len() } else { 0 }, Map::new());
+        let ordered = (0..count).flat_map(|from| (0..count).map(move |to| (from, to))).filter(|(from, to)| from != to);
+        cells.extend(ordered.map(|(from, to)| (format!("{from}-{to}"), Value::Null)));
+        cells.extend(sweep.peers().filter_map(|pair| Some((name(pair), pair.rate()?.into()))));
         let bandwidth = Self {
             format: sweep.format.clone(),
             gpus: sweep.devices.len(),
-            cells: sweep.peers().filter_map(|pair| Some((name(pair), pair.rate()?.into()))).collect(),
+            cells,
             suspect_pairs: verdict.pairs.iter().map(|(a, b)| format!("{a}-{b}")).collect(),
             suspect_gpus: verdict.devices,
             suspects: verdict.suspects,
@@ -84,7 +90,8 @@ impl Bandwidth {
             job.warn("suspect", self.headline());
         }
         sweep.notes.iter().for_each(|note| job.warn("unknown", format!("In the rates, {note}.")));
-        let (measured, all) = (self.cells.len(), self.gpus * self.gpus.saturating_sub(1));
+        let (measured, all) =
+            (self.cells.values().filter(|rate| !rate.is_null()).count(), self.gpus * self.gpus.saturating_sub(1));
         if (1..all).contains(&measured) {
             job.warn(
                 "unmeasured",

@@ -24,8 +24,8 @@ pub struct Fleet {
     differing: Vec<Member>,
     #[serde(skip)]
     all: Vec<Member>,
-    #[serde(skip)]
-    shown: usize,
+    /// The node that the other parts describe.
+    pub shown: usize,
 }
 
 #[derive(Clone, Serialize)]
@@ -38,7 +38,7 @@ struct Member {
 }
 
 impl Fleet {
-    pub fn compare(machines: &[Machine], shown: usize, job: &mut Job) -> Option<Self> {
+    pub fn compare(machines: &[Machine], shown: Option<usize>, job: &mut Job) -> Option<Self> {
         machines.get(1)?;
         let member = |(node, machine): (usize, &Machine)| Member {
             node,
@@ -74,6 +74,7 @@ impl Fleet {
                 format!("Copies failed or were corrupted on {}.", show::counted(count, "node")),
             ),
         }
+        let shown = shown.or(differing.first().map(|member| member.node)).unwrap_or(0);
         Some(Self { nodes: machines.len(), differing, all, shown })
     }
 
@@ -105,7 +106,9 @@ impl Fleet {
         } else {
             String::new()
         };
-        view.table("Nodes", table).input("node").caption(format!("Select a node to see it in full.{more}"));
+        view.table("Nodes", table)
+            .input("node")
+            .caption(format!("Select a node, or give its number as the node input, to see it in full.{more}"));
         if self.all.iter().filter(|member| member.worst_share.is_some()).count() > 2 {
             view.chart("Each node against its like", || {
                 let points = |is_odd: bool| {

@@ -31,8 +31,8 @@ inputs! {
         group: Option<String> = Field::new("Group of GPUs", Kind::Text, "none").optional().at(Place::Figure),
         /// Find the best group of this many GPUs.
         group_size: Option<u32> = Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure),
-        /// With several nodes or captures, the one to show in full, counted from 0.
-        node: u32 = Field::count("Show node", 0, 1_000_000, "0").at(Place::Figure),
+        /// With several nodes or captures, the one to show in full, counted from 0; by default the first that stands out.
+        node: Option<u32> = Field::count("Show node", 0, 1_000_000, "auto").optional().at(Place::Figure),
         /// A link to the design that a captured fabric should match.
         design: Option<String> = Field::new("Compare with a design", Kind::Design, "none").optional(),
         /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
@@ -79,11 +79,13 @@ impl Tool for Check {
 
         let fabric = Built::new(evidence.capture.take(), input, job)?;
         let machines = evidence.machines();
-        let Machine { topology, sweep, .. } = match machines.get(input.node as usize) {
+        let fleet = Fleet::compare(&machines, input.node.map(|node| node as usize), job);
+        let shown = fleet.as_ref().map_or(input.node.unwrap_or(0) as usize, |fleet| fleet.shown);
+        let Machine { topology, sweep, .. } = match machines.get(shown) {
             Some(machine) => machine.clone(),
             None if machines.is_empty() => Machine::default(),
             None => {
-                let message = format!("{} is past the last node here, {}", input.node, machines.len() - 1);
+                let message = format!("{shown} is past the last node here, {}", machines.len() - 1);
                 return Err(Refusal::of("node", message).try_values([0]));
             }
         };
@@ -96,7 +98,7 @@ impl Tool for Check {
         let hints = if sample.is_some() { input.hints.with_sample() } else { input.hints.clone() };
         Ok(Self {
             benchmark: Benchmark::new(&evidence.runs, &hints, job),
-            fleet: Fleet::compare(&machines, input.node as usize, job),
+            fleet,
             topology: topology.map(|topology| Node::new(topology, input, job)).transpose()?,
             fabric,
             bandwidth: sweep.map(|sweep| Bandwidth::new(sweep, topology, job)),

@@ -78,12 +78,16 @@ impl Subject {
             let without = if others.is_empty() { "none".into() } else { others.join(",") };
             let refuse =
                 |why: String| Refusal::of("fail", format!("{} {why}", show::quoted(item))).try_values([&without]);
-            let failure = item
-                .parse()
-                .map_err(|()| refuse("is not a part, such as spine0, leaf0:40, leaf0-spine0 or rail3".into()))?;
+            let failure = item.parse().map_err(|()| {
+                refuse(format!(
+                    "is not a part, such as spine0, leaf0:40, leaf0-spine0 or rail3{}",
+                    subject.renamed(item)
+                ))
+            })?;
             if !subject.damage.add(&subject.graph, failure, subject.planes) {
-                return Err(refuse(format!("is not in this fabric{}", subject.hint(failure))));
+                return Err(refuse(format!("is not in this fabric{}{}", subject.hint(failure), subject.renamed(item))));
             }
+            subject.say_which(failure, job);
             subject.failures.push(failure);
         }
         Ok(subject)
@@ -99,7 +103,7 @@ impl Subject {
         job.info(
             "captured",
             format!(
-                "This is the captured fabric, not the design. Each node is taken to have {}.",
+                "This is the captured fabric, not the design. Its devices are renumbered from 0, and each node is taken to have {}.",
                 show::counted(gpus, "GPU")
             ),
         );
@@ -129,13 +133,14 @@ impl Subject {
     }
 
     /// The endpoint that `text`, the value of `input`, names. A bare node means its first port.
-    pub fn endpoint(&self, input: &str, text: &str) -> Result<u32, Refusal> {
+    pub fn endpoint(&self, input: &str, text: &str, job: &mut Job) -> Result<u32, Refusal> {
         let refuse = |why: String| Refusal::of(input, format!("{} {why}", show::quoted(text))).try_values(["auto"]);
         let (name, port) = match text.parse() {
             Ok(Failure::Port(name @ Name { kind: Kind::Node, .. }, port)) => (name, Some(port)),
             Ok(Failure::Device(name @ Name { kind: Kind::Node, .. })) => (name, None),
-            _ => return Err(refuse("is not an endpoint, such as node3:1".into())),
+            _ => return Err(refuse(format!("is not an endpoint, such as node3:1{}", self.renamed(text)))),
         };
+        self.say_which(Failure::Device(name), job);
         let found = self
             .graph
             .endpoints()
@@ -203,6 +208,27 @@ impl Subject {
         } else {
             block.open("Restore all", tool, &[("fail", String::new())], false)
         }
+    }
+
+    /// A capture's devices are renumbered, and its own names may look like ours.
+    fn say_which(&self, part: Failure, job: &mut Job) {
+        let (Failure::Device(name) | Failure::Port(name, _) | Failure::Between(name, _)) = part else { return };
+        if let Some(label) = self
+            .graph
+            .find(name)
+            .and_then(|device| self.graph.labels.get(device as usize))
+            .filter(|label| !label.is_empty() && **label != name.to_string())
+        {
+            job.info("renumbered", format!("{name} is the device that the capture calls {}.", show::quoted(label)));
+        }
+    }
+
+    /// Our name for the captured device that calls itself `text`, if there is one.
+    fn renamed(&self, text: &str) -> String {
+        let found = self.graph.labels.iter().position(|label| label.split([' ', ';', ':']).any(|word| word == text));
+        found
+            .map(|device| format!("; the capture's device of that name is {} here", self.graph.name(device as Device)))
+            .unwrap_or_default()
     }
 
     fn hint(&self, failure: Failure) -> String {

@@ -9,8 +9,9 @@ use fabricalc_model::show;
 use serde::Serialize;
 
 use crate::fabric::FabricInput;
-use crate::field::{Field, Kind, Limits};
+use crate::field::{Field, Kind, Limits, Value};
 use crate::inputs::Choice;
+use crate::inputs::FromValue;
 use crate::report::{Basis, Refusal};
 use crate::tool::{About, Group, Job, Tool};
 use crate::view::View;
@@ -78,8 +79,8 @@ inputs! {
         collective: Collective = Field::new("Collective", Kind::Choice(Collective::OPTIONS), "all_reduce"),
         /// For another GPU, take the nearest and give its scale-up rate.
         gpu: Gpu = Field::new("GPU", Kind::Choice(Gpu::OPTIONS), "H100"),
-        /// Nodes that take part.
-        nodes: u32 = Field::count("Nodes", 1, MOST_NODES, "16").doubling(1.0, 4096.0),
+        /// Nodes that take part; by default 16, or all of a design.
+        nodes: Option<u32> = Field::count("Nodes", 1, MOST_NODES, "auto").optional(),
         /// Ranks on each node.
         gpus_per_node: u32 = Field::count("GPUs per node", 1, 1024, "8"),
         /// The NICs that those ranks can use.
@@ -90,8 +91,9 @@ inputs! {
         network: Network = Field::new("Network", Kind::Choice(Network::OPTIONS), "infiniband"),
         /// Message sizes, as in the size column of nccl-tests.
         bytes: Vec<u64> = Field::new("Messages", SIZES, "1KiB,64KiB,1MiB,16MiB,128MiB,1GiB,8GiB"),
-        /// A link to a design. Its node, port rate, leaves and oversubscription replace those given here.
-        design: Option<String> = Field::new("Design", Kind::Design, "none").optional().under(FABRIC),
+        /// A link to a design. Its node, port rate, leaves and oversubscription, and its preset's GPU and network, replace
+        /// those given here.
+        design: Option<String> = Field::new("Design", Kind::Design, "none").optional(),
         /// How far a leaf's host links outnumber its uplinks, as 3 or 3:1.
         oversubscription: f64 = taper("1").under(FABRIC),
         /// Consecutive nodes of the job that share their leaves. By default the design's; without one 1, as when
@@ -116,10 +118,17 @@ impl Input {
             oversubscription: self.oversubscription,
             nvls: self.nvls,
             sharp: self.sharp,
-            ..Cluster::new(self.gpu, self.network, self.nodes, self.gpus_per_node, self.nics_per_node, self.nic_gbps)
+            ..Cluster::new(
+                self.gpu,
+                self.network,
+                self.nodes.unwrap_or(16),
+                self.gpus_per_node,
+                self.nics_per_node,
+                self.nic_gbps,
+            )
         };
         if let Some(link) = &self.design {
-            place(&mut cluster, link, job)?;
+            place(&mut cluster, link, self.nodes, job)?;
         }
         cluster.nodes_per_leaf = self.nodes_per_leaf.unwrap_or(cluster.nodes_per_leaf);
         Ok(cluster)
@@ -127,9 +136,24 @@ impl Input {
 }
 
 /// Puts the job on the first nodes of a design.
-fn place(cluster: &mut Cluster, link: &str, job: &mut Job) -> Result<(), Refusal> {
-    let spec = FabricInput::from_link("design", link)?.spec();
+fn place(cluster: &mut Cluster, link: &str, nodes: Option<u32>, job: &mut Job) -> Result<(), Refusal> {
+    let fabric = FabricInput::from_link("design", link)?;
+    let spec = fabric.spec();
+    let preset = |key| {
+        Value::Text(
+            fabric
+                .preset()
+                .and_then(|preset| preset.pairs().find(|pair| pair.0 == key))
+                .map_or("", |pair| pair.1)
+                .into(),
+        )
+    };
+    cluster.gpu = Gpu::from_value(&preset("gpu")).unwrap_or(cluster.gpu);
+    cluster.network = Network::from_value(&preset("network")).unwrap_or(cluster.network);
     let plan = Plan::new(&spec).map_err(|_| Refusal::of("design", format!("{} does not fit", show::quoted(link))))?;
+    let whole_domains =
+        plan.nodes - if plan.nodes > spec.nodes_per_domain() { plan.nodes % spec.nodes_per_domain() } else { 0 };
+    cluster.nodes = nodes.unwrap_or(whole_domains);
     if cluster.nodes > plan.nodes {
         let why = format!("{} is more than the design's {}", show::count(cluster.nodes), show::count(plan.nodes));
         return Err(Refusal::of("nodes", why).try_values([plan.nodes]));
@@ -184,6 +208,8 @@ pub fn warn_of_two_nodes(cluster: &Cluster, collective: Collective, job: &mut Jo
 
 #[derive(Serialize)]
 pub struct Predict {
+    /// In words, since a design may have replaced some of the inputs.
+    hardware: String,
     ranks: u64,
     bus_factor: f64,
     points: Vec<Point>,
@@ -267,6 +293,7 @@ impl Tool for Predict {
             job.info("beyond-the-logs", "The error band comes from logs of up to four nodes, with no broadcast, reduce or SHARP, and no all-to-all or send/receive between nodes. Here it may be wider.".into());
         }
         Ok(Self {
+            hardware: describe(&cluster),
             ranks: cluster.ranks() as u64,
             bus_factor: collective.bus_factor(cluster.ranks()),
             points: input.bytes.iter().map(|&bytes| Point::new(&cluster, collective, bytes)).collect(),

@@ -78,6 +78,13 @@ impl JobInput {
             );
             return Err(Refusal::of("pp", message).try_values([(shape.layers / interleave).max(1)]));
         }
+        if cp > sequence {
+            return Err(Refusal::of(
+                "cp",
+                format!("{cp} ranks cannot share a sequence of {}", show::counted(sequence, "token")),
+            )
+            .try_values([sequence]));
+        }
         let experts = shape.experts.map_or(1, |experts| experts.count);
         let working: Vec<u32> = divisors(experts).into_iter().filter(|ep| (dp * cp).is_multiple_of(*ep)).collect();
         if !working.contains(&ep) {

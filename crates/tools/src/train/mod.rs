@@ -52,9 +52,11 @@ pub struct Train {
     bytes_per_gpu: Map<String, Value>,
     /// `null` for a dimension that sends nothing.
     tier: Map<String, Value>,
+    /// `null`, like the rate, where failures have stopped the job.
+    step_s: Option<f64>,
+    tokens_per_s: Option<f64>,
     #[serde(flatten)]
     step: Step,
-    tokens_per_s: f64,
     memory: Memory,
     valid_layouts: usize,
     layouts: Vec<Layout>,
@@ -89,6 +91,11 @@ impl Tool for Train {
     const FOLDS: &[Fold] = &[("Fabric", FabricInput::fields), ("Failures", FailInput::fields)];
 
     fn run(input: &Input, findings: &mut Job) -> Result<Self, Refusal> {
+        if input.network == Network::NvLink {
+            let message =
+                "\"nvlink\" is not a fabric's transport; give the size of the NVLink domain as scale-up-gpus".into();
+            return Err(Refusal::of("network", message).try_values(["infiniband"]));
+        }
         let subject = Subject::new(&input.fabric, &input.fail, findings)?;
         let network = subject.network();
         let gpus = subject.gpus(&network);
@@ -119,12 +126,13 @@ impl Tool for Train {
             let transfers = show::counted(step.counts.lost, "transfer");
             findings.fault(
                 "job-stops",
-                format!("The failures cut {transfers}, so the job stops. The times are those of the others."),
+                format!("The failures cut {transfers}, so the job stops. The times below are those of the transfers that are left."),
             );
         }
         if let Some(parts) = &input.fail.fail {
             findings.info("failures", format!("This is with {} failed.", show::quoted(parts)));
         }
+        let step_s = (step.counts.lost == 0).then_some(step.seconds);
         traffic::note(&step.counts, findings);
         Ok(Self {
             ranks: job.ranks(),
@@ -136,7 +144,8 @@ impl Tool for Train {
                 of(dimension).fold(0.0, |sum, stage| sum + stage.bytes_per_gpu).round().into()
             }),
             tier: each(&|dimension| tier(dimension).into()),
-            tokens_per_s: f64::from(job.batch) * f64::from(job.sequence) / step.seconds,
+            step_s,
+            tokens_per_s: step_s.map(|seconds| f64::from(job.batch) * f64::from(job.sequence) / seconds),
             memory: Memory {
                 weights_bytes,
                 optimizer_bytes,
@@ -169,12 +178,13 @@ impl Tool for Train {
     }
 }
 
-/// The step's time alone, without the findings and the alternatives.
-pub fn step_seconds(input: &Input) -> Result<f64, Refusal> {
+/// The step's time and whether the job fits in memory, without the findings and the alternatives.
+pub fn step_seconds(input: &Input) -> Result<(f64, bool), Refusal> {
     let unheard = &mut Job::new(&[], &|_| {});
     let subject = Subject::from(input.fabric.design(unheard)?);
     let network = subject.network();
     let gpus = subject.gpus(&network);
     let job = input.job.job(gpus.count(), unheard)?;
-    Ok(Bench::new(input, &network, gpus).step(&job).seconds)
+    let fits = job.memory().iter().sum::<f64>() <= input.gpu.accelerator().memory_bytes;
+    Ok((Bench::new(input, &network, gpus).step(&job).seconds, fits))
 }

@@ -22,7 +22,7 @@ pub struct Bench<'a> {
 
 #[derive(Serialize)]
 pub struct Step {
-    #[serde(rename = "step_s")]
+    #[serde(skip)]
     pub seconds: f64,
     pub compute_s: f64,
     pub bubble_s: f64,

@@ -19,16 +19,15 @@ pub fn present(train: &Train, input: &Input, view: &mut View) {
     let (ranks, time, exposed) =
         (show::counted(train.ranks, "GPU"), seconds(step.seconds), percent(step.exposed_fraction));
     let fits = if memory.fits { "" } else { " It does not fit in memory." };
-    view.sentence = format!(
-        "{} on {ranks} takes {time} a step, {exposed} of it waiting on communication.{fits}",
-        input.job.model.label()
-    );
-    view.key_figure(
-        "Step",
-        time.clone(),
-        format!("{} tokens a second", show::number(train.tokens_per_s)),
-        Basis::Modelled,
-    );
+    let model = input.job.model.label();
+    if let Some(rate) = train.tokens_per_s {
+        view.sentence =
+            format!("{model} on {ranks} takes {time} a step, {exposed} of it waiting on communication.{fits}");
+        view.key_figure("Step", time.clone(), format!("{} tokens a second", show::number(rate)), Basis::Modelled);
+    } else {
+        view.sentence = format!("{model} on {ranks} stops: the failures cut some of its ranks off.");
+        view.key_figure("Step", "stopped".into(), "until the parts are restored".into(), Basis::Modelled);
+    }
     view.key_figure(
         "Exposed",
         exposed,
@@ -131,7 +130,7 @@ fn present_taperings(train: &Train, input: &Input, view: &mut View) {
         show::ratio(base.oversubscription),
         show::counted(saved(example.switches), "switch")
     );
-    view.say(&verdict);
+    train.step_s.iter().for_each(|_| view.say(&verdict));
     view.chart("Step time against oversubscription", || {
         let points = || train.oversubscription.iter().map(|tapering| (tapering.oversubscription, tapering.step_s));
         let chart = Chart::new(
@@ -143,7 +142,7 @@ fn present_taperings(train: &Train, input: &Input, view: &mut View) {
             .fold(chart.series("step", Stroke::Beaded, points()), |chart, (x, y)| chart.point("yours", x, y))
     })
     .caption("Each point is a fabric designed and loaded afresh, without failures.");
-    let mut table = Table::new(&["Oversubscription", "Switches", "Saved", "Step", "Costs"]);
+    let mut table = Table::new(&["Oversubscription", "Switches", "Switches saved", "Step", "Step longer by"]);
     for tapering in &train.oversubscription {
         let [switches, saved] = [tapering.switches, saved(tapering.switches)].map(show::count);
         let row = table.row([
@@ -170,7 +169,7 @@ fn present_layouts(Train { layouts, valid_layouts, job, step, .. }: &Train, view
         );
         return;
     }
-    let mut table = Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Against yours"]);
+    let mut table = Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Share of your step"]);
     for layout in layouts {
         let degrees = [
             ("tp", layout.tp),

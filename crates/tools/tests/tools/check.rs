@@ -49,6 +49,7 @@ fn every_vendor_gives_the_same_classes() {
         (nvidia, "nvidia-smi-topo"),
         (ROCM, "rocm-smi-topo"),
         (ROCM_JSON, "rocm-smi-json"),
+        (&format!("user@host:~$ {ROCM_JSON}"), "rocm-smi-json"),
         (&amd_smi(), "amd-smi-topology"),
         (XML, "nccl-xml"),
     ];
@@ -166,7 +167,7 @@ fn a_fleet_shows_the_node_that_is_slow_everywhere_and_its_link_names_no_host() {
     let answer = answer(&with_files("check", &[&(0..8).map(report).collect::<String>()]));
     let differing =
         json!([{ "node": 5, "name": "secret5", "worst_share": 0.5, "reasons": ["slower than its like everywhere"] }]);
-    assert_holds(&answer.report.result["fleet"], json!({ "nodes": 8, "differing": differing }));
+    assert_holds(&answer.report.result["fleet"], json!({ "nodes": 8, "shown": 5, "differing": differing }));
     assert_holds(&reopened(&answer).report.result["fleet"]["differing"], json!([{ "node": 5, "name": null }]));
 }
 

@@ -76,7 +76,14 @@ fn an_odd_unequal_bisection_is_marked_approximate() {
 fn refusals_offer_the_nearest_values_that_work() {
     let cases = [
         ("torus?nodes=4000", "nodes: 4,000 is not a whole side to the power 3; try 3375, 4096 or shape 10x20x20"),
-        ("fat-tree?levels=2", "nodes: 4,096 do not fit 2 levels of radix 64: the most is 2,048; try 2048 or levels 3"),
+        (
+            "fat-tree?nodes=4096&levels=2",
+            "nodes: 4,096 do not fit 2 levels of radix 64: the most is 2,048; try 2048 or levels 3",
+        ),
+        (
+            "oversubscription?hosts-per-leaf=8",
+            "senders: 17 is more than the leaf's 8 hosts (senders was not given); try 8 or hosts-per-leaf 17",
+        ),
         ("placement?nodes=1M", "nodes: 1,048,576 nodes of 8 are more than the limit of 1,048,576 ranks; try 131072"),
     ];
     for (text, message) in cases {

@@ -74,7 +74,7 @@ fn frozen_links_keep_their_meaning() {
 #[test]
 fn a_frozen_scenario_opens_whole_and_a_damaged_one_is_named() {
     const FROZEN: &str = include_str!("../frozen/scenario-v1.json");
-    let open = |text: &str| saved::read(&File::text("a.json", text.into())).unwrap();
+    let open = |text: &str| saved::read(&File::text("a.json", text.into())).unwrap().map(|saved| saved.opened);
     let report = open(FROZEN).unwrap().answer(Detail::Report).unwrap().report;
     assert_holds(&report.result, serde_json::json!({ "mapping": "listed", "cross_node": 2, "cross_rail": 0 }));
     assert_eq!(report.findings, []);

@@ -155,3 +155,15 @@ fn a_captured_fabric_carries_what_its_design_does() {
         assert_eq!(reopened(&captured).report.result, captured.report.result);
     }
 }
+
+#[test]
+fn a_stopped_job_has_no_step_time() {
+    assert_holds(&result("train?gpus=512&fail=node0"), json!({ "step_s": null, "tokens_per_s": null }));
+}
+
+#[test]
+fn a_collective_on_a_design_takes_all_of_it_and_its_gpu() {
+    let mut scenario = scenario("predict");
+    scenario.set("design", "#/v1/size?gpus=512&preset=dgx-b300-spectrum-x").unwrap();
+    assert_eq!(answer(&scenario).report.result["hardware"], "64 nodes of 8 B300 with 16 × 400 Gb/s RoCE");
+}

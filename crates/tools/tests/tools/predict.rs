@@ -64,8 +64,11 @@ fn a_design_supplies_the_node_and_the_taper() {
     let typed = result("predict?collective=alltoall&nodes=192&oversubscription=3&nic-gbps=200&nodes-per-leaf=48");
     assert_eq!(answer(&on(tapered, "nodes=192")).report.result, typed);
     assert_eq!(refusal(&on(tapered, "nodes=513")), "nodes: 513 is more than the design's 512; try 512");
-    let rack = result("predict?collective=alltoall&nodes=18&gpus-per-node=4&network=nvlink");
-    assert_eq!(answer(&on("#/v1/size?gpus=1152&preset=gb200-nvl72", "nodes=18")).report.result, rack);
+    let rack = result("predict?collective=alltoall&nodes=18&gpus-per-node=4&network=nvlink&gpu=GB200");
+    assert_eq!(
+        answer(&on("#/v1/size?gpus=1152&preset=gb200-nvl72", "nodes=18")).report.result["points"],
+        rack["points"]
+    );
 }
 
 #[test]
