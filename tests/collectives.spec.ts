@@ -19,7 +19,7 @@ test("a dropped slow log is explained, once its hardware is given", async ({ app
   await app.drop({ "slow.txt": log(48) });
   await expect(app.sentence).toContainText("give network, nics-per-node and nic-gbps");
 
-  await page.locator("summary", { hasText: "What a benchmark log leaves unsaid" }).click();
+  await expect(app.input("network")).toBeVisible();
   await app.input("network").selectOption("infiniband");
   await app.input("nics-per-node").fill("8");
   await app.input("nic-gbps").fill("400");
