@@ -28,7 +28,7 @@ test("a dropped slow log is explained, once its hardware is given", async ({ app
   await expect(app.block("How to confirm each")).toContainText("NCCL_IB_HCA");
   await expect.poll(() => app.colouredPixels()).toBeGreaterThan(100);
 
-  await expect(page).toHaveURL(/data=/);
+  await expect(page).toHaveURL(/nic-gbps=400.*data=/);
   await page.reload();
   await expect(app.figure("Verdict")).toHaveText("slow");
   await page.getByRole("button", { name: "Predict with these rates" }).click();

@@ -45,3 +45,15 @@ test("a typed rank list is scored and comes back from the link", async ({ app, p
   await page.reload();
   await expect(app.input("files")).toHaveValue(/^0 node0 0\n1 node1 0/);
 });
+
+test("the URL catches up with a slider that moves faster than it may be rewritten", async ({ app, page }) => {
+  await app.open("#/v1/staging");
+  await page.getByRole("slider", { name: "PCIe rate slider" }).evaluate(async (slider: HTMLInputElement) => {
+    for (let stop = 0; stop < 60; stop++) {
+      slider.value = String(stop);
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+      await new Promise(requestAnimationFrame);
+    }
+  });
+  await expect(page).toHaveURL(/pcie-gbs=60$/);
+});

@@ -11,7 +11,9 @@ use wasm_bindgen::JsValue;
 use crate::live::effect;
 use crate::state::State;
 
-/// Browsers ignore a page that rewrites its URL as often as a slider moves.
+/// Browsers ignore a page that rewrites its URL as often as a slider moves. So after a burst of writes, which lets
+/// typing show at once, there is one for each pause.
+const BURST: u32 = 20;
 const PAUSE: Duration = Duration::from_millis(150);
 
 /// The URL holds one tool. The others are kept for the life of the tab, so that a reload loses nothing.
@@ -29,19 +31,19 @@ pub fn follow(state: State) {
     if state.embed().is_some() {
         return;
     }
-    let is_pausing = StoredValue::new(false);
+    let recent_writes = StoredValue::new(0);
     effect(move || {
         state.link.track();
-        if !is_pausing.get_value() {
-            is_pausing.set_value(true);
+        if recent_writes.get_value() < BURST {
+            recent_writes.update_value(|writes| *writes += 1);
             replace_url(state);
-            let resume = move || {
-                is_pausing.set_value(false);
-                if hash() != *state.link.read_untracked() {
+            let forget_one = move || {
+                recent_writes.update_value(|writes| *writes -= 1);
+                if recent_writes.get_value() == BURST - 1 && hash() != *state.link.read_untracked() {
                     state.link.notify();
                 }
             };
-            set_timeout(resume, PAUSE);
+            set_timeout(forget_one, PAUSE * recent_writes.get_value());
         }
     });
 }
