@@ -24,6 +24,10 @@ GPU2 PCIE PCIE 0
 ";
 const ROCM_JSON: &str = r#"{"card0": {"(Topology) Numa Node": "0"}, "card1": {"(Topology) Numa Node": "1"}, "card2": {"(Topology) Numa Node": "1"},
 "system": {"(Topology) Link type between DRM devices 0 and 1": "XGMI", "(Topology) Link type between DRM devices 0 and 2": "PCIE", "(Topology) Link type between DRM devices 1 and 2": "PCIE"}}"#;
+const AMD_SMI_JSON: &str = r#"[
+{"gpu": 0, "bdf": "0000:0c:00.0", "links": [{"gpu": 0, "link_type": "SELF"}, {"gpu": 1, "link_type": "XGMI", "num_hops": 1}, {"gpu": 2, "link_type": "PCIE", "num_hops": 3}]},
+{"gpu": 1, "bdf": "0000:1c:00.0", "links": [{"gpu": 2, "link_type": "PCIE", "num_hops": 2}]},
+{"gpu": 2, "bdf": "0000:2c:00.0", "links": []}]"#;
 const XML: &str = r#"<system version="1">
 <cpu numaid="1" affinity="f0"><pci busid="0000:81:00.0" class="0x030200"><gpu dev="2"/></pci>
   <pci busid="0000:82:00.0" class="0x030200"><gpu dev="1"><nvlink target="0000:01:00.0" count="4" tclass="0x030200"/></gpu></pci></cpu>
@@ -51,6 +55,7 @@ fn every_vendor_gives_the_same_classes() {
         (ROCM_JSON, "rocm-smi-json"),
         (&format!("user@host:~$ {ROCM_JSON}"), "rocm-smi-json"),
         (&amd_smi(), "amd-smi-topology"),
+        (AMD_SMI_JSON, "amd-smi-json"),
         (XML, "nccl-xml"),
     ];
     for (text, format) in captures {
