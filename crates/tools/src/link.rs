@@ -72,7 +72,7 @@ impl Opened {
 /// The link to `values`: what differs from the defaults, and every input that a chosen preset sets.
 /// `data` is `Some(None)` for files that were too long to carry.
 pub fn write(tool: &'static Definition, values: &Values, data: Option<Option<&str>>) -> String {
-    let defaults = Scenario::new(tool).values().unwrap_or_default();
+    let defaults = Scenario::new(tool).readable_values();
     let changed = values.0.iter().filter(|(field, value)| value != defaults.value(field.name));
     let presets = changed.flat_map(|(field, value)| [field.preset(value), field.preset(defaults.value(field.name))]);
     let preset_keys: Vec<&str> = presets.flatten().flat_map(Preset::pairs).map(|(key, _)| key).collect();

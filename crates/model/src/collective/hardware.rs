@@ -61,8 +61,4 @@ impl Gpu {
             _ => None,
         }
     }
-
-    pub fn is_amd(self) -> bool {
-        self.generation() == 3
-    }
 }

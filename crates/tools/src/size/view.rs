@@ -83,7 +83,7 @@ fn sentence(Size { survey, design, gpus, .. }: &Size) -> String {
 }
 
 fn prices(input: &Input) -> &'static str {
-    let defaults = crate::scenario::Scenario::new(&crate::TOOLS[0]).values().unwrap_or_default();
+    let defaults = crate::scenario::Scenario::new(&crate::TOOLS[0]).readable_values();
     let prices = [
         ("switch_price", input.switch_price),
         ("cable_price", input.cable_price),
