@@ -51,7 +51,7 @@ fn in_the_form_a_new_preset_replaces_the_old_but_not_other_edits() {
     assert_eq!(scenario, crate::scenario("size?gpus=1152&preset=dgx-h100"));
 }
 
-/// Entries of this file are never edited: they are what users have stored.
+/// Entries of these files are never edited: they are what users have stored.
 #[test]
 fn frozen_links_keep_their_meaning() {
     let frozen: Vec<Value> = serde_json::from_str(include_str!("../frozen/links-v1.json")).unwrap();
@@ -63,7 +63,8 @@ fn frozen_links_keep_their_meaning() {
             tool.about.name
         );
     }
-    for case in frozen {
+    let results: Vec<Value> = serde_json::from_str(include_str!("../frozen/results-v1.json")).unwrap();
+    for case in frozen.iter().chain(&results) {
         let opened = link::open(case["link"].as_str().unwrap());
         assert_eq!(opened.problems, []);
         let report = serde_json::to_value(opened.answer(Detail::Report).unwrap().report).unwrap();

@@ -1,4 +1,4 @@
-//! `predict`, against published plateaus and what follows from the algorithms.
+//! `predict`, against published runs and what follows from the algorithms.
 
 use crate::{answer, codes, refusal, result, scenario};
 
@@ -11,13 +11,22 @@ fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found / expected - 1.0).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
 }
 
-/// From the network chapter of Stas Bekman's "Machine Learning Engineering".
+/// Published runs that no constant of the model was taken from or fitted to. The tolerance is the
+/// error band that the tool states for large messages.
 #[test]
-fn plateaus_match_published_runs() {
-    assert_near(busbw("gpu=B200&nodes=4&network=efa"), 381.8, 0.05);
-    assert_near(busbw("gpu=B200&nodes=1"), 845.67, 0.05);
-    assert_near(busbw("gpu=H200&nodes=1"), 480.0, 0.05);
-    assert_near(busbw("gpu=H200&nodes=1&nvls=off"), 367.0, 0.05);
+fn runs_outside_the_fit_are_within_the_stated_band() {
+    let runs = [
+        // github.com/boeschf/nccl-benchmark-on-alps-2025, at 897cff4
+        ("gpu=GH200&nodes=32&gpus-per-node=4&nics-per-node=4&nic-gbps=200&network=slingshot&bytes=4GiB", 92.343),
+        // github.com/coreweave/nccl-tests, at cb86553
+        ("gpu=H100&nodes=12&bytes=8GiB", 386.56),
+        // github.com/oracle-quickstart/oci-gpu-quickstarts, at 6a0abdc
+        ("collective=alltoall&gpu=MI355X&nodes=2&network=roce", 86.727),
+        ("collective=alltoall&gpu=B300&nodes=2&nics-per-node=16&network=roce&bytes=8GiB", 180.976),
+    ];
+    for (query, measured) in runs {
+        assert_near(busbw(query), measured, 0.12);
+    }
 }
 
 #[test]
