@@ -2,10 +2,10 @@
 
 use fabricalc_figures::drawing::Action;
 use fabricalc_model::read::Unit;
-use fabricalc_tools::field::{Field, Kind, Place, Slider, Value};
+use fabricalc_tools::field::{Accepts, Field, Place, Slider, Value};
 use fabricalc_tools::report::Refusal;
 use fabricalc_tools::scenario::Entry;
-use fabricalc_tools::tool::Group;
+use fabricalc_tools::tool::Question;
 use leptos::html::Details;
 use leptos::prelude::*;
 
@@ -41,7 +41,8 @@ pub fn form() -> AnyView {
         }
         let files = tool.about.files.filter(|_| state.embed().is_none_or(|options| options.offers_files()));
         // A tool that is all about its files leads with them.
-        let (files_first, files_last) = if tool.about.group == Group::Check { (files, None) } else { (None, files) };
+        let (files_first, files_last) =
+            if tool.about.question == Question::Check { (files, None) } else { (None, files) };
         (!main.is_empty() || files.is_some()).then(|| {
             view! {
                 <form class="inputs" aria-label="Inputs" on:submit=|event| event.prevent_default()>
@@ -100,14 +101,14 @@ pub fn field(field: &'static Field) -> AnyView {
     let key = field.key();
     let (id, note_id) = (format!("input-{key}"), format!("note-{key}"));
     let edit = move |event| state.edit(field, &event_target_value(&event));
-    let control = match field.kind {
-        Kind::Flag => view! {
+    let control = match field.accepts {
+        Accepts::Flag => view! {
             <input type="checkbox" id=id.clone() name=key aria-describedby=note_id.clone()
                 prop:checked=Signal::derive(move || value() == Some(Value::Flag(true)))
                 on:change=move |event| state.edit(field, if event_target_checked(&event) { "on" } else { "off" }) />
         }
         .into_any(),
-        Kind::Choice(_) | Kind::Preset(_) => {
+        Accepts::Choice(_) | Accepts::Preset(_) => {
             let unset = field.unset.map(|word| (word, format!("{}{}", word[..1].to_uppercase(), &word[1..])));
             let options =
                 unset.into_iter().chain(field.options().into_iter().map(|(name, label)| (name, label.to_owned())));
@@ -118,7 +119,7 @@ pub fn field(field: &'static Field) -> AnyView {
                 <select id=id.clone() name=key aria-describedby=note_id.clone() on:change=edit>{options.map(option).collect::<Vec<_>>()}</select>
             }.into_any()
         }
-        Kind::Number(_) | Kind::Numbers(_) | Kind::Text | Kind::Design => {
+        Accepts::Number(_) | Accepts::Numbers(_) | Accepts::Text | Accepts::Design => {
             let text = move || {
                 entry
                     .get()
@@ -156,10 +157,10 @@ pub fn field(field: &'static Field) -> AnyView {
         }
     };
     let explain = move || _ = hint.map(|hint| hint.0.set(field.help));
-    let class = match field.kind {
-        Kind::Flag => "field flag",
-        Kind::Number(_) if field.slider.is_some() => "field sliding",
-        Kind::Number(_) => "field",
+    let class = match field.accepts {
+        Accepts::Flag => "field flag",
+        Accepts::Number(_) if field.slider.is_some() => "field sliding",
+        Accepts::Number(_) => "field",
         _ => "field wide",
     };
     view! {
@@ -168,7 +169,7 @@ pub fn field(field: &'static Field) -> AnyView {
             {control}
             {field.slider.map(|stops| slider(state, field, stops, entry))}
             {(field.name == "seed").then(|| button("New seed".into(), Box::new(move || reseed(state, field))))}
-            {(matches!(field.kind, Kind::Design) && state.embed().is_none())
+            {(matches!(field.accepts, Accepts::Design) && state.embed().is_none())
                 .then(|| button("Use the current design".into(), Box::new(move || state.edit(field, &state.current_design()))))}
             <div class="note" id=note_id>{live(note)}<span class="unseen">{field.help}</span></div>
         </div>

@@ -1,7 +1,7 @@
 //! The full page: navigation around one tool.
 
 use fabricalc_tools::scenario::Scenario;
-use fabricalc_tools::tool::{Definition, File, Group};
+use fabricalc_tools::tool::{Definition, File, Question};
 use fabricalc_tools::{TOOLS, saved};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
@@ -20,21 +20,21 @@ pub fn page() -> AnyView {
     files::accept_anywhere(state);
     effect(move || document().set_title(&format!("{} · fabricalc", state.tool.get().about.title)));
     let is_embedding = RwSignal::new(false);
-    let in_group = |group: Group| TOOLS.iter().filter(move |tool| tool.about.group == group);
+    let in_group = |question: Question| TOOLS.iter().filter(move |tool| tool.about.question == group);
     let groups = move || {
         let (current, visited) = (state.tool.get(), state.visited.read());
-        let tab = |group: Group| {
+        let tab = |question: Question| {
             let mut recent = [current].into_iter().chain(visited.iter().rev().map(|(scenario, _)| scenario.tool));
-            let tool = recent.find(|tool| tool.about.group == group).or_else(|| in_group(group).next())?;
-            Some(link_to(state, tool, group.title(), (current.about.group == group).then_some("true")))
+            let tool = recent.find(|tool| tool.about.question == group).or_else(|| in_group(group).next())?;
+            Some(link_to(state, tool, group.title(), (current.about.question == group).then_some("true")))
         };
-        Group::ALL.into_iter().filter_map(tab).collect::<Vec<_>>()
+        Question::ALL.into_iter().filter_map(tab).collect::<Vec<_>>()
     };
     let siblings = move || {
         let current = state.tool.get();
         let link =
             |tool: &'static Definition| link_to(state, tool, tool.about.title, (tool == current).then_some("page"));
-        let links: Vec<_> = in_group(current.about.group).map(link).collect();
+        let links: Vec<_> = in_group(current.about.question).map(link).collect();
         (links.len() > 1).then(|| view! { <nav class="tools" aria-label="Tools">{links}</nav> })
     };
     let save_report = move || {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command, value_parser};
 use fabricalc_tools::TOOLS;
-use fabricalc_tools::field::{Field, Kind, Place};
+use fabricalc_tools::field::{Accepts, Field, Place};
 use fabricalc_tools::tool::Definition;
 
 pub const OPEN: &str = "open";
@@ -60,15 +60,15 @@ fn files(help: &str) -> Arg {
 
 fn flag(field: &Field, place: Place) -> Arg {
     let options: Vec<&str> = field.options().into_iter().map(|(name, _)| name).collect();
-    let (value, range) = match field.kind {
-        Kind::Number(limits) | Kind::Numbers(limits) => {
-            let value = if matches!(field.kind, Kind::Number(_)) { "N" } else { "N,..." };
+    let (value, range) = match field.accepts {
+        Accepts::Number(limits) | Accepts::Numbers(limits) => {
+            let value = if matches!(field.accepts, Accepts::Number(_)) { "N" } else { "N,..." };
             (value, format!("{} to {}; ", limits.unit.write(limits.min), limits.unit.brief(limits.max)))
         }
-        Kind::Choice(_) | Kind::Preset(_) => ("NAME", format!("{}; ", options.join(", "))),
-        Kind::Flag => ("on|off", String::new()),
-        Kind::Design => ("LINK", String::new()),
-        Kind::Text => ("TEXT", String::new()),
+        Accepts::Choice(_) | Accepts::Preset(_) => ("NAME", format!("{}; ", options.join(", "))),
+        Accepts::Flag => ("on|off", String::new()),
+        Accepts::Design => ("LINK", String::new()),
+        Accepts::Text => ("TEXT", String::new()),
     };
     let heading = match place {
         Place::Main => "Inputs",
@@ -77,8 +77,8 @@ fn flag(field: &Field, place: Place) -> Arg {
     };
     let help = format!("{} [{range}default {}]", field.help, field.default);
     let flag = Arg::new(field.name).long(field.key()).value_name(value).help(help).help_heading(heading);
-    match field.kind {
-        Kind::Flag => flag.num_args(0..=1).default_missing_value("on"),
+    match field.accepts {
+        Accepts::Flag => flag.num_args(0..=1).default_missing_value("on"),
         _ => flag.allow_negative_numbers(true),
     }
 }

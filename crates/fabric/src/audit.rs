@@ -3,7 +3,7 @@
 use fabricalc_model::round::at_most;
 use fabricalc_model::show;
 
-use crate::graph::{Graph, Kind, Link, Name, PortSet};
+use crate::graph::{Graph, Link, Name, PortSet, Role};
 use crate::parts::Parts;
 use crate::spec::{Layout, Spec};
 
@@ -33,7 +33,7 @@ pub enum Violation {
 pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     ports(graph, spec)?;
     ratios(graph, spec)?;
-    for (lower, upper) in [(Kind::Leaf, Kind::Spine), (Kind::Spine, Kind::Core)] {
+    for (lower, upper) in [(Role::Leaf, Role::Spine), (Role::Spine, Role::Core)] {
         even_groups(graph, lower, upper)?;
     }
     networks(graph, spec)?;
@@ -41,7 +41,7 @@ pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 }
 
 fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let radix = |switch| if graph.kind(switch) == Kind::Leaf { spec.leaf_ports() } else { spec.radix };
+    let radix = |switch| if graph.role(switch) == Role::Leaf { spec.leaf_ports() } else { spec.radix };
     if let Some(switch) = graph.switches().find(|&switch| u32::from(graph.ports[switch as usize]) > radix(switch)) {
         return Err(Violation::OverRadix(graph.name(switch)));
     }
@@ -55,7 +55,7 @@ fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
                 return Err(Violation::PortUsedTwice(graph.name(device), port));
             }
         }
-        if graph.kind(link.lower).tier() + 1 != graph.kind(link.upper).tier() {
+        if graph.role(link.lower).tier() + 1 != graph.role(link.upper).tier() {
             return Err(Violation::SkippedTier(graph.name(link.lower), graph.name(link.upper)));
         }
     }
@@ -69,9 +69,9 @@ fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     let degrees = graph.degrees();
     let limits =
-        [(Kind::Leaf, Kind::Spine, spec.oversubscription), (Kind::Spine, Kind::Core, spec.core_oversubscription)];
-    for (kind, _, limit) in limits.into_iter().filter(|&(_, above, _)| graph.count(above) > 0) {
-        for switch in graph.devices(kind) {
+        [(Role::Leaf, Role::Spine, spec.oversubscription), (Role::Spine, Role::Core, spec.core_oversubscription)];
+    for (role, _, limit) in limits.into_iter().filter(|&(_, above, _)| graph.count(above) > 0) {
+        for switch in graph.devices(role) {
             let degree = degrees[switch as usize];
             if degree.up == 0 {
                 return Err(Violation::UnevenLinks(graph.name(switch)));
@@ -85,7 +85,7 @@ fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 }
 
 /// Between two tiers, each switch must reach every upper switch of its group, and all pairs by as many links.
-fn even_groups(graph: &Graph, lower: Kind, upper: Kind) -> Result<(), Violation> {
+fn even_groups(graph: &Graph, lower: Role, upper: Role) -> Result<(), Violation> {
     let mut groups = Parts::joined_by(graph, &[upper.tier()]);
     let mut group_size = vec![0; graph.ports.len()];
     for switch in graph.devices(upper) {
@@ -128,7 +128,7 @@ fn networks(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 /// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each plane.
 fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     match spec.layout {
-        _ if graph.count(Kind::Spine) == 0 => Ok(()),
+        _ if graph.count(Role::Spine) == 0 => Ok(()),
         Layout::Rail | Layout::RailOnly => one_label_each(graph, |link| (link.upper, link.lower_port.into())),
         Layout::TopOfRack => one_label_each(graph, |link| {
             (link.lower * spec.planes + u32::from(link.lower_port) % spec.planes, link.upper)
@@ -139,7 +139,7 @@ fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 /// Node links that `classify` gives the same key must get the same label.
 fn one_label_each(graph: &Graph, mut classify: impl FnMut(&Link) -> (u32, u32)) -> Result<(), Violation> {
     const UNSEEN: u32 = u32::MAX;
-    let (nodes, mut labels) = (graph.devices(Kind::Node), vec![UNSEEN; graph.ports.len()]);
+    let (nodes, mut labels) = (graph.devices(Role::Node), vec![UNSEEN; graph.ports.len()]);
     for link in graph.links.iter().filter(|link| nodes.contains(&link.lower)) {
         let (key, label) = classify(link);
         if labels.len() <= key as usize {

@@ -3,7 +3,7 @@
 use fabricalc_model::round;
 use serde::Serialize;
 
-use crate::graph::{Graph, Kind, PortSet};
+use crate::graph::{Graph, PortSet, Role};
 
 /// How logical ports are packaged, and the figures for one of each part.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,17 +59,17 @@ pub fn bill(graph: &Graph, radix: u32, catalogue: &Catalogue) -> Bill {
     let (node_cages, cages) = cages_in_use(graph, catalogue);
     let mut links = [0u32; 3];
     for bundle in graph.bundles() {
-        links[graph.kind(bundle[0].lower).tier()] += bundle.len() as u32;
+        links[graph.role(bundle[0].lower).tier()] += bundle.len() as u32;
     }
     let cables = links.map(|links| links.div_ceil(catalogue.links_per_cable));
-    let switches = |item, kind| {
-        let ports = graph.devices(kind).next().map_or(0, |first| graph.ports[first as usize]);
-        (item, graph.count(kind), catalogue.switch.share(f64::from(ports) / f64::from(radix)))
+    let switches = |item, role| {
+        let ports = graph.devices(role).next().map_or(0, |first| graph.ports[first as usize]);
+        (item, graph.count(role), catalogue.switch.share(f64::from(ports) / f64::from(radix)))
     };
     let items = [
-        switches("Leaf switches", Kind::Leaf),
-        switches("Spine switches", Kind::Spine),
-        switches("Core switches", Kind::Core),
+        switches("Leaf switches", Role::Leaf),
+        switches("Spine switches", Role::Spine),
+        switches("Core switches", Role::Core),
         ("Switch transceivers", cages, catalogue.switch_transceiver),
         ("Node transceivers", node_cages, catalogue.node_transceiver),
         ("Cables, node to leaf", cables[0], catalogue.cable),

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::graph::{Device, Graph, Kind, Link, Name};
+use crate::graph::{Device, Graph, Link, Name, Role};
 
 /// As people write them: `spine0`, `leaf0:40`, `leaf0-spine0`, `rail3`, `plane1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Damage {
     /// Says whether the graph has such a part. `planes` is how many a node's ports alternate between.
     pub fn add(&mut self, graph: &Graph, failure: Failure, planes: u16) -> bool {
         let find = |name| graph.find(name).unwrap_or(Device::MAX);
-        let nodes = graph.devices(Kind::Node);
+        let nodes = graph.devices(Role::Node);
         let found = match failure {
             Failure::Device(name) => return graph.find(name).map(|device| self.kill_device(graph, device)).is_some(),
             Failure::Port(name, port) => {

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 /// Devices are stored in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Role {
     Node,
     Manager,
     Leaf,
@@ -14,7 +14,7 @@ pub enum Kind {
     Core,
 }
 
-impl Kind {
+impl Role {
     pub const ALL: [Self; 5] = [Self::Node, Self::Manager, Self::Leaf, Self::Spine, Self::Core];
     pub const SWITCHES: [Self; 3] = [Self::Leaf, Self::Spine, Self::Core];
 
@@ -31,13 +31,13 @@ impl Kind {
 /// A device as people write it: `spine12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Name {
-    pub kind: Kind,
+    pub role: Role,
     pub index: u32,
 }
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.kind.name(), self.index)
+        write!(f, "{}{}", self.role.name(), self.index)
     }
 }
 
@@ -46,8 +46,8 @@ impl FromStr for Name {
 
     fn from_str(text: &str) -> Result<Self, ()> {
         let text = text.trim().to_ascii_lowercase();
-        let named = |kind: Kind| Some(Self { kind, index: text.strip_prefix(kind.name())?.trim().parse().ok()? });
-        Kind::ALL.into_iter().find_map(named).ok_or(())
+        let named = |role: Role| Some(Self { role, index: text.strip_prefix(role.name())?.trim().parse().ok()? });
+        Role::ALL.into_iter().find_map(named).ok_or(())
     }
 }
 
@@ -79,9 +79,9 @@ impl Degree {
 
 #[derive(Clone, Debug)]
 pub struct Graph {
-    /// Where each kind's devices start, and after the last kind their total.
+    /// Where each role's devices start, and after the last role their total.
     starts: [Device; 6],
-    kinds: Vec<Kind>,
+    roles: Vec<Role>,
     /// The logical ports that each device has, used or not.
     pub ports: Vec<u16>,
     /// The nodes' links come first, in order of node and port.
@@ -95,44 +95,44 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Unwired devices: for each [`Kind`] in order, how many and with how many ports.
+    /// Unwired devices: for each [`Role`] in order, how many and with how many ports.
     pub fn new(devices: [(u32, u32); 5], port_gbps: f64) -> Self {
         let (mut starts, mut ports) = ([0; 6], Vec::new());
-        for (kind, (count, ports_each)) in devices.into_iter().enumerate() {
-            starts[kind + 1] = starts[kind] + count;
-            ports.resize(starts[kind + 1] as usize, ports_each as u16);
+        for (role, (count, ports_each)) in devices.into_iter().enumerate() {
+            starts[role + 1] = starts[role] + count;
+            ports.resize(starts[role + 1] as usize, ports_each as u16);
         }
-        let kinds = Kind::ALL
+        let roles = Role::ALL
             .into_iter()
             .zip(devices)
-            .flat_map(|(kind, (count, _))| std::iter::repeat_n(kind, count as usize))
+            .flat_map(|(role, (count, _))| std::iter::repeat_n(role, count as usize))
             .collect();
-        Self { starts, kinds, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
+        Self { starts, roles, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
     }
 
-    pub fn devices(&self, kind: Kind) -> Range<Device> {
-        self.starts[kind as usize]..self.starts[kind as usize + 1]
+    pub fn devices(&self, role: Role) -> Range<Device> {
+        self.starts[role as usize]..self.starts[role as usize + 1]
     }
 
-    pub fn count(&self, kind: Kind) -> u32 {
-        self.devices(kind).len() as u32
+    pub fn count(&self, role: Role) -> u32 {
+        self.devices(role).len() as u32
     }
 
     pub fn switches(&self) -> Range<Device> {
-        self.starts[Kind::Leaf as usize]..self.starts[5]
+        self.starts[Role::Leaf as usize]..self.starts[5]
     }
 
-    pub fn kind(&self, device: Device) -> Kind {
-        self.kinds[device as usize]
+    pub fn role(&self, device: Device) -> Role {
+        self.roles[device as usize]
     }
 
     pub fn name(&self, device: Device) -> Name {
-        let kind = self.kind(device);
-        Name { kind, index: device - self.starts[kind as usize] }
+        let role = self.role(device);
+        Name { role, index: device - self.starts[role as usize] }
     }
 
     pub fn find(&self, name: Name) -> Option<Device> {
-        self.devices(name.kind).nth(name.index as usize)
+        self.devices(name.role).nth(name.index as usize)
     }
 
     /// For each port of `device`, the device and port at the other end of its link.
@@ -150,7 +150,7 @@ impl Graph {
 
     /// The links of nodes.
     pub fn endpoints(&self) -> &[Link] {
-        &self.links[..self.links.partition_point(|link| link.lower < self.count(Kind::Node))]
+        &self.links[..self.links.partition_point(|link| link.lower < self.count(Role::Node))]
     }
 
     /// A link's rate as a share of line rate.
@@ -160,7 +160,7 @@ impl Graph {
 
     /// 0 for a link below a leaf, 1 below a spine and 2 below a core.
     pub fn tier_of_link(&self, link: usize) -> usize {
-        self.kind(self.links[link].upper).tier() - 1
+        self.role(self.links[link].upper).tier() - 1
     }
 
     /// A device's name, and in a captured fabric its own as well.

@@ -1,6 +1,6 @@
 //! The blocks, banks and groups of one network, found from its links alone.
 
-use crate::graph::{Device, Graph, Kind};
+use crate::graph::{Device, Graph, Role};
 use crate::parts::Parts;
 
 #[derive(Clone, Debug)]
@@ -32,11 +32,11 @@ impl Outline {
     /// The outline of the network that holds the switch `within`, or of the first.
     pub fn new(graph: &Graph, within: Option<Device>) -> Self {
         let mut whole = Parts::joined_by(graph, &[2, 3]);
-        let networks: Vec<Device> = graph.devices(Kind::Leaf).filter(|&leaf| whole.of(leaf) == leaf).collect();
+        let networks: Vec<Device> = graph.devices(Role::Leaf).filter(|&leaf| whole.of(leaf) == leaf).collect();
         let root = whole.of(within.unwrap_or(graph.switches().start));
         let network = networks.iter().position(|&first| first == root).unwrap_or(0);
         let [leaves, spines, cores] =
-            Kind::SWITCHES.map(|kind| graph.devices(kind).filter(|&d| whole.of(d) == root).collect::<Vec<_>>());
+            Role::SWITCHES.map(|role| graph.devices(role).filter(|&d| whole.of(d) == root).collect::<Vec<_>>());
 
         let first_switch = graph.switches().start;
         let mut first_leaf = vec![None; first_switch as usize];
@@ -44,11 +44,11 @@ impl Outline {
         for link in graph.links.iter().filter(|link| link.lower < first_switch && whole.of(link.upper) == root) {
             let first = *first_leaf[link.lower as usize].get_or_insert(link.upper);
             // A manager may hang off any leaves without making them one block.
-            if graph.kind(link.lower) == Kind::Node {
+            if graph.role(link.lower) == Role::Node {
                 blocks.join(first, link.upper);
             }
         }
-        let mut hosts = vec![Vec::new(); graph.count(Kind::Leaf) as usize];
+        let mut hosts = vec![Vec::new(); graph.count(Role::Leaf) as usize];
         for (host, leaf) in (0..).zip(first_leaf).filter_map(|(host, leaf)| Some((host, leaf?))) {
             hosts[(blocks.of(leaf) - first_switch) as usize].push(host);
         }

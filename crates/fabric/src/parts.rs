@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::graph::{Device, Graph, Kind};
+use crate::graph::{Device, Graph, Role};
 
 pub struct Parts {
     parent: Vec<Device>,
@@ -18,10 +18,10 @@ impl Parts {
     pub fn joined_by(graph: &Graph, tiers: &[usize]) -> Self {
         let mut parts = Self::apart(graph);
         let first_switch = graph.switches().start;
-        let is_used = Kind::ALL.map(|kind| tiers.contains(&kind.tier()));
+        let is_used = Role::ALL.map(|role| tiers.contains(&role.tier()));
         for link in &graph.links {
             let is_new = || parts.parent[link.lower as usize] != parts.parent[link.upper as usize];
-            if link.lower >= first_switch && is_used[graph.kind(link.upper) as usize] && is_new() {
+            if link.lower >= first_switch && is_used[graph.role(link.upper) as usize] && is_new() {
                 parts.join(link.lower, link.upper);
             }
         }

@@ -1,6 +1,6 @@
 //! Shortest paths from one switch, counted with and without parallel links.
 
-use crate::network::Network;
+use crate::live::LiveFabric;
 
 pub struct Paths {
     /// For each switch; `None` where it cannot be reached.
@@ -19,12 +19,12 @@ pub struct Reach {
 const MOST_PATHS: u64 = (1 << 53) - 1;
 
 impl Paths {
-    pub fn from(network: &Network, source: u32) -> Self {
-        let mut reach = vec![None; network.switches()];
+    pub fn from(fabric: &LiveFabric, source: u32) -> Self {
+        let mut reach = vec![None; fabric.switches()];
         reach[source as usize] = Some(Reach { hops: 1, switch_paths: 1, link_paths: 1 });
         let (mut queue, mut done) = (vec![source], 0);
         while let Some((&switch, Some(here))) = queue.get(done).map(|switch| (switch, reach[*switch as usize])) {
-            for next in network.neighbours(switch) {
+            for next in fabric.neighbours(switch) {
                 let there = reach[next.switch as usize].get_or_insert_with(|| {
                     queue.push(next.switch);
                     Reach { hops: here.hops + 1, switch_paths: 0, link_paths: 0 }
@@ -44,14 +44,14 @@ impl Paths {
     }
 
     /// For each switch on a shortest path to `target`, its place along it, from 1.
-    pub fn towards(&self, network: &Network, target: u32) -> Vec<Option<u32>> {
+    pub fn towards(&self, fabric: &LiveFabric, target: u32) -> Vec<Option<u32>> {
         let hops = |switch: u32| self.reach[switch as usize].map(|reach| reach.hops);
         let (mut places, mut stack) = (vec![None; self.reach.len()], vec![target]);
         while let Some(switch) = stack.pop() {
             if let (None, Some(place)) = (places[switch as usize], hops(switch)) {
                 places[switch as usize] = Some(place);
                 stack.extend(
-                    network
+                    fabric
                         .neighbours(switch)
                         .iter()
                         .map(|next| next.switch)

@@ -3,27 +3,27 @@
 use fabricalc_model::placement::{self, Mapping};
 use fabricalc_model::random::Random;
 
-use crate::graph::Kind;
+use crate::graph::Role;
+use crate::live::LiveFabric;
 use crate::load::{Flow, Mesh, Traffic};
-use crate::network::Network;
 
 /// An all-to-all that needs relaying is sampled down to this many partners for each GPU.
 pub const RELAYED_PARTNERS: usize = 15;
 
-fn parts(network: &Network) -> Vec<Vec<u32>> {
-    network.by_part(0..network.graph.endpoints().len() as u32)
+fn parts(fabric: &LiveFabric) -> Vec<Vec<u32>> {
+    fabric.by_part(0..fabric.graph.endpoints().len() as u32)
 }
 
 /// Every endpoint sends equally to every other that it can reach.
-pub fn uniform(network: &Network) -> Traffic {
+pub fn uniform(fabric: &LiveFabric) -> Traffic {
     let mesh = |part: Vec<u32>| Mesh::new(part.into_iter().map(|endpoint| (endpoint, endpoint)).collect(), 1.0);
-    Traffic { meshes: parts(network).into_iter().filter_map(mesh).collect(), ..Traffic::default() }
+    Traffic { meshes: parts(fabric).into_iter().filter_map(mesh).collect(), ..Traffic::default() }
 }
 
 /// Every endpoint sends to one other, and hears from one.
-pub fn permutation(network: &Network, seed: u32) -> Traffic {
+pub fn permutation(fabric: &LiveFabric, seed: u32) -> Traffic {
     let (mut random, mut traffic) = (Random::new(seed), Traffic::default());
-    for mut part in parts(network).into_iter().filter(|part| part.len() > 1) {
+    for mut part in parts(fabric).into_iter().filter(|part| part.len() > 1) {
         random.shuffle(&mut part);
         traffic.flows.extend(part.iter().zip(part.iter().cycle().skip(1)).map(|(&from, &to)| Flow {
             from,
@@ -35,11 +35,11 @@ pub fn permutation(network: &Network, seed: u32) -> Traffic {
 }
 
 /// Up to `senders` endpoints of other nodes, drawn at random, all send to `target`.
-pub fn incast(network: &Network, target: u32, senders: usize, seed: u32) -> Traffic {
-    let node = |endpoint: u32| network.graph.links[endpoint as usize].lower;
-    let all = 0..network.graph.endpoints().len() as u32;
+pub fn incast(fabric: &LiveFabric, target: u32, senders: usize, seed: u32) -> Traffic {
+    let node = |endpoint: u32| fabric.graph.links[endpoint as usize].lower;
+    let all = 0..fabric.graph.endpoints().len() as u32;
     let mut others: Vec<u32> =
-        all.filter(|&other| node(other) != node(target) && network.connects(other, target)).collect();
+        all.filter(|&other| node(other) != node(target) && fabric.connects(other, target)).collect();
     Random::new(seed).shuffle(&mut others);
     Traffic {
         flows: others.into_iter().take(senders).map(|from| Flow { from, to: target, amount: 1.0 }).collect(),
@@ -49,7 +49,7 @@ pub fn incast(network: &Network, target: u32, senders: usize, seed: u32) -> Traf
 
 /// The GPUs of a fabric, numbered node by node. Each has an equal share of its node's ports, and sends at their rate.
 pub struct Gpus<'a> {
-    network: &'a Network<'a>,
+    fabric: &'a LiveFabric<'a>,
     pub per_node: u32,
     pub per_domain: u32,
     /// Where each node's endpoints start, and after the last their total.
@@ -77,11 +77,11 @@ impl Exchange {
 }
 
 impl<'a> Gpus<'a> {
-    pub fn new(network: &'a Network, per_node: u32, per_domain: u32) -> Self {
-        let mut starts = vec![0; network.graph.count(Kind::Node) as usize + 1];
-        network.graph.endpoints().iter().for_each(|link| starts[link.lower as usize + 1] += 1);
+    pub fn new(fabric: &'a LiveFabric, per_node: u32, per_domain: u32) -> Self {
+        let mut starts = vec![0; fabric.graph.count(Role::Node) as usize + 1];
+        fabric.graph.endpoints().iter().for_each(|link| starts[link.lower as usize + 1] += 1);
         (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        Self { network, per_node, per_domain, starts }
+        Self { fabric, per_node, per_domain, starts }
     }
 
     pub fn count(&self) -> u32 {
@@ -95,10 +95,10 @@ impl<'a> Gpus<'a> {
     /// Every GPU sends equally to every GPU outside its domain. Each network carries its ports' share, which in a
     /// rail-only fabric is what relaying comes to.
     pub fn all_to_all(&self) -> Traffic {
-        let domain = |endpoint: u32| self.domain(self.network.graph.links[endpoint as usize].lower * self.per_node);
+        let domain = |endpoint: u32| self.domain(self.fabric.graph.links[endpoint as usize].lower * self.per_node);
         let mesh =
             |part: Vec<u32>| Mesh::new(part.into_iter().map(|endpoint| (endpoint, domain(endpoint))).collect(), 1.0);
-        Traffic { meshes: parts(self.network).into_iter().filter_map(mesh).collect(), ..Traffic::default() }
+        Traffic { meshes: parts(self.fabric).into_iter().filter_map(mesh).collect(), ..Traffic::default() }
     }
 
     /// One ring through all the GPUs, in rank order.
@@ -132,7 +132,7 @@ impl<'a> Gpus<'a> {
         let ports = self.ports(group[0]).len() as u32;
         let lane = |lane: u32| group.iter().map(move |&gpu| (self.ports(gpu).start + lane, self.domain(gpu)));
         let is_direct = (0..ports)
-            .all(|i| lane(i).all(|(endpoint, _)| self.network.connects(endpoint, self.ports(group[0]).start + i)));
+            .all(|i| lane(i).all(|(endpoint, _)| self.fabric.connects(endpoint, self.ports(group[0]).start + i)));
         if is_direct && group.iter().all(|&gpu| self.ports(gpu).len() as u32 == ports) {
             let amount = self.rate(group[0]) / f64::from(ports);
             return exchange.traffic.meshes.extend((0..ports).filter_map(|i| Mesh::new(lane(i).collect(), amount)));
@@ -159,8 +159,8 @@ impl<'a> Gpus<'a> {
             let own_first = own.clone().cycle().skip(lane).take(own.len());
             let source = own_first
                 .chain(self.node_ports(from))
-                .find(|&source| self.network.connected_when_healthy(source, target));
-            if let Some(source) = source.filter(|&source| self.network.connects(source, target)) {
+                .find(|&source| self.fabric.connected_when_healthy(source, target));
+            if let Some(source) = source.filter(|&source| self.fabric.connects(source, target)) {
                 exchange.relayed += u64::from(!own.contains(&source));
                 exchange.traffic.flows.push(Flow { from: source, to: target, amount: 0.0 });
             }

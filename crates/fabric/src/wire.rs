@@ -3,7 +3,7 @@
 //! Switches are numbered network by network; leaves block by block, then rail by rail; spines and cores group by group.
 //! A node's ports alternate between the planes. A switch's downlinks take its first ports and its uplinks its last.
 
-use crate::graph::{Device, Graph, Kind, Link};
+use crate::graph::{Device, Graph, Link, Role};
 use crate::plan::{Plan, Top};
 use crate::spec::{MANAGER_LINKS, Spec};
 
@@ -20,7 +20,7 @@ pub fn wire(spec: &Spec, plan: &Plan) -> Graph {
     graph.links.reserve_exact(plan.links(spec) as usize);
     wire_hosts(&mut graph, spec, plan);
 
-    let [first_leaf, first_spine, first_core] = Kind::SWITCHES.map(|kind| graph.devices(kind).start);
+    let [first_leaf, first_spine, first_core] = Role::SWITCHES.map(|role| graph.devices(role).start);
     for leaf in 0..leaves * plan.networks {
         let (network, local) = (leaf / leaves, leaf % leaves);
         let (first, count, place) = match plan.top {
@@ -47,7 +47,7 @@ pub fn wire(spec: &Spec, plan: &Plan) -> Graph {
 /// The fabric manager's links take the ports that the nodes after the last would have had.
 fn wire_hosts(graph: &mut Graph, spec: &Spec, plan: &Plan) {
     let ports_on_leaf = spec.ports_per_node / plan.networks / plan.leaves_per_block;
-    let (first_leaf, leaves) = (graph.devices(Kind::Leaf).start, plan.switches()[0]);
+    let (first_leaf, leaves) = (graph.devices(Role::Leaf).start, plan.switches()[0]);
     // For each port of a node: its leaf in the first block, and its place among the node's ports on that leaf.
     let targets: Vec<(Device, u32)> = (0..spec.ports_per_node)
         .map(|port| (port % plan.networks, port / plan.networks))

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use fabricalc_fabric::audit::{Violation, audit};
 use fabricalc_fabric::capacity::most_gpus;
-use fabricalc_fabric::graph::{Graph, Kind};
+use fabricalc_fabric::graph::{Graph, Role};
 use fabricalc_fabric::plan::{Misfit, Plan};
 use fabricalc_fabric::spec::{Layout, Spec};
 use fabricalc_fabric::survey::survey;
@@ -111,9 +111,9 @@ fn furthest_leaves(graph: &Graph) -> u32 {
                 queue.extend(neighbours[switch].iter().map(|&next| (next, steps + 1)));
             }
         }
-        graph.devices(Kind::Leaf).filter_map(|other| distance[other as usize]).max().unwrap()
+        graph.devices(Role::Leaf).filter_map(|other| distance[other as usize]).max().unwrap()
     };
-    let leaves = graph.devices(Kind::Leaf);
+    let leaves = graph.devices(Role::Leaf);
     from(leaves.start).max(from(leaves.end - 1))
 }
 

@@ -2,10 +2,10 @@
 
 use fabricalc_fabric::failure::Damage;
 use fabricalc_fabric::graph::{Graph, Link};
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ecmp::Hashing;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::load::{Loads, Traffic, ideal};
-use fabricalc_fabric::network::Network;
 use fabricalc_fabric::paths::Paths;
 use fabricalc_fabric::patterns::{self, Gpus};
 use fabricalc_fabric::plan::Plan;
@@ -16,8 +16,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 /// Every shortest path between two switches, link by link, as (link, direction).
-fn every_path(network: &Network, from: u32, to: u32) -> Vec<Vec<(usize, usize)>> {
-    let graph = network.graph;
+fn every_path(fabric: &LiveFabric, from: u32, to: u32) -> Vec<Vec<(usize, usize)>> {
+    let graph = fabric.graph;
     let mut seen = vec![from];
     let mut walks = vec![(from, Vec::new())];
     while !walks.is_empty() && walks.iter().all(|walk| walk.0 != to) {
@@ -27,7 +27,7 @@ fn every_path(network: &Network, from: u32, to: u32) -> Vec<Vec<(usize, usize)>>
             .iter()
             .enumerate()
             .skip(graph.endpoints().len())
-            .filter(|(i, _)| !network.damage.is_dead_link[*i])
+            .filter(|(i, _)| !fabric.damage.is_dead_link[*i])
         {
             for (direction, (a, b)) in [(link.lower, link.upper), (link.upper, link.lower)].into_iter().enumerate() {
                 let onward = walks.iter().filter(|walk| walk.0 == a && !seen.contains(&b));
@@ -40,20 +40,20 @@ fn every_path(network: &Network, from: u32, to: u32) -> Vec<Vec<(usize, usize)>>
     walks.into_iter().filter(|walk| walk.0 == to).map(|walk| walk.1).collect()
 }
 
-fn reference(network: &Network, traffic: &Traffic) -> Vec<[f64; 2]> {
+fn reference(fabric: &LiveFabric, traffic: &Traffic) -> Vec<[f64; 2]> {
     let mut pairs: Vec<_> = traffic.flows.iter().map(|flow| (flow.from, flow.to, flow.amount)).collect();
     for mesh in &traffic.meshes {
         for a in &mesh.members {
             pairs.extend(mesh.members.iter().filter(|b| b.1 != a.1).map(|b| (a.0, b.0, mesh.each)));
         }
     }
-    let links = &network.graph.links;
+    let links = &fabric.graph.links;
     let (mut loads, mut known) = (vec![[0.0; 2]; links.len()], std::collections::BTreeMap::new());
     for (from, to, amount) in pairs {
         loads[from as usize][0] += amount;
         loads[to as usize][1] += amount;
         let leaves = (links[from as usize].upper, links[to as usize].upper);
-        let paths = known.entry(leaves).or_insert_with(|| every_path(network, leaves.0, leaves.1));
+        let paths = known.entry(leaves).or_insert_with(|| every_path(fabric, leaves.0, leaves.1));
         paths.iter().flatten().for_each(|&(link, direction)| loads[link][direction] += amount / paths.len() as f64);
     }
     loads
@@ -100,20 +100,20 @@ proptest! {
     fn the_engine_agrees_with_enumerating_every_path(graph in prop_oneof![designed(), shapeless()], dead in prop::collection::vec(any::<Index>(), 0..6), seed: u32) {
         let mut damage = Damage::none(&graph);
         dead.iter().for_each(|link| *link.get_mut(&mut damage.is_dead_link) = true);
-        let network = Network::new(&graph, damage);
-        let (twins, gpus) = (Twins::new(&network), Gpus::new(&network, 2, 4));
-        for traffic in [patterns::uniform(&network), patterns::permutation(&network, seed), gpus.all_to_all(), gpus.ring(Mapping::Random, seed).traffic] {
-            let (found, expected) = (ideal::route(&network, &twins, &traffic), reference(&network, &traffic));
+        let fabric = LiveFabric::new(&graph, damage);
+        let (twins, gpus) = (Twins::new(&fabric), Gpus::new(&fabric, 2, 4));
+        for traffic in [patterns::uniform(&fabric), patterns::permutation(&fabric, seed), gpus.all_to_all(), gpus.ring(Mapping::Random, seed).traffic] {
+            let (found, expected) = (ideal::route(&fabric, &twins, &traffic), reference(&fabric, &traffic));
             prop_assert!(found.0.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-9));
 
-            let hashed = Hashing::new(&network, &twins, &traffic, 2, seed).route(seed).loads;
+            let hashed = Hashing::new(&fabric, &twins, &traffic, 2, seed).route(seed).loads;
             prop_assert!(is_conserved(&graph, &found) && is_conserved(&graph, &hashed));
             let total = |loads: &[[f64; 2]]| loads.as_flattened().iter().sum::<f64>();
             prop_assert!((total(&hashed.0) - total(&expected)).abs() < 1e-9, "hashed flows take shortest paths");
             prop_assert!(hashed.0.as_flattened().iter().zip(expected.as_flattened()).all(|(&a, &b)| a == 0.0 || b > 0.0));
         }
-        let counted = Paths::from(&network, 0).reach[network.switches() - 1].map_or(0, |reach| reach.link_paths);
-        prop_assert_eq!(counted as usize, every_path(&network, graph.switches().start, graph.switches().end - 1).len());
+        let counted = Paths::from(&fabric, 0).reach[fabric.switches() - 1].map_or(0, |reach| reach.link_paths);
+        prop_assert_eq!(counted as usize, every_path(&fabric, graph.switches().start, graph.switches().end - 1).len());
     }
 }
 
@@ -121,15 +121,15 @@ proptest! {
 fn many_hashed_flows_approach_ideal_spreading() {
     let spec = Spec { gpus: 16, gpus_per_node: 1, ports_per_node: 1, radix: 4, ..Spec::REFERENCE };
     let graph = wire(&spec, &Plan::new(&spec).unwrap());
-    let network = Network::healthy(&graph);
-    let (twins, traffic) = (Twins::new(&network), patterns::permutation(&network, 3));
-    let hashed = Hashing::new(&network, &twins, &traffic, 4096, 1).route(1).loads;
+    let fabric = LiveFabric::healthy(&graph);
+    let (twins, traffic) = (Twins::new(&fabric), patterns::permutation(&fabric, 3));
+    let hashed = Hashing::new(&fabric, &twins, &traffic, 4096, 1).route(1).loads;
     assert!(
         hashed
             .0
             .as_flattened()
             .iter()
-            .zip(reference(&network, &traffic).as_flattened())
+            .zip(reference(&fabric, &traffic).as_flattened())
             .all(|(a, b)| (a - b).abs() < 0.05)
     );
 }

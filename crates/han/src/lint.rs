@@ -2,7 +2,7 @@
 
 use crate::mca::{Mca, module_name};
 use crate::names::{Collective, Component, Level, Version};
-use crate::notes::{Kind, Notes};
+use crate::notes::{Lint, Notes};
 use crate::read::Reading;
 use crate::resolve::{never_consulted, reachable};
 use crate::rules::{Block, Configuration, LevelBlock};
@@ -19,7 +19,7 @@ pub fn lint(reading: &Reading, mca: &Mca) -> Notes {
     for (index, block) in blocks.iter().enumerate() {
         let (name, winner) = (block.collective.name(), last[block.collective.id()]);
         if !block.collective.is_handled() {
-            notes.at(block.line, Kind::NeverConsulted, format_args!("HAN never consults rules for {name}."));
+            notes.at(block.line, Lint::NeverConsulted, format_args!("HAN never consults rules for {name}."));
         } else if winner != index {
             repeated(&mut notes, block.line, name, blocks[winner].line);
         } else {
@@ -30,7 +30,7 @@ pub fn lint(reading: &Reading, mca: &Mca) -> Notes {
         && reachable(blocks, mca, Collective::ALLREDUCE, Level::Global).1
     {
         let parameter = module_name(Collective::ALLREDUCE, Level::Global);
-        notes.add(None, Kind::CrashInAllreduce, format_args!("{CRASH}, as {parameter} does here."));
+        notes.add(None, Lint::CrashInAllreduce, format_args!("{CRASH}, as {parameter} does here."));
     }
     notes
 }
@@ -44,7 +44,7 @@ pub fn crashes(mca: &Mca, collective: Collective, level: Level, component: Compo
 fn repeated(notes: &mut Notes, line: u32, name: &str, winner: u32) {
     let message =
         format_args!("this {name} block is shadowed whole by the one on line {winner}: only the last counts.");
-    notes.at(line, Kind::Shadowed, message);
+    notes.at(line, Lint::Shadowed, message);
 }
 
 fn levels(notes: &mut Notes, blocks: &[Block], block: &Block, mca: &Mca) {
@@ -60,7 +60,7 @@ fn levels(notes: &mut Notes, blocks: &[Block], block: &Block, mca: &Mca) {
         }
         if let Some(why) = never_consulted(blocks, mca, block.collective, level.level) {
             let message = format_args!("{} is never consulted at {name}: {why}.", block.collective.name());
-            notes.at(level.line, Kind::NeverConsulted, message);
+            notes.at(level.line, Lint::NeverConsulted, message);
         }
         order(notes, level, block.collective);
         choices(notes, blocks, block.collective, level.level, mca);
@@ -80,11 +80,11 @@ fn order(notes: &mut Notes, level: &LevelBlock, collective: Collective) {
                 && rule.bytes > 0
             {
                 let message = format_args!("a barrier has 0 bytes, so it never reaches a rule from {}.", rule.bytes);
-                notes.at(rule.line, Kind::NeverConsulted, message);
+                notes.at(rule.line, Lint::NeverConsulted, message);
             }
         }
         if let Some((line, 1)) = later.filter(|_| collective != Collective::BARRIER) {
-            notes.at(line, Kind::Gap, format_args!("the rules start at 1 byte, which leaves 0 to the MCA parameter."));
+            notes.at(line, Lint::Gap, format_args!("the rules start at 1 byte, which leaves 0 to the MCA parameter."));
         }
     }
 }
@@ -95,7 +95,7 @@ fn is_hidden(notes: &mut Notes, noun: &str, (line, size): (u32, u64), later: &mu
         *later = Some((line, size));
         return false;
     };
-    let (kind, fix) = if from == size { (Kind::Shadowed, "remove one") } else { (Kind::Unsorted, "sort the sizes") };
+    let (kind, fix) = if from == size { (Lint::Shadowed, "remove one") } else { (Lint::Unsorted, "sort the sizes") };
     let message = format_args!(
         "the {noun} from {size} is never used: it is shadowed by the one from {from} on line {winner}. \
          The last match wins, so {fix}."
@@ -107,11 +107,11 @@ fn is_hidden(notes: &mut Notes, noun: &str, (line, size): (u32, u64), later: &mu
 fn choices(notes: &mut Notes, blocks: &[Block], collective: Collective, level: Level, mca: &Mca) {
     for (_, rule) in reachable(blocks, mca, collective, level).0.iter().rev() {
         if crashes(mca, collective, level, rule.component) {
-            notes.at(rule.line, Kind::CrashInAllreduce, format_args!("{CRASH}. Use han here."));
+            notes.at(rule.line, Lint::CrashInAllreduce, format_args!("{CRASH}. Use han here."));
         } else if let Some(why) = mca.obstacle(rule.component, collective, level) {
             let name = rule.component.name();
             let message = format_args!("{name} {why}, so the call goes where it would without HAN, normally to tuned.");
-            notes.at(rule.line, Kind::Unusable, message);
+            notes.at(rule.line, Lint::Unusable, message);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 pub const MOST_OF_A_KIND: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum Lint {
     Discarded,
     CrashAtStart,
     CrashInAllreduce,
@@ -23,7 +23,7 @@ pub enum Kind {
     Gap,
 }
 
-impl Kind {
+impl Lint {
     const CODES: [&str; 14] = [
         "discarded",
         "crash-at-start",
@@ -53,7 +53,7 @@ impl Kind {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
-    pub kind: Kind,
+    pub lint: Lint,
     /// `None` for what concerns the whole file, or an MCA parameter.
     pub line: Option<u32>,
     pub message: String,
@@ -63,21 +63,21 @@ pub struct Note {
 pub struct Notes {
     pub listed: Vec<Note>,
     pub unlisted: u32,
-    counts: [usize; Kind::CODES.len()],
+    counts: [usize; Lint::CODES.len()],
 }
 
 impl Notes {
-    pub(crate) fn at(&mut self, line: u32, kind: Kind, message: fmt::Arguments) {
-        self.add(Some(line), kind, message);
+    pub(crate) fn at(&mut self, line: u32, lint: Lint, message: fmt::Arguments) {
+        self.add(Some(line), lint, message);
     }
 
-    pub(crate) fn add(&mut self, line: Option<u32>, kind: Kind, message: fmt::Arguments) {
-        self.counts[kind as usize] += 1;
-        if self.counts[kind as usize] > MOST_OF_A_KIND {
+    pub(crate) fn add(&mut self, line: Option<u32>, lint: Lint, message: fmt::Arguments) {
+        self.counts[lint as usize] += 1;
+        if self.counts[lint as usize] > MOST_OF_A_KIND {
             self.unlisted += 1;
         } else {
             let place = self.listed.partition_point(|note| note.line <= line);
-            self.listed.insert(place, Note { kind, line, message: fmt::format(message) });
+            self.listed.insert(place, Note { lint, line, message: fmt::format(message) });
         }
     }
 }

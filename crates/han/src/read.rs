@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::names::{self, Algorithm, Collective, Component, Level, Version};
-use crate::notes::{Kind, Notes};
+use crate::notes::{Lint, Notes};
 use crate::rules::{Block, Configuration, LevelBlock, Rule};
 use crate::scan::Scanner;
 use crate::text::quoted;
@@ -34,13 +34,13 @@ pub fn read(bytes: &[u8], version: Version) -> Reading {
     let mut notes = reader.scanner.notes;
     if bytes.contains(&0) {
         // Every other byte would have a note of its own.
-        notes.listed.retain(|note| note.kind.is_fault());
+        notes.listed.retain(|note| note.lint.is_fault());
         notes.unlisted = 0;
         let message = "The file has zero bytes in it, as UTF-16 does, which Open MPI cannot read. Save it as ASCII.";
-        notes.add(None, Kind::Encoding, format_args!("{message}"));
+        notes.add(None, Lint::Encoding, format_args!("{message}"));
     } else if bytes.contains(&b'\r') && !bytes.trim_ascii_end().contains(&b'\n') && bytes.contains(&b'#') {
         let message = "Lines end in CR alone, so Open MPI takes all after the first # as a comment. Save it with LF.";
-        notes.add(None, Kind::Encoding, format_args!("{message}"));
+        notes.add(None, Lint::Encoding, format_args!("{message}"));
     }
     Reading { fate, blocks, notes }
 }
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         if let Some(word) = self.scanner.word() {
             let hint = if word.starts_with(b"@") { "An algorithm needs han and 5.0." } else { "Is a count too low?" };
             let message = format_args!("the counts are used up, so all from {} on is ignored. {hint}", quoted(word));
-            self.scanner.notes.at(self.scanner.last_line, Kind::WrongCount, message);
+            self.scanner.notes.at(self.scanner.last_line, Lint::WrongCount, message);
         }
         Ok(blocks)
     }
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         let (line, size) = (self.scanner.last_line, written as i32);
         if i64::from(size) != written {
             let message = format_args!("the communicator size {written} overflows, and is read as {size}.");
-            self.scanner.notes.at(line, Kind::Overflow, message);
+            self.scanner.notes.at(line, Lint::Overflow, message);
         }
         let (mut rules, mut count) = (Vec::new(), self.count("rule", 0)?);
         while self.begins(&mut count) {
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         if !collective.is_handled() && word != b"default" {
             let (word, name) = (quoted(word), collective.name());
             let message = format_args!("{name} has no algorithms, so {word} crashes Open MPI 5.0 in MPI_Init.");
-            self.scanner.notes.at(self.scanner.last_line, Kind::CrashAtStart, message);
+            self.scanner.notes.at(self.scanner.last_line, Lint::CrashAtStart, message);
             return Err(Fate::Crashes);
         }
         collective.algorithm(word).ok_or_else(|| self.unknown(word, "an algorithm of this collective"))
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
                 None => break,
             };
         }
-        self.scanner.notes.at(line, Kind::StrayText, format_args!("the [ is never closed, and takes in all after it."));
+        self.scanner.notes.at(line, Lint::StrayText, format_args!("the [ is never closed, and takes in all after it."));
         Ok(())
     }
 
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
         let line = self.scanner.last_line;
         if of == 0 {
             let message = format_args!("the {noun} count is read as 0, so the MCA parameter decides here.");
-            self.scanner.notes.at(line, Kind::WrongCount, message);
+            self.scanner.notes.at(line, Lint::WrongCount, message);
         }
         Ok(Count { line, noun, of, begun: 0 })
     }
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
             format!(" It was reading {noun} {begun} of the {of} counted on line {line}.")
         });
         let message = format_args!("{why}. Open MPI discards the whole file and says nothing.{place}");
-        self.scanner.notes.at(self.scanner.last_line, Kind::Discarded, message);
+        self.scanner.notes.at(self.scanner.last_line, Lint::Discarded, message);
         Fate::Discarded
     }
 }

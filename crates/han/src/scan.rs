@@ -1,7 +1,7 @@
 //! Numbers and words as Open MPI takes them from a file with C's `fscanf`, noting what it drops on the way.
 
 use crate::names::Level;
-use crate::notes::{Kind, Notes};
+use crate::notes::{Lint, Notes};
 use crate::text::quoted;
 
 /// The width of the C buffer that holds a word.
@@ -42,7 +42,7 @@ impl<'a> Scanner<'a> {
         if radix == 8 && (value > 7 || self.rest.first().is_some_and(u8::is_ascii_digit)) {
             let written = quoted(&written[..span(written, &|byte| byte.is_ascii_digit())]);
             let message = format_args!("{written} starts with 0, so it is read as octal: {value}. Remove the 0.");
-            self.notes.at(self.line, Kind::Octal, message);
+            self.notes.at(self.line, Lint::Octal, message);
         }
         Some(if is_negative { -value } else { value })
     }
@@ -54,7 +54,7 @@ impl<'a> Scanner<'a> {
         let value = written.map_or(u64::MAX, |value| if is_negative { value.wrapping_neg() } else { value });
         if written != Some(value) {
             let message = format_args!("a negative or oversized message size is read as {value} bytes.");
-            self.notes.at(self.line, Kind::Overflow, message);
+            self.notes.at(self.line, Lint::Overflow, message);
         }
         Some(value)
     }
@@ -106,7 +106,7 @@ impl<'a> Scanner<'a> {
             let message = format_args!(
                 "{name} is skipped where a number is due, so later numbers shift. Open MPI 4.1 needs {id} for this level."
             );
-            self.notes.at(self.line, Kind::LevelName, message);
+            self.notes.at(self.line, Lint::LevelName, message);
         } else if !text.is_empty() {
             let hint = match text {
                 [b'@', ..] => " An algorithm counts only on 5.0, straight after han.",
@@ -114,7 +114,7 @@ impl<'a> Scanner<'a> {
                 _ => "",
             };
             let message = format_args!("{} is skipped where a number is due.{hint}", quoted(text));
-            self.notes.at(self.line, Kind::StrayText, message);
+            self.notes.at(self.line, Lint::StrayText, message);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use fabricalc_model::allreduce::{Job, Winner};
+use fabricalc_model::allreduce::{Setup, Winner};
 use fabricalc_model::show;
 
 use crate::mca::Mca;
@@ -17,7 +17,7 @@ const MOST_BYTES: u64 = 1 << 36;
 /// For each communicator size, the message sizes from which two levels do or do not win.
 type Plan = Vec<(u64, Vec<(u64, bool)>)>;
 
-pub fn generate(job: &Job, version: Version) -> String {
+pub fn generate(job: &Setup, version: Version) -> String {
     let mut text = format!(
         "# HAN rules for Open MPI {}, for nodes of {}.\n# Modelled by fabricalc: a starting point for measurement.\n",
         version.name(),
@@ -44,13 +44,13 @@ pub fn generate(job: &Job, version: Version) -> String {
     text
 }
 
-fn plan(job: &Job) -> Plan {
+fn plan(job: &Setup) -> Plan {
     let mut plan = Plan::new();
     // HAN plays no part on one node, so the rules for two start from one rank.
     for nodes in stops(2, MOST_NODES, &[job.nodes.into(), job.crossover().unwrap_or(0).into()]) {
         let mut rules: Vec<(u64, bool)> = Vec::new();
         for bytes in stops(1, MOST_BYTES, &[job.bytes as u64]) {
-            let wins = Job { nodes: nodes as u32, bytes: bytes as f64, ..*job }.winner() == Winner::TwoLevel;
+            let wins = Setup { nodes: nodes as u32, bytes: bytes as f64, ..*job }.winner() == Winner::TwoLevel;
             match rules.last() {
                 None => rules.push((0, wins)),
                 Some(&(_, before)) if before != wins => rules.push((bytes, wins)),

@@ -14,7 +14,7 @@ pub struct Tier {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Job {
+pub struct Setup {
     pub nodes: u32,
     pub gpus_per_node: u32,
     pub bytes: f64,
@@ -48,7 +48,7 @@ pub fn ring_bytes(bytes: f64, ranks: u64) -> f64 {
     2.0 * bytes * (ranks - 1) as f64 / ranks as f64
 }
 
-impl Job {
+impl Setup {
     pub fn ranks(&self) -> u64 {
         u64::from(self.nodes) * u64::from(self.gpus_per_node)
     }
@@ -108,9 +108,9 @@ mod tests {
 
     prop_compose! {
         fn any_job()(nodes in 1..5000u32, gpus_per_node in 1..17u32, size in 0..34, rates in [1.0..400.0, 1.0..100.0],
-                     step_us in prop::sample::select(&[0.0, 0.5, 3.0, 40.0][..]), phase_us in 0.0..30000.0) -> Job {
+                     step_us in prop::sample::select(&[0.0, 0.5, 3.0, 40.0][..]), phase_us in 0.0..30000.0) -> Setup {
             let (fast, slow) = (Tier { gbs: rates[0], step_us: 1.0 }, Tier { gbs: rates[1], step_us });
-            Job { nodes, gpus_per_node, bytes: 2f64.powi(size), fast, slow, phase_us }
+            Setup { nodes, gpus_per_node, bytes: 2f64.powi(size), fast, slow, phase_us }
         }
     }
 
@@ -118,16 +118,16 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 100, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn both_send_the_same_bytes(job in any_job()) {
-            let (flat, two_level) = (job.flat(), job.two_level());
+        fn both_send_the_same_bytes(setup in any_job()) {
+            let (flat, two_level) = (setup.flat(), setup.two_level());
             prop_assert!(round::same(flat.fast_bytes + flat.slow_bytes, two_level.fast_bytes + two_level.slow_bytes));
             prop_assert!(round::same(two_level.total_bytes, two_level.fast_bytes + two_level.slow_bytes));
         }
 
         #[test]
-        fn the_crossover_matches_a_linear_scan(job in any_job()) {
-            let scanned = (1..=20_000).find(|&nodes| Job { nodes, ..job }.winner() == Winner::TwoLevel);
-            prop_assert_eq!(job.crossover().filter(|&nodes| nodes <= 20_000), scanned);
+        fn the_crossover_matches_a_linear_scan(setup in any_job()) {
+            let scanned = (1..=20_000).find(|&nodes| Setup { nodes, ..setup }.winner() == Winner::TwoLevel);
+            prop_assert_eq!(setup.crossover().filter(|&nodes| nodes <= 20_000), scanned);
         }
     }
 }

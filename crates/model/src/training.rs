@@ -51,7 +51,7 @@ pub struct Job {
 
 /// Which ranks take part in a stage together.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Group {
+pub enum Peers {
     Along(Dimension),
     /// Those that hold the same experts.
     ExpertReplicas,
@@ -61,7 +61,7 @@ pub enum Group {
 #[derive(Clone, Copy, Debug)]
 pub struct Stage {
     pub dimension: Dimension,
-    pub group: Group,
+    pub group: Peers,
     pub collective: Collective,
     /// The size as nccl-tests counts it.
     pub bytes: f64,
@@ -126,7 +126,7 @@ impl Job {
             }));
         };
         let mut along = |dimension, collective, bytes, per_step| {
-            add(dimension, Group::Along(dimension), collective, bytes, per_step)
+            add(dimension, Peers::Along(dimension), collective, bytes, per_step)
         };
         let [tp, cp, pp] = [self.tp, self.cp, self.pp].map(f64::from);
         let (activation, forwards) = (self.activation_bytes(), if self.recompute { 2.0 } else { 1.0 });
@@ -163,7 +163,7 @@ impl Job {
     /// Bytes on the fullest GPU: weights and gradients, optimizer state, and activations.
     pub fn memory(&self) -> [f64; 3] {
         let held = |bytes: f64, is_sharded: bool| {
-            let share = |(group, parameters): (Group, f64)| {
+            let share = |(group, parameters): (Peers, f64)| {
                 parameters / if is_sharded { self.group_size(group).into() } else { 1.0 }
             };
             bytes * self.imbalance() * self.weights().into_iter().map(share).sum::<f64>()
@@ -179,29 +179,29 @@ impl Job {
         ]
     }
 
-    pub fn group_size(&self, group: Group) -> u32 {
+    pub fn group_size(&self, group: Peers) -> u32 {
         match group {
-            Group::Along(Dimension::Dp) => self.dp * self.cp,
-            Group::Along(dimension) => self.degree(dimension),
-            Group::ExpertReplicas => self.dp * self.cp / self.ep,
+            Peers::Along(Dimension::Dp) => self.dp * self.cp,
+            Peers::Along(dimension) => self.degree(dimension),
+            Peers::ExpertReplicas => self.dp * self.cp / self.ep,
         }
     }
 
     /// The ranks of the group that holds rank 0, in rising order. Every other group is this one, shifted.
-    pub fn first_group(&self, group: Group) -> Vec<u32> {
+    pub fn first_group(&self, group: Peers) -> Vec<u32> {
         match group {
-            Group::Along(Dimension::Dp) => self.span(&[Dimension::Cp, Dimension::Dp]),
-            Group::Along(Dimension::Ep) => self.first_group(Group::Along(Dimension::Dp))[..self.ep as usize].to_vec(),
-            Group::ExpertReplicas => {
-                self.first_group(Group::Along(Dimension::Dp)).into_iter().step_by(self.ep as usize).collect()
+            Peers::Along(Dimension::Dp) => self.span(&[Dimension::Cp, Dimension::Dp]),
+            Peers::Along(Dimension::Ep) => self.first_group(Peers::Along(Dimension::Dp))[..self.ep as usize].to_vec(),
+            Peers::ExpertReplicas => {
+                self.first_group(Peers::Along(Dimension::Dp)).into_iter().step_by(self.ep as usize).collect()
             }
-            Group::Along(dimension) => self.span(&[dimension]),
+            Peers::Along(dimension) => self.span(&[dimension]),
         }
     }
 
-    pub fn each_group(&self, group: Group, visit: &mut dyn FnMut(&[u32])) {
+    pub fn each_group(&self, group: Peers, visit: &mut dyn FnMut(&[u32])) {
         let (varying, ep) = (
-            if let Group::Along(own @ (Dimension::Tp | Dimension::Cp | Dimension::Pp)) = group {
+            if let Peers::Along(own @ (Dimension::Tp | Dimension::Cp | Dimension::Pp)) = group {
                 vec![own]
             } else {
                 vec![Dimension::Cp, Dimension::Dp]
@@ -213,11 +213,11 @@ impl Job {
         for base in self.span(&fixed) {
             let ranks: Vec<u32> = first.iter().map(|rank| base + rank).collect();
             match group {
-                Group::Along(Dimension::Ep) => ranks.chunks(ep).for_each(&mut *visit),
-                Group::ExpertReplicas => {
+                Peers::Along(Dimension::Ep) => ranks.chunks(ep).for_each(&mut *visit),
+                Peers::ExpertReplicas => {
                     (0..ep).for_each(|expert| visit(&ranks[expert..].iter().copied().step_by(ep).collect::<Vec<_>>()))
                 }
-                Group::Along(_) => visit(&ranks),
+                Peers::Along(_) => visit(&ranks),
             }
         }
     }
@@ -245,12 +245,12 @@ impl Job {
     }
 
     /// Parameters on a GPU, by the ranks that hold the same ones.
-    fn weights(&self) -> [(Group, f64); 2] {
+    fn weights(&self) -> [(Peers, f64); 2] {
         let split = f64::from(self.tp) * f64::from(self.pp);
         let experts = if self.ep > 1 { self.shape.expert_parameters() } else { 0.0 };
         [
-            (Group::Along(Dimension::Dp), (self.shape.parameters() - experts) / split),
-            (Group::ExpertReplicas, experts / split / f64::from(self.ep)),
+            (Peers::Along(Dimension::Dp), (self.shape.parameters() - experts) / split),
+            (Peers::ExpertReplicas, experts / split / f64::from(self.ep)),
         ]
     }
 }

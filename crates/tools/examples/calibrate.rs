@@ -6,7 +6,7 @@ use std::error::Error;
 use std::fs;
 
 use fabricalc_formats::{benchmark, text};
-use fabricalc_model::collective::{Cluster, Collective, Constants, Gpu, Network};
+use fabricalc_model::collective::{Collective, Communicator, Constants, Gpu, Transport};
 use serde_json::Value;
 
 const LARGE: f64 = (128 << 20) as f64;
@@ -18,7 +18,7 @@ struct Log {
     name: String,
     /// Logs with the same GPU and network are taken for one cluster; a lone node joins the first that has its GPU.
     group: String,
-    cluster: Cluster,
+    communicator: Communicator,
     collective: Collective,
     /// Bytes and out-of-place seconds.
     rows: Vec<(f64, f64)>,
@@ -64,22 +64,22 @@ fn load(folder: &str) -> Result<Vec<Log>, Box<dyn Error>> {
         let runs = benchmark::read(&text::decode(&fs::read(path)?)).map_err(|why| named(&why))?;
         let run = runs.first().ok_or_else(|| named(&"no benchmark"))?;
         let collective = run.collective.ok_or_else(|| named(&"the collective is unclear"))?;
-        let cluster = cluster(&facts).ok_or_else(|| named(&"the hardware is not fully described"))?;
+        let communicator = communicator(&facts).ok_or_else(|| named(&"the hardware is not fully described"))?;
         let rows = run.rows.iter().filter(|row| row.bytes > 0).map(|row| (row.bytes as f64, row.microseconds * 1e-6));
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let group = format!("{:?} {:?}", cluster.gpu, cluster.network);
-        logs.push(Log { name, group, cluster, collective, rows: rows.collect() });
+        let group = format!("{:?} {:?}", communicator.gpu, communicator.network);
+        logs.push(Log { name, group, communicator, collective, rows: rows.collect() });
     }
     for i in 0..logs.len() {
-        let Cluster { gpu, nodes: 1, .. } = logs[i].cluster else { continue };
-        let kin = logs.iter().find(|log| log.cluster.gpu == gpu && log.cluster.nodes > 1);
+        let Communicator { gpu, nodes: 1, .. } = logs[i].communicator else { continue };
+        let kin = logs.iter().find(|log| log.communicator.gpu == gpu && log.communicator.nodes > 1);
         logs[i].group = kin.map_or(format!("{gpu:?}"), |log| log.group.clone());
     }
     if logs.is_empty() { Err(format!("{folder} holds no healthy log").into()) } else { Ok(logs) }
 }
 
-fn cluster(facts: &Value) -> Option<Cluster> {
-    use {Gpu::*, Network::*};
+fn communicator(facts: &Value) -> Option<Communicator> {
+    use {Gpu::*, Transport::*};
     let fact = |key: &str| facts["assumed"].get(key).unwrap_or(&facts[key]);
     let is = |key: &str, name: String| {
         fact(key).as_str().and_then(|text| text.split([' ', '-']).next()).is_some_and(|t| t.eq_ignore_ascii_case(&name))
@@ -91,7 +91,7 @@ fn cluster(facts: &Value) -> Option<Cluster> {
     let (nodes, ranks) = (fact("nodes").as_u64()? as u32, fact("ranks").as_u64()? as u32);
     let network = if nodes == 1 { NvLink } else { network? };
     let nic = |key: &str| if network == NvLink { Some(1.0) } else { fact(key).as_f64() };
-    Some(Cluster::new(gpu, network, nodes, ranks.checked_div(nodes)?, nic("nics_per_node")?, nic("nic_gbps")?))
+    Some(Communicator::new(gpu, network, nodes, ranks.checked_div(nodes)?, nic("nics_per_node")?, nic("nic_gbps")?))
 }
 
 /// The published constants, with the rings' share of the links read from messages of 1 GiB and more. Where switches
@@ -154,7 +154,7 @@ fn fit(logs: &[&Log]) -> Constants {
 
 /// Each row's size, and the relative error in its time.
 fn errors(constants: &Constants, log: &Log) -> Vec<(f64, f64)> {
-    let predicted = |bytes| log.cluster.predict_with(constants, log.collective, bytes).seconds;
+    let predicted = |bytes| log.communicator.predict_with(constants, log.collective, bytes).seconds;
     log.rows.iter().map(|&(bytes, seconds)| (bytes, predicted(bytes) / seconds - 1.0)).collect()
 }
 

@@ -5,11 +5,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::fabric::linked_scenario;
-use crate::field::{Field, Kind};
+use crate::field::{Accepts, Field};
 use crate::inputs::Inputs;
 use crate::report::{Basis, Refusal};
 use crate::scenario::{Detail, Scenario};
-use crate::tool::{About, Fold, Group, Job, Tool};
+use crate::tool::{About, Fold, Job, Question, Tool};
 use crate::train::job::JobInput;
 use crate::view::{Annotate, NONE, Table, View};
 use crate::{find, link, train};
@@ -36,7 +36,7 @@ const MEASURES: [Measure; 12] = [
 ];
 
 const fn design(label: &'static str) -> Field {
-    Field::new(label, Kind::Design, "none").optional()
+    Field::new(label, Accepts::Design, "none").optional()
 }
 
 inputs! {
@@ -78,7 +78,7 @@ impl Tool for Compare {
     const ABOUT: About = About {
         name: "compare",
         title: "Compare designs",
-        group: Group::Design,
+        question: Question::Design,
         summary: "Which of these should I build?",
         examples: &["--a '#/v1/size' --b '#/v1/size?layout=rail-only' --model llama3-405b --pp 16"],
         files: None,

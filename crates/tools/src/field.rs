@@ -15,7 +15,7 @@ pub struct Field {
     pub name: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    pub kind: Kind,
+    pub accepts: Accepts,
     /// Part of what a link means, so it never changes.
     pub default: &'static str,
     /// If the input may be left without a value, the word for that.
@@ -25,7 +25,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum Accepts {
     Number(Limits),
     /// A comma list, in which a comma always separates.
     Numbers(Limits),
@@ -95,12 +95,12 @@ pub enum Value {
 }
 
 impl Field {
-    pub const fn new(label: &'static str, kind: Kind, default: &'static str) -> Self {
-        Self { name: "", label, help: "", kind, default, unset: None, place: Place::Main, slider: None }
+    pub const fn new(label: &'static str, accepts: Accepts, default: &'static str) -> Self {
+        Self { name: "", label, help: "", accepts, default, unset: None, place: Place::Main, slider: None }
     }
 
     pub const fn number(label: &'static str, unit: Unit, min: f64, max: f64, default: &'static str) -> Self {
-        Self::new(label, Kind::Number(Limits { unit, min, max }), default)
+        Self::new(label, Accepts::Number(Limits { unit, min, max }), default)
     }
 
     pub const fn count(label: &'static str, min: u32, max: u32, default: &'static str) -> Self {
@@ -158,23 +158,23 @@ impl Field {
     }
 
     pub fn unit(&self) -> Option<Unit> {
-        match self.kind {
-            Kind::Number(limits) | Kind::Numbers(limits) => Some(limits.unit),
+        match self.accepts {
+            Accepts::Number(limits) | Accepts::Numbers(limits) => Some(limits.unit),
             _ => None,
         }
     }
 
     /// The values of a choice or a preset, with their labels.
     pub fn options(&self) -> Vec<(&'static str, &'static str)> {
-        match self.kind {
-            Kind::Choice(options) => options.to_vec(),
-            Kind::Preset(presets) => presets.iter().map(|preset| (preset.name, preset.label)).collect(),
+        match self.accepts {
+            Accepts::Choice(options) => options.to_vec(),
+            Accepts::Preset(presets) => presets.iter().map(|preset| (preset.name, preset.label)).collect(),
             _ => Vec::new(),
         }
     }
 
     pub fn preset(&self, value: &Value) -> Option<&'static Preset> {
-        let (Kind::Preset(presets), Value::Text(name)) = (self.kind, value) else { return None };
+        let (Accepts::Preset(presets), Value::Text(name)) = (self.accepts, value) else { return None };
         presets.iter().find(|preset| preset.name == name)
     }
 
@@ -184,12 +184,12 @@ impl Field {
         if self.unset.is_some_and(|word| text.is_empty() || text.eq_ignore_ascii_case(word)) {
             return Ok(Value::Unset);
         }
-        match self.kind {
+        match self.accepts {
             _ if text.is_empty() => Err(Refusal::of(&self.key(), "needs a value".into()).try_values([self.default])),
-            Kind::Numbers(_) if text.split(',').nth(LONGEST_LIST).is_some() => {
+            Accepts::Numbers(_) if text.split(',').nth(LONGEST_LIST).is_some() => {
                 Err(refuse(&format!("has more than {} values", show::count(LONGEST_LIST as u64))))
             }
-            Kind::Numbers(limits) => {
+            Accepts::Numbers(limits) => {
                 let items = text.split([',', ';']).map(str::trim).filter(|item| !item.is_empty());
                 let numbers = items.map(|item| self.read_number(item, limits)).collect::<Result<Vec<_>, _>>();
                 // A fix for one item would replace the whole list.
@@ -199,8 +199,8 @@ impl Field {
             _ if text.len() > LONGEST_TEXT => {
                 Err(refuse(&format!("is longer than {} characters", show::count(LONGEST_TEXT as u64))))
             }
-            Kind::Number(limits) => self.read_number(text, limits).map(Value::Number),
-            Kind::Choice(_) | Kind::Preset(_) => {
+            Accepts::Number(limits) => self.read_number(text, limits).map(Value::Number),
+            Accepts::Choice(_) | Accepts::Preset(_) => {
                 let names: Vec<&str> = self.options().into_iter().map(|(name, _)| name).collect();
                 let plain = |name: &str| name.to_ascii_lowercase().replace(['_', '-', ' '], "");
                 match names.iter().find(|name| plain(name) == plain(text)) {
@@ -208,12 +208,12 @@ impl Field {
                     None => Err(Refusal { input: Some(self.key()), ..Refusal::unknown(text, "known", &names) }),
                 }
             }
-            Kind::Flag => match text.to_ascii_lowercase().as_str() {
+            Accepts::Flag => match text.to_ascii_lowercase().as_str() {
                 "on" | "true" | "yes" | "1" => Ok(Value::Flag(true)),
                 "off" | "false" | "no" | "0" => Ok(Value::Flag(false)),
                 _ => Err(refuse("is neither on nor off")),
             },
-            Kind::Text | Kind::Design => Ok(Value::Text(text.to_owned())),
+            Accepts::Text | Accepts::Design => Ok(Value::Text(text.to_owned())),
         }
     }
 

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::field::Field;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 use crate::workload::{GpuInput, ModelInput};
 
@@ -127,7 +127,7 @@ impl Tool for Inference {
     const ABOUT: About = About {
         name: "inference",
         title: "Inference",
-        group: Group::Predict,
+        question: Question::Predict,
         summary: "Should prefill and decode share their GPUs?",
         examples: &["--model llama3-70b --prompt-tokens 8k --kv-link-gbps 100", "--ttft-slo-ms 400 --tpot-slo-ms 50"],
         files: None,

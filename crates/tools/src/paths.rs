@@ -1,7 +1,7 @@
 //! `paths`: the shortest ways between two endpoints.
 
-use fabricalc_fabric::graph::{Device, Kind as DeviceKind};
-use fabricalc_fabric::network::Network;
+use fabricalc_fabric::graph::{Device, Role};
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::outline::Outline;
 use fabricalc_fabric::paths::{Paths as Search, Reach};
 use fabricalc_figures::Ink;
@@ -12,10 +12,10 @@ use serde::Serialize;
 use crate::fabric::FabricInput;
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::subject::{CAPTURE, FAILED, FailInput, NO_CONVERGENCE, Subject};
-use crate::field::{Field, Kind, Place};
+use crate::field::{Accepts, Field, Place};
 use crate::inputs::{Choice, Inputs};
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Fold, Group, Job, Tool};
+use crate::tool::{About, Fold, Job, Question, Tool};
 use crate::view::{Annotate, NONE, Table, View};
 
 const ON_PATH: Paint = Paint::fill(Ink::Accent);
@@ -34,7 +34,7 @@ choices!(Click {
     To: "to" "Ends at that leaf",
 });
 
-choices!(DeviceKind {
+choices!(Role {
     Core: "cores" "Cores",
     Spine: "spines" "Spines",
     Leaf: "leaves" "Leaves",
@@ -45,13 +45,13 @@ inputs! {
         ..fabric: FabricInput,
         ..fail: FailInput,
         /// An endpoint, such as node3:1; by default the first.
-        from: Option<String> = Field::new("From", Kind::Text, "auto").optional(),
+        from: Option<String> = Field::new("From", Accepts::Text, "auto").optional(),
         /// The other endpoint; by default the furthest on the same rail.
-        to: Option<String> = Field::new("To", Kind::Text, "auto").optional(),
+        to: Option<String> = Field::new("To", Accepts::Text, "auto").optional(),
         /// What selecting a switch in the page's drawing does.
-        click: Click = Field::new("Selecting a switch", Kind::Choice(Click::OPTIONS), "fail").at(Place::Figure),
+        click: Click = Field::new("Selecting a switch", Accepts::Choice(Click::OPTIONS), "fail").at(Place::Figure),
         /// A layer to leave out of the drawing. It changes no connectivity.
-        hide: Option<DeviceKind> = Field::new("Hide from the drawing", Kind::Choice(DeviceKind::OPTIONS), "nothing").optional().at(Place::Figure),
+        hide: Option<Role> = Field::new("Hide from the drawing", Accepts::Choice(Role::OPTIONS), "nothing").optional().at(Place::Figure),
     }
 }
 
@@ -88,7 +88,7 @@ impl Tool for Paths {
     const ABOUT: About = About {
         name: "paths",
         title: "Paths",
-        group: Group::Predict,
+        question: Question::Predict,
         summary: "How does one endpoint reach another?",
         examples: &["--from node0:0 --to node1:1", "--to node32:0 --fail spine0"],
         files: Some(CAPTURE),
@@ -104,7 +104,7 @@ impl Tool for Paths {
             telling.iter().rfind(|(kind, _)| *kind != "across rails").or(telling.last()).map_or(from, |&(_, to)| to);
         let to = input.to.as_ref().map_or(Ok(furthest), |text| subject.endpoint("to", text, job))?;
 
-        let pair = |network: &Network, search: &Search, kind, to: u32| {
+        let pair = |network: &LiveFabric, search: &Search, kind, to: u32| {
             let reach = search.reach[network.leaf(to) as usize].filter(|_| network.connects(from, to));
             let Reach { switch_paths, link_paths, .. } =
                 reach.unwrap_or(Reach { hops: 0, switch_paths: 0, link_paths: 0 });
@@ -219,7 +219,7 @@ impl Tool for Paths {
             let mut switches = on_path().filter(move |found| found.1 == place).map(|found| graph.name(found.0));
             switches.next().map(|first| match switches.count() as u64 {
                 0 => first.to_string(),
-                more => format!("any of {}", show::counted(more + 1, first.kind.name())),
+                more => format!("any of {}", show::counted(more + 1, first.role.name())),
             })
         };
         let layers: String =
@@ -280,7 +280,7 @@ impl Look for Drawn<'_> {
         if self.click == Click::Fail {
             return mark;
         }
-        let is_leaf = self.paths.subject.graph.kind(switch) == DeviceKind::Leaf;
+        let is_leaf = self.paths.subject.graph.role(switch) == Role::Leaf;
         let action = is_leaf
             .then(|| self.endpoint_on(switch))
             .flatten()

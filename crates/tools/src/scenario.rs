@@ -5,7 +5,7 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 use serde::{Deserialize, Serialize};
 
-use crate::field::{Field, Kind, Preset, Value};
+use crate::field::{Accepts, Field, Preset, Value};
 use crate::report::{Finding, Level, Refusal, Report};
 use crate::tool::{Definition, File, Job, MAX_FILE_BYTES};
 use crate::view::View;
@@ -82,7 +82,7 @@ impl Scenario {
         let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let text = match value {
             serde_json::Value::Null => field.unset.map(str::to_owned),
-            serde_json::Value::Array(items) if matches!(field.kind, Kind::Numbers(_) | Kind::Text) => {
+            serde_json::Value::Array(items) if matches!(field.accepts, Accepts::Numbers(_) | Accepts::Text) => {
                 Some(items.iter().map(text).collect::<Vec<_>>().join(","))
             }
             _ => Some(text(value)),
@@ -124,7 +124,7 @@ impl Scenario {
     /// Puts a design's link in the first free place for one, or failing that the last.
     pub fn pin(&mut self, link: &str) {
         let places: Vec<Entry> =
-            self.entries().into_iter().filter(|entry| matches!(entry.field.kind, Kind::Design)).collect();
+            self.entries().into_iter().filter(|entry| matches!(entry.field.accepts, Accepts::Design)).collect();
         let place = places.iter().find(|entry| entry.value == Ok(Value::Unset) || entry.text == link).or(places.last());
         place.into_iter().for_each(|entry| self.put(entry.field, Some(link)));
     }
@@ -255,7 +255,7 @@ pub fn too_large(name: &str) -> Refusal {
 }
 
 fn preset_of(field: &Field, text: &str) -> Option<&'static Preset> {
-    matches!(field.kind, Kind::Preset(_)).then(|| field.preset(&field.read(text).ok()?))?
+    matches!(field.accepts, Accepts::Preset(_)).then(|| field.preset(&field.read(text).ok()?))?
 }
 
 /// A scenario crosses to the page's worker with its tool named.

@@ -45,7 +45,7 @@ pub(crate) type Fold = (&'static str, fn() -> Vec<&'static Field>);
 pub struct About {
     pub name: &'static str,
     pub title: &'static str,
-    pub group: Group,
+    pub question: Question,
     /// The question that the tool answers.
     pub summary: &'static str,
     /// Arguments worth showing in `--help`.
@@ -63,14 +63,14 @@ pub struct Files {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Group {
+pub enum Question {
     Design,
     Predict,
     Check,
     Learn,
 }
 
-impl Group {
+impl Question {
     pub const ALL: [Self; 4] = [Self::Design, Self::Predict, Self::Check, Self::Learn];
 
     pub fn title(self) -> &'static str {

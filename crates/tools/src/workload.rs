@@ -5,7 +5,7 @@ use fabricalc_model::collective::Gpu;
 use fabricalc_model::read::Unit;
 use fabricalc_model::transformer::{Experts, Latent, Shape};
 
-use crate::field::{Field, Kind, Preset};
+use crate::field::{Accepts, Field, Preset};
 use crate::inputs::Choice;
 use crate::report::Refusal;
 
@@ -73,7 +73,7 @@ const fn shape(label: &'static str, least: u32, most: u32, default: &'static str
 inputs! {
     pub struct ModelInput {
         /// A published model, which fills in the parts of the shape that are not given.
-        model: String = Field::new("Model", Kind::Preset(MODELS), "llama3-70b"),
+        model: String = Field::new("Model", Accepts::Preset(MODELS), "llama3-70b"),
         /// Transformer layers.
         layers: u32 = shape("Layers", 1, 1024, "80"),
         /// The width of the residual stream.
@@ -101,14 +101,14 @@ inputs! {
         /// Layers without experts, in a model that has them.
         dense_layers: u32 = shape("Dense layers", 0, 1024, "0"),
         /// Three feed-forward matrices and separate output embeddings, as in Llama; off gives GPT's two and tied ones.
-        gated: bool = Field::new("Gated FFN", Kind::Flag, "on").under(SHAPE),
+        gated: bool = Field::new("Gated FFN", Accepts::Flag, "on").under(SHAPE),
     }
 }
 
 inputs! {
     pub struct GpuInput {
         /// The GPU, for its arithmetic, memory and scale-up link.
-        gpu: Gpu = Field::new("GPU", Kind::Choice(Gpu::OPTIONS), "H100"),
+        gpu: Gpu = Field::new("GPU", Accepts::Choice(Gpu::OPTIONS), "H100"),
         /// Peak dense bf16 arithmetic; by default the GPU's nominal figure.
         tflops: Option<f64> = Field::number("Peak", Unit::Plain("TFLOP/s"), 0.1, 1e6, "auto").optional().under(FIGURES),
         /// Memory on one GPU.

@@ -7,13 +7,13 @@ use super::fair::{self, Routes};
 use super::twins::{Search, Twins, mix};
 use super::{Flow, Loads, Traffic};
 use crate::graph::Graph;
-use crate::network::Network;
+use crate::live::LiveFabric;
 
 /// Meshes are sampled down to about this many flows.
 const MESH_FLOWS: usize = 1 << 16;
 
 pub struct Hashing<'a> {
-    network: &'a Network<'a>,
+    fabric: &'a LiveFabric<'a>,
     twins: &'a Twins,
     /// By the class of the destination's leaf.
     flows: Vec<Flow>,
@@ -39,7 +39,7 @@ impl Outcome {
 }
 
 impl<'a> Hashing<'a> {
-    pub fn new(network: &'a Network, twins: &'a Twins, traffic: &Traffic, flows_per_pair: u32, seed: u32) -> Self {
+    pub fn new(fabric: &'a LiveFabric, twins: &'a Twins, traffic: &Traffic, flows_per_pair: u32, seed: u32) -> Self {
         let (mut flows, mut sampled_partners) = (traffic.flows.clone(), None);
         let members: usize = traffic.meshes.iter().map(|mesh| mesh.members.len()).sum();
         let allowed = (MESH_FLOWS / flows_per_pair as usize / members.max(1)).max(1);
@@ -59,10 +59,10 @@ impl<'a> Hashing<'a> {
             }));
         }
         let mut by_class = vec![Vec::new(); twins.classes.len()];
-        flows.into_iter().for_each(|flow| by_class[twins.class_of[network.leaf(flow.to) as usize] as usize].push(flow));
+        flows.into_iter().for_each(|flow| by_class[twins.class_of[fabric.leaf(flow.to) as usize] as usize].push(flow));
 
-        let mut exits = vec![Vec::new(); network.switches()];
-        for run in &network.runs {
+        let mut exits = vec![Vec::new(); fabric.switches()];
+        for run in &fabric.runs {
             for link in run.first_link..run.first_link + run.links {
                 exits[run.lower as usize].push((2 * link, run.upper));
                 exits[run.upper as usize].push((2 * link + 1, run.lower));
@@ -70,7 +70,7 @@ impl<'a> Hashing<'a> {
         }
         let exits =
             exits.into_iter().map(|exits| order::by(exits, |&(_, to)| twins.class_of[to as usize].into())).collect();
-        Self { network, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
+        Self { fabric, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
     }
 
     pub fn flows(&self) -> usize {
@@ -78,18 +78,18 @@ impl<'a> Hashing<'a> {
     }
 
     pub fn route(&self, seed: u32) -> Outcome {
-        let (network, twins) = (self.network, self.twins);
+        let (fabric, twins) = (self.fabric, self.twins);
         let (mut routes, mut draws) = (Routes::default(), mix(seed.into()));
         let mut draw = |choices: usize| {
             draws = draws.wrapping_add(1);
             (((mix(draws) >> 32) * choices as u64) >> 32) as usize
         };
         let mut search = Search::default();
-        let class_of = |flow: &Flow| twins.class_of[network.leaf(flow.to) as usize];
+        let class_of = |flow: &Flow| twins.class_of[fabric.leaf(flow.to) as usize];
         for flows in self.flows.chunk_by(|a, b| class_of(a) == class_of(b)) {
             twins.search(class_of(&flows[0]), &mut search);
             for flow in flows.iter().flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize)) {
-                let (mut here, target) = (network.leaf(flow.from), network.leaf(flow.to));
+                let (mut here, target) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
                 routes.links.push(2 * flow.from);
                 while here != target {
                     let (link, next) = self.next_hop(here, target, &search.distance, &mut draw);
@@ -100,7 +100,7 @@ impl<'a> Hashing<'a> {
                 routes.finish(flow.amount / f64::from(self.flows_per_pair));
             }
         }
-        let mut loads = vec![[0.0; 2]; network.graph.links.len()];
+        let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
         for (links, amount) in routes.iter() {
             links.iter().for_each(|&link| loads[link as usize / 2][link as usize % 2] += amount);
         }

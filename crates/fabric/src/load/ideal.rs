@@ -5,14 +5,14 @@
 
 use super::twins::{Edge, Search, Twins};
 use super::{Loads, Traffic};
-use crate::network::{Network, Run};
+use crate::live::{LiveFabric, Run};
 
-pub fn route(network: &Network, twins: &Twins, traffic: &Traffic) -> Loads {
-    let mut loads = vec![[0.0; 2]; network.graph.links.len()];
-    let demand = Demand::new(network, twins, traffic, &mut loads);
+pub fn route(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic) -> Loads {
+    let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
+    let demand = Demand::new(fabric, twins, traffic, &mut loads);
     let senders: Vec<u32> = (0..twins.classes.len() as u32).filter(|&class| demand.involves(class as usize)).collect();
     let (mut sums, mut search) = (Sums::new(twins, senders.clone()), Search::default());
-    let mut exchange = vec![[0.0; 2]; network.switches()];
+    let mut exchange = vec![[0.0; 2]; fabric.switches()];
     for root in senders {
         demand.exchange_with(root as usize, twins, &mut exchange);
         twins.search(root, &mut search);
@@ -21,7 +21,7 @@ pub fn route(network: &Network, twins: &Twins, traffic: &Traffic) -> Loads {
     // Runs come switch by switch, and within that mostly class by class.
     let is_alike =
         |a: &Run, b: &Run| a.lower == b.lower && twins.class_of[a.upper as usize] == twins.class_of[b.upper as usize];
-    for runs in network.runs.chunk_by(is_alike) {
+    for runs in fabric.runs.chunk_by(is_alike) {
         let Run { lower, upper, .. } = runs[0];
         let (up, down) = (twins.edge_between(lower, upper), twins.edge_between(upper, lower));
         let ([from_above, upwards], above) = (sums.on(twins, lower, up), sums.shared[twins.first_edge(upper) + down]);
@@ -51,29 +51,29 @@ struct Demand {
 
 impl Demand {
     /// Also puts the traffic on the endpoints' own links.
-    fn new(network: &Network, twins: &Twins, traffic: &Traffic, loads: &mut [[f64; 2]]) -> Self {
+    fn new(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic, loads: &mut [[f64; 2]]) -> Self {
         let classes = twins.classes.len();
         let mut demand =
             Self { flows: vec![Vec::new(); classes], meshes: Vec::new(), memberships: vec![Vec::new(); classes] };
         for flow in &traffic.flows {
             loads[flow.from as usize][0] += flow.amount;
             loads[flow.to as usize][1] += flow.amount;
-            let (from, to) = (network.leaf(flow.from), network.leaf(flow.to));
+            let (from, to) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
             if from != to {
                 demand.flows[twins.class_of[from as usize] as usize].push((to, IN, flow.amount));
                 demand.flows[twins.class_of[to as usize] as usize].push((from, OUT, flow.amount));
             }
         }
-        let mut counts = vec![0.0; network.switches()];
+        let mut counts = vec![0.0; fabric.switches()];
         for mesh in &traffic.meshes {
-            demand.add_mesh(network, twins, &mesh.members, mesh.each, &mut counts);
+            demand.add_mesh(fabric, twins, &mesh.members, mesh.each, &mut counts);
             for circle in mesh.circles() {
                 let sent = mesh.each * (mesh.members.len() - circle.len()) as f64;
                 circle
                     .iter()
                     .for_each(|&(endpoint, _)| loads[endpoint as usize].iter_mut().for_each(|load| *load += sent));
                 if circle.len() > 1 {
-                    demand.add_mesh(network, twins, circle, -mesh.each, &mut counts);
+                    demand.add_mesh(fabric, twins, circle, -mesh.each, &mut counts);
                 }
             }
         }
@@ -81,9 +81,9 @@ impl Demand {
     }
 
     /// `counts` is scratch space, left as zeroes.
-    fn add_mesh(&mut self, network: &Network, twins: &Twins, members: &[(u32, u32)], each: f64, counts: &mut [f64]) {
+    fn add_mesh(&mut self, fabric: &LiveFabric, twins: &Twins, members: &[(u32, u32)], each: f64, counts: &mut [f64]) {
         let mut leaves = Vec::new();
-        for leaf in members.iter().map(|&(endpoint, _)| network.leaf(endpoint)) {
+        for leaf in members.iter().map(|&(endpoint, _)| fabric.leaf(endpoint)) {
             leaves.extend((counts[leaf as usize] == 0.0).then_some((leaf, 0.0)));
             counts[leaf as usize] += 1.0;
         }

@@ -9,7 +9,7 @@ pub mod ideal;
 pub mod twins;
 
 use crate::graph::Graph;
-use crate::network::Network;
+use crate::live::LiveFabric;
 
 /// Amounts are in line rates: 1 fills a link of the graph's port rate. Only endpoints that can reach each other take part.
 #[derive(Clone, Debug, Default)]
@@ -90,11 +90,11 @@ impl Loads {
     }
 
     /// For the links below each tier of switches.
-    pub fn by_tier(&self, network: &Network) -> [Tier; 3] {
-        let (graph, mut tiers) = (network.graph, [Tier::default(); 3]);
+    pub fn by_tier(&self, fabric: &LiveFabric) -> [Tier; 3] {
+        let (graph, mut tiers) = (fabric.graph, [Tier::default(); 3]);
         let mut start = 0;
         while let Some(first) = graph.links.get(start) {
-            let switches = graph.devices(graph.kind(first.upper));
+            let switches = graph.devices(graph.role(first.upper));
             let length = graph.links[start..].iter().take_while(|link| switches.contains(&link.upper)).count();
             let (range, tier) = (start..start + length, &mut tiers[graph.tier_of_link(start)]);
             let (mut sum, mut bar) = (0.0, tier.busiest.map_or(IDLE, |busiest| busiest.utilisation * SAME));
@@ -108,14 +108,14 @@ impl Loads {
                 }
             }
             tier.summed_utilisation += sum / 2.0;
-            tier.live_links += network.damage.is_dead_link[range.clone()].iter().filter(|&&is_dead| !is_dead).count();
+            tier.live_links += fabric.damage.is_dead_link[range.clone()].iter().filter(|&&is_dead| !is_dead).count();
             start = range.end;
         }
         tiers
     }
 
-    pub fn busiest(&self, network: &Network) -> Option<Busiest> {
-        Tier::busiest_of(&self.by_tier(network))
+    pub fn busiest(&self, fabric: &LiveFabric) -> Option<Busiest> {
+        Tier::busiest_of(&self.by_tier(fabric))
     }
 }
 

@@ -4,8 +4,8 @@
 
 use fabricalc_model::order;
 
-use crate::graph::Kind;
-use crate::network::Network;
+use crate::graph::Role;
+use crate::live::LiveFabric;
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -45,12 +45,12 @@ pub struct Search {
 }
 
 impl Twins {
-    pub fn new(network: &Network) -> Self {
-        let count = network.switches();
-        let is_leaf = |switch: u32| network.graph.kind(network.device(switch)) == Kind::Leaf;
+    pub fn new(fabric: &LiveFabric) -> Self {
+        let count = fabric.switches();
+        let is_leaf = |switch: u32| fabric.graph.role(fabric.device(switch)) == Role::Leaf;
         let mixes: Vec<u64> = (0..count as u64).map(mix).collect();
         let fingerprint = |switch: u32| {
-            let mixed = network
+            let mixed = fabric
                 .neighbours(switch)
                 .iter()
                 .map(|next| mixes[next.switch as usize].wrapping_mul(next.links.into()));
@@ -59,13 +59,13 @@ impl Twins {
         let prints: Vec<f64> = (0..count as u32).map(fingerprint).collect();
         let (mut class_of, mut classes, mut links_to) = (vec![0; count], Vec::<Class>::new(), vec![0; count]);
         for alike in order::rising(&prints).chunk_by(|&a, &b| prints[a] == prints[b]) {
-            let model = network.neighbours(alike[0] as u32);
+            let model = fabric.neighbours(alike[0] as u32);
             model.iter().for_each(|next| links_to[next.switch as usize] = next.links);
             // Traffic between neighbouring leaves takes their own links, so such leaves cannot stand for each other.
             let beside_a_leaf = model.iter().any(|next| is_leaf(next.switch));
             let shared = classes.len();
             for &switch in alike {
-                let own = network.neighbours(switch as u32);
+                let own = fabric.neighbours(switch as u32);
                 let is_twin =
                     own.len() == model.len() && own.iter().all(|next| links_to[next.switch as usize] == next.links);
                 let may_join = is_twin
@@ -82,7 +82,7 @@ impl Twins {
         // Each class is added to its neighbours' lists in turn, which leaves the lists in order.
         let mut lists = vec![Vec::new(); classes.len()];
         for (to, class) in (0..).zip(&classes) {
-            for next in network.neighbours(class.members[0]) {
+            for next in fabric.neighbours(class.members[0]) {
                 let from = class_of[next.switch as usize] as usize;
                 if classes[from].members[0] == next.switch {
                     lists[from].push(Edge {

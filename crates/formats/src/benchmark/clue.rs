@@ -1,6 +1,6 @@
 //! What the lines around a table give away, above all those of `NCCL_DEBUG=INFO`.
 
-use fabricalc_model::collective::Network;
+use fabricalc_model::collective::Transport;
 
 use super::{Run, count};
 
@@ -54,11 +54,11 @@ const SETTINGS: &[(&str, char, Clue)] = &[
     ("NCCL_P2P_DISABLE", '1', Clue::PeerToPeerOff),
 ];
 
-const NETWORKS: &[(&str, Network)] = &[
-    ("rovider is efa", Network::Efa),
-    ("rovider is cxi", Network::Slingshot),
-    ("network FasTrak", Network::Tcpxo),
-    ("P2P/MNNVL", Network::NvLink),
+const NETWORKS: &[(&str, Transport)] = &[
+    ("rovider is efa", Transport::Efa),
+    ("rovider is cxi", Transport::Slingshot),
+    ("network FasTrak", Transport::Tcpxo),
+    ("P2P/MNNVL", Transport::NvLink),
 ];
 
 /// Takes in a line of NCCL's own, or an environment variable.
@@ -84,7 +84,7 @@ pub fn gather(line: &str, run: &mut Run) {
         let nics = devices.map(|device| device.split('+').count() as u32).sum::<u32>();
         if nics > 0 {
             run.nics_used = Some(run.nics_used.map_or(nics, |fewest| fewest.min(nics)));
-            run.network.get_or_insert(if list.contains("/IB") { Network::InfiniBand } else { Network::Roce });
+            run.network.get_or_insert(if list.contains("/IB") { Transport::InfiniBand } else { Transport::Roce });
         }
     }
     let stated = |key: &str| count(line.split_once(key)?.1.split(' ').next()?);

@@ -8,7 +8,7 @@ mod row;
 mod summary;
 
 pub use clue::Clue;
-use fabricalc_model::collective::{Collective, Gpu, Network};
+use fabricalc_model::collective::{Collective, Gpu, Transport};
 pub use summary::write;
 
 use crate::Problem;
@@ -45,7 +45,7 @@ pub struct Run {
     pub ranks: Option<u32>,
     pub nodes: Option<u32>,
     pub gpu: Option<Gpu>,
-    pub network: Option<Network>,
+    pub network: Option<Transport>,
     /// The fewest NICs that NCCL listed on any node.
     pub nics_used: Option<u32>,
     /// Pairs of processes, in `osu_mbw_mr`.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use fabricalc_model::collective::{Collective, Network};
+use fabricalc_model::collective::{Collective, Transport};
 
 use super::devices::GPUS;
 use super::{Format, Row, Run, after, count, number};
@@ -19,13 +19,13 @@ pub const COLLECTIVES: &[(Collective, &str)] = &[
     (Collective::SendRecv, "sendrecv"),
 ];
 
-const NETWORKS: &[(Network, &str)] = &[
-    (Network::InfiniBand, "infiniband"),
-    (Network::Roce, "roce"),
-    (Network::Efa, "efa"),
-    (Network::Tcpxo, "tcpxo"),
-    (Network::Slingshot, "slingshot"),
-    (Network::NvLink, "nvlink"),
+const NETWORKS: &[(Transport, &str)] = &[
+    (Transport::InfiniBand, "infiniband"),
+    (Transport::Roce, "roce"),
+    (Transport::Efa, "efa"),
+    (Transport::Tcpxo, "tcpxo"),
+    (Transport::Slingshot, "slingshot"),
+    (Transport::NvLink, "nvlink"),
 ];
 
 const FORMATS: [Format; 5] =

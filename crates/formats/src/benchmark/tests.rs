@@ -40,7 +40,7 @@ fn a_log_gives_its_hardware_whatever_stands_before_its_lines() {
     let log = format!("{HEAD}{TABLE}");
     let run = only(&log);
     assert_eq!((run.ranks, run.nodes, run.nics_used), (Some(4), Some(2), Some(2)));
-    assert_eq!((run.gpu, run.network), (Some(Gpu::GH200), Some(Network::Roce)));
+    assert_eq!((run.gpu, run.network), (Some(Gpu::GH200), Some(Transport::Roce)));
     assert_eq!(run.curve(), [(8.0, 19.0 * 1e-6), (1e9, 0.02)]);
     for prefix in ["[1,0]<stdout>:", " 0: ", "[0] ", "    ", "> ", "2026-01-01T10:00:00Z launcher "] {
         assert_eq!(only(&log.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>()), run, "{prefix}");

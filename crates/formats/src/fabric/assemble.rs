@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fabricalc_fabric::graph::{Device, Graph, Kind, Link};
+use fabricalc_fabric::graph::{Device, Graph, Link, Role};
 use fabricalc_model::order;
 
 use super::names::natural_ranks;
@@ -11,7 +11,7 @@ use super::{ASSUMED_GBPS, Capture, Format, Sets, far_end, hosts, links_by_device
 use crate::Problem;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum Listed {
     Switch,
     Adapter,
     /// A whole host, as Slurm lists it.
@@ -22,7 +22,7 @@ pub enum Role {
 
 /// A device as a file lists it.
 pub struct Unit {
-    pub role: Role,
+    pub listed: Listed,
     pub ports: usize,
     pub line: usize,
     pub label: String,
@@ -38,7 +38,7 @@ pub struct Cable {
 /// Devices in no order yet, and links between them that may point either way.
 #[derive(Default)]
 struct Draft {
-    kinds: Vec<Kind>,
+    roles: Vec<Role>,
     ports: Vec<u16>,
     labels: Vec<String>,
     links: Vec<Link>,
@@ -47,16 +47,16 @@ struct Draft {
 
 pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) -> Result<Capture, Problem> {
     cables.retain_mut(|cable| {
-        if units[cable.units[0]].role == Role::Switch {
+        if units[cable.units[0]].listed == Listed::Switch {
             cable.units.reverse();
             cable.ports.reverse();
         }
-        let role = units[cable.units[0]].role;
+        let listed = units[cable.units[0]].listed;
         // An aggregation node's port is not on the faceplate.
-        if role == Role::Aggregation && usize::from(cable.ports[1]) + 1 == units[cable.units[1]].ports {
+        if listed == Listed::Aggregation && usize::from(cable.ports[1]) + 1 == units[cable.units[1]].ports {
             units[cable.units[1]].ports -= 1;
         }
-        !matches!(role, Role::Aggregation | Role::Router) && cable.units[0] != cable.units[1]
+        !matches!(listed, Listed::Aggregation | Listed::Router) && cable.units[0] != cable.units[1]
     });
     let (hosts, rails) = hosts::group(&units, &cables)?;
     if hosts.is_empty() {
@@ -68,30 +68,30 @@ pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) ->
     let (mut draft, mut device_of) = (Draft::default(), vec![0; units.len()]);
     let (mut neighbours, mut has_hosts) = (vec![Vec::new(); units.len()], vec![false; units.len()]);
     for &Cable { units: [a, b], .. } in &cables {
-        if units[a].role == Role::Switch {
+        if units[a].listed == Listed::Switch {
             neighbours[a].push(b);
             neighbours[b].push(a);
         } else {
             has_hosts[b] = true;
         }
     }
-    let kinds = tiers::infer(&neighbours, &has_hosts, format.lists_cables());
-    for (place, unit) in units.iter().enumerate().filter(|(_, unit)| unit.role == Role::Switch) {
-        device_of[place] = draft.device(kinds[place], unit.ports, &unit.label);
+    let roles = tiers::infer(&neighbours, &has_hosts, format.lists_cables());
+    for (place, unit) in units.iter().enumerate().filter(|(_, unit)| unit.listed == Listed::Switch) {
+        device_of[place] = draft.device(roles[place], unit.ports, &unit.label);
     }
     let link = |draft: &mut Draft, lower, lower_port, cable: &Cable| {
         draft.links.push(Link { lower, lower_port, upper: device_of[cable.units[1]], upper_port: cable.ports[1] });
         draft.gbps.push(cable.gbps.unwrap_or(port_gbps));
     };
-    for cable in cables.iter().filter(|cable| units[cable.units[0]].role == Role::Switch) {
+    for cable in cables.iter().filter(|cable| units[cable.units[0]].listed == Listed::Switch) {
         link(&mut draft, device_of[cable.units[0]], cable.ports[0], cable);
     }
-    let first_host = draft.kinds.len();
+    let first_host = draft.roles.len();
     for host in &hosts {
-        let (kind, least) =
-            if host.is_manager() && format.lists_cables() { (Kind::Manager, 0) } else { (Kind::Node, rails) };
+        let (role, least) =
+            if host.is_manager() && format.lists_cables() { (Role::Manager, 0) } else { (Role::Node, rails) };
         let device =
-            draft.device(kind, host.cables.iter().map(|&(_, port)| port + 1).fold(least, usize::max), host.label);
+            draft.device(role, host.cables.iter().map(|&(_, port)| port + 1).fold(least, usize::max), host.label);
         host.cables.iter().for_each(|&(cable, port)| link(&mut draft, device, port as u16, &cables[cable]));
     }
 
@@ -113,8 +113,8 @@ pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) ->
         graph.ports[link.lower as usize] = graph.ports[link.lower as usize].max(link.lower_port + 1);
     }
     let keys = structural_order(&graph, &seating, &is_loose);
-    let kinds = (0..keys.len() as Device).map(|device| graph.kind(device)).collect();
-    let draft = Draft { kinds, ports: graph.ports, labels: graph.labels, links: graph.links, gbps: graph.link_gbps };
+    let roles = (0..keys.len() as Device).map(|device| graph.role(device)).collect();
+    let draft = Draft { roles, ports: graph.ports, labels: graph.labels, links: graph.links, gbps: graph.link_gbps };
     let mut graph = draft.numbered(&keys, port_gbps).0;
     if graph.link_gbps.iter().all(|&gbps| gbps == port_gbps) {
         graph.link_gbps = Vec::new();
@@ -123,7 +123,7 @@ pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) ->
         format,
         graph,
         has_rates: !rates.is_empty(),
-        aggregation_nodes: units.iter().filter(|unit| unit.role == Role::Aggregation).count() as u32,
+        aggregation_nodes: units.iter().filter(|unit| unit.listed == Listed::Aggregation).count() as u32,
         ungrouped_adapters: hosts.iter().filter(|host| !host.is_named).count() as u32,
     })
 }
@@ -155,8 +155,8 @@ fn structural_order(graph: &Graph, seating: &Seating, is_loose: &[bool]) -> Vec<
         keys[leaf as usize] = *network * seated.len() as f64 + seat as f64;
     }
     let mut reached = 0.0;
-    for kind in [Kind::Leaf, Kind::Spine] {
-        let Range { start, end } = graph.devices(kind);
+    for role in [Role::Leaf, Role::Spine] {
+        let Range { start, end } = graph.devices(role);
         for switch in
             order::rising(&keys[start as usize..end as usize]).into_iter().map(|place| start + place as Device)
         {
@@ -173,21 +173,21 @@ fn structural_order(graph: &Graph, seating: &Seating, is_loose: &[bool]) -> Vec<
 }
 
 impl Draft {
-    fn device(&mut self, kind: Kind, ports: usize, label: &str) -> Device {
-        self.kinds.push(kind);
+    fn device(&mut self, role: Role, ports: usize, label: &str) -> Device {
+        self.roles.push(role);
         self.ports.push(ports as u16);
         self.labels.push(label.to_owned());
-        self.kinds.len() as Device - 1
+        self.roles.len() as Device - 1
     }
 
-    /// The graph with each kind's devices by rising key, and where each device went.
+    /// The graph with each role's devices by rising key, and where each device went.
     fn numbered(mut self, keys: &[f64], port_gbps: f64) -> (Graph, Vec<Device>) {
-        let counts = Kind::ALL.map(|kind| (self.kinds.iter().filter(|&&other| other == kind).count() as u32, 0));
+        let counts = Role::ALL.map(|role| (self.roles.iter().filter(|&&other| other == role).count() as u32, 0));
         let (mut graph, mut places) = (Graph::new(counts, port_gbps), vec![0; keys.len()]);
-        let mut next = Kind::ALL.map(|kind| graph.devices(kind).start);
+        let mut next = Role::ALL.map(|role| graph.devices(role).start);
         graph.labels = vec![String::new(); keys.len()];
         for device in order::rising(keys) {
-            let place = &mut next[self.kinds[device] as usize];
+            let place = &mut next[self.roles[device] as usize];
             graph.ports[*place as usize] = self.ports[device];
             graph.labels[*place as usize] = std::mem::take(&mut self.labels[device]);
             places[device] = *place;

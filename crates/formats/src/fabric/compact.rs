@@ -1,12 +1,12 @@
 //! The anonymous form of a captured fabric that links carry: numbers only, with no names or GUIDs.
 //!
-//! Line 1 is the mark, the version and the format. Line 2 has the devices of each kind, the aggregation nodes, the
+//! Line 1 is the mark, the version and the format. Line 2 has the devices of each role, the aggregation nodes, the
 //! ungrouped adapters and the line rate (0 if unknown). Line 3 has each device's ports. Each further line is a link, as
 //! its differences from the link before, which compress well, and its own rate if it has one. The last line is `end`.
 
 use std::fmt::Write;
 
-use fabricalc_fabric::graph::{Graph, Kind, Link, PortSet};
+use fabricalc_fabric::graph::{Graph, Link, PortSet, Role};
 
 use super::{ASSUMED_GBPS, Capture, Format, MOST_DEVICES, MOST_HOST_PORTS};
 use crate::Problem;
@@ -20,7 +20,7 @@ fn numbers_of(link: &Link) -> [f64; 4] {
 pub fn write(capture: &Capture) -> String {
     let Capture { graph, format, .. } = capture;
     let mut text = [MARK, "1 ", format.name(), "\n"].concat();
-    let counts = Kind::ALL.map(|kind| graph.count(kind));
+    let counts = Role::ALL.map(|role| graph.count(role));
     for count in counts.into_iter().chain([capture.aggregation_nodes, capture.ungrouped_adapters]) {
         _ = write!(text, "{count} ");
     }
@@ -62,7 +62,7 @@ fn read_lines(text: &str, line: &mut usize) -> Option<Capture> {
     let (&gbps, counts) = head.split_last().filter(|_| head.len() == 8)?;
     let counts = counts.iter().map(|&count| whole(count, MOST_DEVICES)).collect::<Option<Vec<u32>>>()?;
     let port_gbps = if gbps == 0.0 { ASSUMED_GBPS } else { rate(gbps)? };
-    let mut graph = Graph::new(Kind::ALL.map(|kind| (counts[kind as usize], 0)), port_gbps);
+    let mut graph = Graph::new(Role::ALL.map(|role| (counts[role as usize], 0)), port_gbps);
     let (ports, first_leaf) = (rows.next()??, graph.switches().start);
     (ports.len() == graph.ports.len() && ports.iter().sum::<f64>() < 2e8).then_some(())?;
     for (device, &ports) in ports.iter().enumerate() {
@@ -81,7 +81,7 @@ fn read_lines(text: &str, line: &mut usize) -> Option<Capture> {
             used.insert(device, port).then_some((device, port))
         };
         let ((lower, lower_port), (upper, upper_port)) = (end(now[0], now[1])?, end(now[2], now[3])?);
-        let (below, above) = (graph.kind(lower).tier(), graph.kind(upper).tier());
+        let (below, above) = (graph.role(lower).tier(), graph.role(upper).tier());
         (is_in_order && lower < upper && above > 0 && above <= below + 1).then_some(())?;
         hosts += u32::from(lower == hosts && below == 0);
         graph.links.push(Link { lower, lower_port, upper, upper_port });

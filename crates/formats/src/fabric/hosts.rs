@@ -3,7 +3,7 @@
 use fabricalc_model::{order, show};
 
 use super::MOST_HOST_PORTS;
-use super::assemble::{Cable, Role, Unit};
+use super::assemble::{Cable, Listed, Unit};
 use super::names::{Names, natural_ranks};
 use crate::Problem;
 
@@ -28,14 +28,14 @@ fn host_and_adapter(unit: &Unit) -> Option<(&str, &str)> {
     let (host, adapter) = unit.label.split_once(' ').unwrap_or((&unit.label, ""));
     let short = host.split('.').next().unwrap_or_default();
     let is_usable = !host.is_empty() && !adapter.trim().contains(' ') && !UNNAMED.contains(&short);
-    (is_usable || unit.role == Role::Node).then_some((host, adapter.trim()))
+    (is_usable || unit.listed == Listed::Node).then_some((host, adapter.trim()))
 }
 
 /// The hosts, and how many rails a whole one has. A host's end of a cable must come first.
 pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, usize), Problem> {
     // Two adapters with one description show that several hosts share the name.
     let (mut descriptions, mut shared, mut count) = (Names::default(), Names::default(), 0);
-    for unit in units.iter().filter(|unit| unit.role == Role::Adapter) {
+    for unit in units.iter().filter(|unit| unit.listed == Listed::Adapter) {
         if descriptions.number(&unit.label) == count {
             count += 1;
         } else if let Some((host, _)) = host_and_adapter(unit) {
@@ -43,7 +43,8 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
         }
     }
     let (mut names, mut hosts, mut adapters) = (Names::default(), Vec::new(), vec![""; cables.len()]);
-    for (place, cable) in cables.iter().enumerate().filter(|(_, cable)| units[cable.units[0]].role != Role::Switch) {
+    for (place, cable) in cables.iter().enumerate().filter(|(_, cable)| units[cable.units[0]].listed != Listed::Switch)
+    {
         let unit = &units[cable.units[0]];
         let named = host_and_adapter(unit).filter(|(host, _)| shared.find(host).is_none());
         // No host name holds a space.

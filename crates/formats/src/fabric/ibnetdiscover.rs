@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_model::{order, show};
 
-use super::assemble::{Cable, Role, Unit, assemble};
+use super::assemble::{Cable, Listed, Unit, assemble};
 use super::names::Names;
 use super::{Capture, Format, MOST_DEVICES, far_end, lines, links_by_device, rate};
 use crate::Problem;
@@ -13,7 +13,7 @@ use crate::Problem;
 const MOST_PORTS: usize = 2048;
 
 pub(super) struct Header<'a> {
-    role: Role,
+    listed: Listed,
     ports: usize,
     id: &'a str,
     description: &'a str,
@@ -30,13 +30,17 @@ struct End<'a> {
 }
 
 pub(super) fn header(line: &str) -> Option<Header<'_>> {
-    let kinds = [("Switch", Role::Switch), ("Ca", Role::Adapter), ("Hca", Role::Adapter), ("Rt", Role::Router)];
-    let (rest, role) = kinds.iter().find_map(|&(word, role)| Some((line.strip_prefix(word)?, role)))?;
+    let words = [("Switch", Listed::Switch), ("Ca", Listed::Adapter), ("Hca", Listed::Adapter), ("Rt", Listed::Router)];
+    let (rest, listed) = words.iter().find_map(|&(word, listed)| Some((line.strip_prefix(word)?, listed)))?;
     let (ports, rest) = rest.strip_prefix([' ', '\t'])?.split_once('"')?;
     let (id, comment) = rest.split_once('"')?;
     let description = comment.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"')).map_or(id, |(text, _)| text);
-    let role = if role == Role::Adapter && description.contains("Aggregation Node") { Role::Aggregation } else { role };
-    Some(Header { role, ports: ports.trim().parse().ok()?, id, description })
+    let listed = if listed == Listed::Adapter && description.contains("Aggregation Node") {
+        Listed::Aggregation
+    } else {
+        listed
+    };
+    Some(Header { listed, ports: ports.trim().parse().ok()?, id, description })
 }
 
 fn end(line: usize, unit: usize, text: &str) -> Option<End<'_>> {
@@ -65,13 +69,13 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
                 Some(_) => return refuse(text, "is for a port that its device does not have"),
                 None => return refuse(text, "is not a whole port line; the file may be cut short"),
             }
-        } else if let Some(Header { role, ports, id, description }) = header(text) {
+        } else if let Some(Header { listed, ports, id, description }) = header(text) {
             if ids.number(id) != units.len() {
                 return refuse(id, "has a record already");
             } else if ports > MOST_PORTS || units.len() == MOST_DEVICES {
                 return refuse(text, "is past the limit of 2,048 ports a device or 500,000 devices");
             }
-            units.push(Unit { role, ports, line, label: description.trim().to_owned() });
+            units.push(Unit { listed, ports, line, label: description.trim().to_owned() });
         }
     }
     let cables = pair_ends(&ids, &units, &ends)?;
@@ -110,7 +114,7 @@ fn pair_ends(ids: &Names, units: &[Unit], ends: &[End]) -> Result<Vec<Cable>, Pr
             return refuse("which leads elsewhere on line ", Some(back));
         } else if end.gbps.zip(other.gbps).is_some_and(|(here, there)| here != there) {
             return refuse("which has another width or speed on line ", Some(back));
-        } else if units[end.unit].role != Role::Switch && units[peer].role != Role::Switch {
+        } else if units[end.unit].listed != Listed::Switch && units[peer].listed != Listed::Switch {
             return refuse("and neither is a switch", None);
         } else if place < back {
             let ports = [end.port as u16 - 1, other.port as u16 - 1];
@@ -139,7 +143,7 @@ pub fn write(graph: &Graph) -> Option<String> {
         for &link in &links[switch as usize] {
             let (peer, peer_port) = far_end(graph, link, switch);
             let (port, id, name) = (far_end(graph, link, peer).1 + 1, guid(peer, peer_port), graph.name(peer));
-            _ = if name.kind >= Kind::Leaf {
+            _ = if name.role >= Role::Leaf {
                 writeln!(text, "[{port}]\t\"S-{id:016x}\"[{}]\t\t# \"{name}\" lid 0 {rate}", peer_port + 1)
             } else {
                 writeln!(

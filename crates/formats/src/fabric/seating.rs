@@ -1,6 +1,6 @@
 //! Each leaf's block and rail, decided by majority so that a few wrong or missing cables do not change them.
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_model::order;
 
 use super::{Sets, links_by_device, most_common};
@@ -22,7 +22,7 @@ impl Seating {
         let leaf_of = |link: usize| (graph.links[link].upper - first_leaf) as usize;
         // For each leaf, its nodes that have several links, and how often each port number comes among them.
         let (mut nodes, mut tallies) = (Vec::new(), Vec::new());
-        for leaf in graph.devices(Kind::Leaf) {
+        for leaf in graph.devices(Role::Leaf) {
             let mut down = links[leaf as usize].clone();
             down.retain(|&link| graph.links[link].lower < first_leaf);
             let mut voters = down.clone();
@@ -85,7 +85,7 @@ impl Seating {
 
     /// For each block, the first block that uses the same spines.
     pub fn banks(&self, graph: &Graph) -> Vec<usize> {
-        let leaves = graph.devices(Kind::Leaf);
+        let leaves = graph.devices(Role::Leaf);
         let uplinks = || graph.links.iter().filter(|link| leaves.contains(&link.lower) && link.upper >= leaves.end);
         let block_of = |leaf: Device| self.block[(leaf - leaves.start) as usize];
         let (mut first, mut votes) = (vec![usize::MAX; graph.ports.len()], vec![Vec::new(); self.blocks.len()]);

@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use fabricalc_fabric::graph::{Graph, Kind};
+use fabricalc_fabric::graph::{Graph, Role};
 use fabricalc_model::show;
 
-use super::assemble::{Cable, Role, Unit, assemble};
+use super::assemble::{Cable, Listed, Unit, assemble};
 use super::names::Names;
 use super::seating::Seating;
 use super::{Capture, Format, MOST_DEVICES, hostlist, lines};
@@ -55,7 +55,7 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
         let mut definition = Definition { line: *line, name: "", nodes: "", switches: "" };
         for word in statement.split([' ', '\t']).filter(|word| !word.is_empty()) {
             let (key, value) = word.split_once('=').unwrap_or_default();
-            let (slot, kind) = match key.to_ascii_lowercase().as_str() {
+            let (slot, own) = match key.to_ascii_lowercase().as_str() {
                 "switchname" => (&mut definition.name, Some(Format::SlurmTree)),
                 "blockname" => (&mut definition.name, Some(Format::SlurmBlock)),
                 "nodes" => (&mut definition.nodes, None),
@@ -63,7 +63,7 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
                 "linkspeed" => continue,
                 _ => return Err(problem(*line, word, "is not a setting of a switch or a block")),
             };
-            if kind.is_some_and(|kind| *format.get_or_insert(kind) != kind) {
+            if own.is_some_and(|own| *format.get_or_insert(own) != own) {
                 return Err(problem(*line, word, "mixes switches and blocks in one file"));
             } else if !std::mem::replace(slot, value.trim_matches('"')).is_empty() {
                 return Err(problem(*line, word, "repeats a setting"));
@@ -84,8 +84,9 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
 
 /// A node is an adapter with a port for each switch that lists it.
 fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<(Vec<Unit>, Vec<Cable>), Problem> {
-    let unit = |role, line, label: &str| Unit { role, ports: 0, line, label: label.to_owned() };
-    let mut units: Vec<Unit> = definitions.iter().map(|switch| unit(Role::Switch, switch.line, switch.name)).collect();
+    let unit = |listed, line, label: &str| Unit { listed, ports: 0, line, label: label.to_owned() };
+    let mut units: Vec<Unit> =
+        definitions.iter().map(|switch| unit(Listed::Switch, switch.line, switch.name)).collect();
     let (mut cables, mut nodes, mut room) = (Vec::new(), Names::default(), MOST_DEVICES);
     let mut last_parent = vec![usize::MAX; units.len()];
     for (parent, &Definition { line, name, nodes: listed, switches }) in definitions.iter().enumerate() {
@@ -95,7 +96,7 @@ fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<
                 if listed.is_empty() { names.find(&child) } else { Some(definitions.len() + nodes.number(&child)) };
             let place = place.ok_or_else(|| problem(line, &child, "is not defined; the file may be cut short"))?;
             if place == units.len() {
-                units.push(unit(Role::Node, line, &child));
+                units.push(unit(Listed::Node, line, &child));
                 last_parent.push(usize::MAX);
             } else if format == Format::SlurmBlock || last_parent[place] == parent {
                 return Err(problem(line, &child, "is listed twice"));
@@ -151,7 +152,7 @@ pub fn write_tree(graph: &Graph) -> String {
         }
         count
     };
-    let blocks = write_tier("block", "Nodes", Kind::Node.name(), &blocks);
+    let blocks = write_tier("block", "Nodes", Role::Node.name(), &blocks);
     if blocks > 1 {
         let banks = write_tier("bank", "Switches", "block", &banks[..blocks]);
         if banks > 1 {

@@ -6,7 +6,7 @@ use std::process::{self, Child, Command, Stdio};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use fabricalc_fabric::graph::Kind;
+use fabricalc_fabric::graph::Role;
 use fabricalc_fabric::spec::Spec;
 use fabricalc_formats::fabric::ibnetdiscover;
 
@@ -23,7 +23,7 @@ impl Drop for Simulator {
 
 fn round_trip(name: &str, spec: &Spec, has_cores: bool) {
     let graph = design(spec);
-    assert_eq!(graph.count(Kind::Core) > 0, has_cores);
+    assert_eq!(graph.count(Role::Core) > 0, has_cores);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ibsim-{name}"));
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();

@@ -6,7 +6,7 @@ mod ibnetdiscover;
 mod ibsim;
 mod slurm;
 
-use fabricalc_fabric::graph::{Graph, Kind};
+use fabricalc_fabric::graph::{Graph, Role};
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::Spec;
 use fabricalc_fabric::wire::wire;
@@ -30,7 +30,7 @@ fn problem(text: &str) -> String {
 }
 
 fn counts(graph: &Graph) -> [u32; 5] {
-    Kind::ALL.map(|kind| graph.count(kind))
+    Role::ALL.map(|role| graph.count(role))
 }
 
 #[track_caller]

@@ -12,7 +12,7 @@ use crate::mca;
 #[track_caller]
 fn check(version: Version, parameters: &str, file: &str, expected: &[(u32, &str)]) {
     let notes = lint(&read(file.replace('|', "\n").as_bytes(), version), &mca(version, parameters)).listed;
-    let found: Vec<_> = notes.iter().map(|note| (note.line.unwrap_or(0), note.kind.code())).collect();
+    let found: Vec<_> = notes.iter().map(|note| (note.line.unwrap_or(0), note.lint.code())).collect();
     assert_eq!(found, expected, "{notes:#?}");
 }
 

@@ -20,7 +20,7 @@ fn a_damaged_file_loads_or_says_why_not_with_or_without_its_comments() {
         let bytes = damaged(&mut random);
         let (reading, shown) = (read(&bytes, version), bytes.escape_ascii());
         assert_eq!(
-            reading.notes.listed.iter().any(|note| note.kind.is_fault()),
+            reading.notes.listed.iter().any(|note| note.lint.is_fault()),
             reading.fate != Fate::Loaded,
             "{shown}"
         );

@@ -1,6 +1,6 @@
 //! Files for the tests: odd ones made by hand, generated ones, and seeded damage to either.
 
-use fabricalc_model::allreduce::{Job, Tier};
+use fabricalc_model::allreduce::{Setup, Tier};
 use fabricalc_model::random::Random;
 
 /// Each shows one way in which a reader could differ from Open MPI's.
@@ -45,9 +45,9 @@ pub fn damaged(random: &mut Random) -> Vec<u8> {
     bytes
 }
 
-pub fn any_job(random: &mut Random) -> Job {
+pub fn any_job(random: &mut Random) -> Setup {
     let mut pick = |values: &[f64]| values[random.below(values.len() as u32) as usize];
-    Job {
+    Setup {
         nodes: pick(&[2.0, 3.0, 64.0, 1000.0, 1_048_576.0]) as u32,
         gpus_per_node: pick(&[1.0, 2.0, 8.0, 72.0, 1024.0]) as u32,
         bytes: pick(&[0.0, 1.0, 5000.0, 3e7, 1e9, 1e15]),

@@ -1,6 +1,6 @@
 //! The latency and the rate of each algorithm that NCCL could run.
 
-use super::{Cluster, Collective, Constants, Prediction};
+use super::{Collective, Communicator, Constants, Prediction};
 
 const PROTOCOLS: [&str; 3] = ["LL", "LL128", "Simple"];
 const SIMPLE: usize = 2;
@@ -29,16 +29,16 @@ struct Way {
 
 /// Tells `offer` of every way to run the collective, of which a single rank has none.
 pub fn cost(
-    cluster: &Cluster,
+    communicator: &Communicator,
     constants: &Constants,
     collective: Collective,
     bytes: f64,
     offer: &mut dyn FnMut(Prediction),
 ) {
-    if cluster.ranks() < 2.0 {
+    if communicator.ranks() < 2.0 {
         return;
     }
-    let launch_us = constants.generations[cluster.gpu.generation()].launch_us;
+    let launch_us = constants.generations[communicator.gpu.generation()].launch_us;
     let mut price = |way: Way| {
         let share = constants.protocol_share.get(way.protocol).unwrap_or(&1.0);
         let rate_gbs = way.local_gbs.min(way.network_gbs) * share;
@@ -53,7 +53,7 @@ pub fn cost(
             is_network_bound: way.network_gbs < way.local_gbs,
         });
     };
-    let machine = Machine::new(cluster, constants);
+    let machine = Machine::new(communicator, constants);
     if matches!(collective, Collective::AllToAll | Collective::SendRecv) {
         return price(machine.direct(collective));
     }
@@ -70,9 +70,9 @@ pub fn cost(
     }
 }
 
-/// A cluster as the algorithms see it: a scale-up domain is a node, and rates are the usable ones.
+/// A communicator as the algorithms see it: a scale-up domain is a node, and rates are the usable ones.
 struct Machine<'a> {
-    cluster: &'a Cluster,
+    communicator: &'a Communicator,
     nodes: f64,
     gpus: f64,
     ranks: f64,
@@ -87,36 +87,37 @@ struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    fn new(cluster: &'a Cluster, constants: &Constants) -> Self {
-        let (ranks, generation) = (cluster.ranks(), constants.generations[cluster.gpu.generation()]);
-        let transport = constants.transports.get(cluster.network as usize).filter(|_| cluster.uses_network());
-        let nodes = if transport.is_some() { f64::from(cluster.nodes) } else { 1.0 };
+    fn new(communicator: &'a Communicator, constants: &Constants) -> Self {
+        let (ranks, generation) = (communicator.ranks(), constants.generations[communicator.gpu.generation()]);
+        let transport = constants.transports.get(communicator.network as usize).filter(|_| communicator.uses_network());
+        let nodes = if transport.is_some() { f64::from(communicator.nodes) } else { 1.0 };
         let gpus = ranks / nodes;
         // In a mesh only the links to ranks that take part carry anything, and a ring that leaves the node spares one
         // of every `gpus` hops.
-        let mesh = cluster.gpu.mesh_peers();
+        let mesh = communicator.gpu.mesh_peers();
         let reach =
             mesh.map_or(1.0, |peers| (gpus - f64::from(nodes == 1.0)).min(peers + f64::from(nodes > 1.0)) / peers);
-        let has_nvls = cluster.nvls && mesh.is_none() && gpus > 4.0;
-        let nvls_bus_gbs = cluster.link_gbs() * generation.nvls_share;
+        let has_nvls = communicator.nvls && mesh.is_none() && gpus > 4.0;
+        let nvls_bus_gbs = communicator.link_gbs() * generation.nvls_share;
         Self {
-            cluster,
+            communicator,
             nodes,
             gpus,
             ranks,
-            local_gbs: if gpus > 1.0 { cluster.link_gbs() * generation.link_share * reach } else { f64::INFINITY },
-            network_gbs: transport.map_or(f64::INFINITY, |transport| cluster.injection_gbs() * transport.wire_share),
+            local_gbs: if gpus > 1.0 { communicator.link_gbs() * generation.link_share * reach } else { f64::INFINITY },
+            network_gbs: transport
+                .map_or(f64::INFINITY, |transport| communicator.injection_gbs() * transport.wire_share),
             nvls_gbs: if has_nvls { nvls_bus_gbs / Collective::AllReduce.bus_factor(gpus) } else { 0.0 },
-            hop_us: transport.map_or(0.0, |transport| cluster.hop_us.unwrap_or(transport.hop_us)),
+            hop_us: transport.map_or(0.0, |transport| communicator.hop_us.unwrap_or(transport.hop_us)),
             tree_share: constants.tree_share,
         }
     }
 
     /// A node's rate when `leaving` nodes' worth of each leaf's traffic must go through its uplinks.
     fn through_fabric(&self, leaving: f64) -> f64 {
-        let per_leaf = f64::from(self.cluster.nodes_per_leaf);
+        let per_leaf = f64::from(self.communicator.nodes_per_leaf);
         let load = if self.nodes > per_leaf { leaving.min(per_leaf) / per_leaf } else { 0.0 };
-        self.network_gbs / (load * self.cluster.oversubscription).max(1.0)
+        self.network_gbs / (load * self.communicator.oversubscription).max(1.0)
     }
 
     fn depth(&self) -> f64 {
@@ -163,7 +164,7 @@ impl<'a> Machine<'a> {
         let hop_us = self.hop_us + NVLS_NETWORK;
         let (algorithm, network_us, share, network_gbs) = match self.nodes > 1.0 {
             false => ("nvls", 0.0, 1.0, f64::INFINITY),
-            true if self.cluster.sharp => ("nvls-sharp", hop_us, self.tree_share, self.through_fabric(1.0)),
+            true if self.communicator.sharp => ("nvls-sharp", hop_us, self.tree_share, self.through_fabric(1.0)),
             true => ("nvls-tree", 2.0 * self.depth() * hop_us, self.tree_share, self.tree_network_gbs()),
         };
         Way {
@@ -190,11 +191,14 @@ impl<'a> Machine<'a> {
     fn direct(&self, collective: Collective) -> Way {
         let network_us = if self.nodes > 1.0 { self.hop_us + RING_NETWORK[SIMPLE] } else { 0.0 };
         let (peers, local_gbs, network_gbs) = if collective == Collective::SendRecv {
-            let links =
-                if self.cluster.gpu.mesh_peers().is_some() { self.gpus - f64::from(self.nodes == 1.0) } else { 1.0 };
+            let links = if self.communicator.gpu.mesh_peers().is_some() {
+                self.gpus - f64::from(self.nodes == 1.0)
+            } else {
+                1.0
+            };
             (1.0, self.local_gbs / links, self.through_fabric(1.0))
         } else {
-            let per_leaf = f64::from(self.cluster.nodes_per_leaf);
+            let per_leaf = f64::from(self.communicator.nodes_per_leaf);
             let leaving = per_leaf * (self.nodes - per_leaf).max(0.0) / (self.nodes - 1.0).max(1.0);
             let (near, far) = ((self.gpus - 1.0) / self.ranks, (self.ranks - self.gpus) / self.ranks);
             (self.ranks - 1.0, self.local_gbs / near, self.through_fabric(leaving) / far)

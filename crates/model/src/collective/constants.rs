@@ -4,9 +4,9 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Constants {
     /// Ampere, Hopper, Blackwell and AMD's Instinct.
-    pub generations: [Generation; 4],
-    /// In the order of [`super::Network`].
-    pub transports: [Transport; 5],
+    pub generations: [Kernels; 4],
+    /// In the order of [`super::Transport`].
+    pub transports: [Wire; 5],
     /// The share of the full rate that the LL and LL128 protocols reach.
     pub protocol_share: [f64; 2],
     /// Filling and draining the pipeline costs this many times √(latency × transfer time),
@@ -18,7 +18,7 @@ pub struct Constants {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Generation {
+pub struct Kernels {
     /// Starting a collective's kernel.
     pub launch_us: f64,
     /// The share of the datasheet's scale-up rate that a ring reaches.
@@ -28,31 +28,31 @@ pub struct Generation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Transport {
+pub struct Wire {
     /// A small message from a GPU in one node to a GPU in another.
     pub hop_us: f64,
     /// The share of line rate that is payload.
     pub wire_share: f64,
 }
 
-const fn generation(launch_us: f64, link_share: f64, nvls_share: f64) -> Generation {
-    Generation { launch_us, link_share, nvls_share }
+const fn kernels(launch_us: f64, link_share: f64, nvls_share: f64) -> Kernels {
+    Kernels { launch_us, link_share, nvls_share }
 }
 
-const fn transport(hop_us: f64, wire_share: f64) -> Transport {
-    Transport { hop_us, wire_share }
+const fn wire(hop_us: f64, wire_share: f64) -> Wire {
+    Wire { hop_us, wire_share }
 }
 
 impl Constants {
     /// Where a fit starts, and what it keeps where no log speaks: NCCL's tuning tables and published plateaus.
     pub const PUBLISHED: Self = Self {
         generations: [
-            generation(6.8, 0.8, 0.0),
-            generation(6.8, 0.82, 1.07),
-            generation(6.8, 0.8, 0.94),
-            generation(6.8, 0.8, 0.0),
+            kernels(6.8, 0.8, 0.0),
+            kernels(6.8, 0.82, 1.07),
+            kernels(6.8, 0.8, 0.94),
+            kernels(6.8, 0.8, 0.0),
         ],
-        transports: [transport(5.0, 0.96); 5],
+        transports: [wire(5.0, 0.96); 5],
         protocol_share: [0.25, 0.92],
         ramp: 1.0,
         longest_ramp: 2.0,
@@ -61,18 +61,12 @@ impl Constants {
 
     pub const FITTED: Self = Self {
         generations: [
-            generation(29.0, 0.75, 0.0),
-            generation(6.8, 0.82, 1.07),
-            generation(20.0, 0.8, 0.94),
-            generation(7.4, 0.71, 0.0),
+            kernels(29.0, 0.75, 0.0),
+            kernels(6.8, 0.82, 1.07),
+            kernels(20.0, 0.8, 0.94),
+            kernels(7.4, 0.71, 0.0),
         ],
-        transports: [
-            transport(6.2, 0.96),
-            transport(6.3, 0.96),
-            transport(29.0, 0.96),
-            transport(33.0, 0.96),
-            transport(5.0, 0.96),
-        ],
+        transports: [wire(6.2, 0.96), wire(6.3, 0.96), wire(29.0, 0.96), wire(33.0, 0.96), wire(5.0, 0.96)],
         protocol_share: [0.25, 0.93],
         ramp: 1.06,
         longest_ramp: 1.8,

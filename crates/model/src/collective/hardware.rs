@@ -16,7 +16,7 @@ pub enum Gpu {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Network {
+pub enum Transport {
     InfiniBand,
     Roce,
     Efa,

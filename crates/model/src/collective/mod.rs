@@ -4,8 +4,8 @@ mod algorithms;
 mod constants;
 mod hardware;
 
-pub use constants::{Constants, Generation, Transport};
-pub use hardware::{Gpu, Network};
+pub use constants::{Constants, Kernels, Wire};
+pub use hardware::{Gpu, Transport};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Collective {
@@ -31,9 +31,9 @@ impl Collective {
 
 /// The ranks of one collective and what joins them. Counts are at least 1, and rates above 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cluster {
+pub struct Communicator {
     pub gpu: Gpu,
-    pub network: Network,
+    pub network: Transport,
     pub nodes: u32,
     pub gpus_per_node: u32,
     /// The NICs that these ranks can use, which may be a fraction.
@@ -68,8 +68,15 @@ pub struct Prediction {
     pub is_network_bound: bool,
 }
 
-impl Cluster {
-    pub fn new(gpu: Gpu, network: Network, nodes: u32, gpus_per_node: u32, nics_per_node: f64, nic_gbps: f64) -> Self {
+impl Communicator {
+    pub fn new(
+        gpu: Gpu,
+        network: Transport,
+        nodes: u32,
+        gpus_per_node: u32,
+        nics_per_node: f64,
+        nic_gbps: f64,
+    ) -> Self {
         Self {
             gpu,
             network,
@@ -128,7 +135,7 @@ impl Cluster {
 
     /// Whether any traffic goes through NICs.
     pub fn uses_network(&self) -> bool {
-        self.nodes > 1 && self.network != Network::NvLink
+        self.nodes > 1 && self.network != Transport::NvLink
     }
 
     /// A GPU's scale-up rate by the datasheet, one way.

@@ -1,9 +1,9 @@
-//! What must hold for any cluster.
+//! What must hold for any communicator.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Cluster, Collective::*, Gpu::*, Network::*};
+use super::{Collective::*, Communicator, Gpu::*, Transport::*};
 
 proptest! {
     #[test]
@@ -16,13 +16,13 @@ proptest! {
         nics in 0.1..72.0,
         power in 0..40,
     ) {
-        let (cluster, bytes) = (Cluster::new(gpu, network, nodes, gpus, nics, 400.0), 2f64.powi(power));
-        let seconds = cluster.predict(collective, bytes).seconds;
-        prop_assert!(seconds.is_finite() && (seconds > 0.0) == (cluster.ranks() > 1.0));
-        prop_assert!(cluster.predict(collective, 2.0 * bytes).seconds >= seconds);
-        let starved = Cluster { nics_per_node: nics / 2.0, ..cluster };
+        let (communicator, bytes) = (Communicator::new(gpu, network, nodes, gpus, nics, 400.0), 2f64.powi(power));
+        let seconds = communicator.predict(collective, bytes).seconds;
+        prop_assert!(seconds.is_finite() && (seconds > 0.0) == (communicator.ranks() > 1.0));
+        prop_assert!(communicator.predict(collective, 2.0 * bytes).seconds >= seconds);
+        let starved = Communicator { nics_per_node: nics / 2.0, ..communicator };
         prop_assert!(starved.predict(collective, bytes).seconds >= seconds);
         // Whatever the algorithm, at least half of the buffer enters some node.
-        prop_assert!(!cluster.uses_network() || seconds >= bytes / 2.0 / (nics * 50e9));
+        prop_assert!(!communicator.uses_network() || seconds >= bytes / 2.0 / (nics * 50e9));
     }
 }

@@ -1,7 +1,7 @@
 //! Why a run is slow: the faults that fit it, likeliest first, each with its evidence and a way to confirm it.
 
 use fabricalc_formats::benchmark::{Clue, Run};
-use fabricalc_model::collective::{Cluster, Collective};
+use fabricalc_model::collective::{Collective, Communicator};
 use fabricalc_model::show;
 use serde::Serialize;
 
@@ -119,13 +119,13 @@ pub fn from_log(run: &Run, may_use_network: bool) -> Vec<Cause> {
 }
 
 /// Tries each fault in the model, to see whether it would give what was measured.
-pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Collective) -> Vec<Cause> {
-    let causes = &mut from_log(run, cluster.uses_network());
-    let reached = share(curve, cluster, collective);
-    let misfit = |faulty: Cluster| share(curve, &faulty, collective).ln().abs();
+pub fn rank(run: &Run, curve: &[(f64, f64)], communicator: &Communicator, collective: Collective) -> Vec<Cause> {
+    let causes = &mut from_log(run, communicator.uses_network());
+    let reached = share(curve, communicator, collective);
+    let misfit = |faulty: Communicator| share(curve, &faulty, collective).ln().abs();
     let only = format!("The run reaches {}", show::percent(reached));
 
-    let without_nvls = misfit(Cluster { nvls: false, ..*cluster });
+    let without_nvls = misfit(Communicator { nvls: false, ..*communicator });
     if without_nvls < 0.15 && without_nvls + 0.05 < reached.ln().abs() {
         match run.has(Clue::NvlsOff) {
             true => {
@@ -137,7 +137,7 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
     if run.has(Clue::AlgorithmChosen) {
         FORCED.add(causes, 70, "The log shows NCCL_ALGO or NCCL_PROTO set; the prediction is for the fastest choice.");
     }
-    if !cluster.uses_network() {
+    if !communicator.uses_network() {
         if reached < 0.3 {
             PEER.add(causes, 60, &format!("{only}, which is nearer PCIe's rate than the scale-up links'."));
         }
@@ -145,8 +145,8 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
         return std::mem::take(causes);
     }
 
-    let nics = cluster.nics_per_node;
-    let with = |count: u32| misfit(Cluster { nics_per_node: count.into(), ..*cluster });
+    let nics = communicator.nics_per_node;
+    let with = |count: u32| misfit(Communicator { nics_per_node: count.into(), ..*communicator });
     let nearest = (2..nics.ceil() as u32).fold(1, |best, count| if with(count) < with(best) { count } else { best });
     let fault = |count: u32| if count == 1 { &ONE_NIC } else { &SOME_NICS };
     let of_all = |count: u32| format!("{count} of the {} NICs", show::number(nics));
@@ -167,13 +167,13 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
             weight + bonus,
             &format!("The rate is what {} would give{chosen}.", of_all(nearest)),
         );
-    } else if nics > 1.0 && misfit(Cluster { nics_per_node: 0.5, ..*cluster }) < 0.12 {
+    } else if nics > 1.0 && misfit(Communicator { nics_per_node: 0.5, ..*communicator }) < 0.12 {
         ONE_NIC.add(causes, 65, "The rate is half of one NIC's, as when a single port of a two-plane NIC is in use.");
     }
 
     let has_rdma = run.nics_used.is_some() || run.has(Clue::GpuDirectOn);
     if reached < 0.35 && run.peak_busbw_gbs() < SOCKETS_GBS && !has_rdma {
-        let floor = share(&curve[..curve.len().min(3)], cluster, collective);
+        let floor = share(&curve[..curve.len().min(3)], communicator, collective);
         let latency = if floor < 0.6 { ", and small messages are slow too" } else { "" };
         let evidence = format!("It peaks at {}, as kernel sockets do{latency}.", show::gbs(run.peak_busbw_gbs()));
         FALLBACK.add(causes, if floor < 0.6 { 78 } else { 68 }, &evidence);
@@ -189,7 +189,7 @@ pub fn rank(run: &Run, curve: &[(f64, f64)], cluster: &Cluster, collective: Coll
             let weight = if (0.54..0.68).contains(&reached) { 58 } else { 50 };
             ACS.add(causes, weight, &format!("{only}. ACS leaves about 60%, and shows in no log."));
         }
-        if cluster.nodes > 2 {
+        if communicator.nodes > 2 {
             CONGESTION.add(causes, 40, "With this many nodes, traffic may cross the spines.");
         }
         SLOW_LINK.add(causes, 30, "The channels finish together, so one NIC at a lower rate holds back all.");

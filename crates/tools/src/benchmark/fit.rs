@@ -1,6 +1,6 @@
 //! A run's own latency and bandwidth, and the inputs that hand them to other tools.
 
-use fabricalc_model::collective::{Cluster, Collective};
+use fabricalc_model::collective::{Collective, Communicator};
 use serde::Serialize;
 
 use super::judge::share;
@@ -24,38 +24,47 @@ impl Fit {
     }
 
     /// Offers `predict` with the rates at which it matches the run, and `allreduce` with a flat ring that does.
-    pub fn offer(&self, block: &mut Block, curve: &[(f64, f64)], mut cluster: Cluster, collective: Collective) {
+    pub fn offer(
+        &self,
+        block: &mut Block,
+        curve: &[(f64, f64)],
+        mut communicator: Communicator,
+        collective: Collective,
+    ) {
         let text = |value: f64| format!("{value:.3}");
-        let matching = |change: &dyn Fn(f64) -> Cluster| solve(&|rate| share(curve, &change(rate), collective) < 1.0);
-        let mut inputs = vec![("collective", collective.name().to_owned()), ("gpu", cluster.gpu.name().to_owned())];
+        let matching =
+            |change: &dyn Fn(f64) -> Communicator| solve(&|rate| share(curve, &change(rate), collective) < 1.0);
+        let mut inputs =
+            vec![("collective", collective.name().to_owned()), ("gpu", communicator.gpu.name().to_owned())];
         let largest = curve.last().map_or(1.0, |point| point.0);
-        let is_slower = share(curve, &cluster, collective) < 1.0;
-        if cluster.uses_network() && (is_slower || cluster.predict(collective, largest).is_network_bound) {
-            let gbps = matching(&|nic_gbps| Cluster { nic_gbps, ..cluster });
-            cluster.nic_gbps = gbps.min(2.0 * cluster.nic_gbps);
+        let is_slower = share(curve, &communicator, collective) < 1.0;
+        if communicator.uses_network() && (is_slower || communicator.predict(collective, largest).is_network_bound) {
+            let gbps = matching(&|nic_gbps| Communicator { nic_gbps, ..communicator });
+            communicator.nic_gbps = gbps.min(2.0 * communicator.nic_gbps);
         } else {
-            cluster.scale_up_gbs = Some(matching(&|gbs| Cluster { scale_up_gbs: Some(gbs), ..cluster }));
+            communicator.scale_up_gbs = Some(matching(&|gbs| Communicator { scale_up_gbs: Some(gbs), ..communicator }));
         }
-        if cluster.uses_network() {
-            let floor = |hop_us| Cluster { hop_us: Some(hop_us), ..cluster }.predict(collective, 8.0).seconds;
+        if communicator.uses_network() {
+            let floor = |hop_us| Communicator { hop_us: Some(hop_us), ..communicator }.predict(collective, 8.0).seconds;
             inputs.push(("hop-us", text(solve(&|hop_us| floor(hop_us) > self.latency_s))));
         }
-        inputs.extend(cluster.scale_up_gbs.map(|gbs| ("scale-up-gbs", text(gbs))));
-        let shape = [("nodes", cluster.nodes.to_string()), ("gpus-per-node", cluster.gpus_per_node.to_string())];
+        inputs.extend(communicator.scale_up_gbs.map(|gbs| ("scale-up-gbs", text(gbs))));
+        let shape =
+            [("nodes", communicator.nodes.to_string()), ("gpus-per-node", communicator.gpus_per_node.to_string())];
         inputs.extend_from_slice(&shape);
         inputs.extend([
-            ("network", cluster.network.name().to_owned()),
-            ("nics-per-node", cluster.nics_per_node.to_string()),
-            ("nic-gbps", text(cluster.nic_gbps)),
-            ("oversubscription", cluster.oversubscription.to_string()),
-            ("nodes-per-leaf", cluster.nodes_per_leaf.to_string()),
+            ("network", communicator.network.name().to_owned()),
+            ("nics-per-node", communicator.nics_per_node.to_string()),
+            ("nic-gbps", text(communicator.nic_gbps)),
+            ("oversubscription", communicator.oversubscription.to_string()),
+            ("nodes-per-leaf", communicator.nodes_per_leaf.to_string()),
         ]);
         let block = block.open_afresh("Predict with these rates", "predict", &inputs);
         if collective == Collective::AllReduce {
-            let rate = text((self.algbw_gbs * collective.bus_factor(cluster.ranks())).max(0.001));
-            let step = text(self.latency_s * 1e6 / (2.0 * (cluster.ranks() - 1.0)));
+            let rate = text((self.algbw_gbs * collective.bus_factor(communicator.ranks())).max(0.001));
+            let step = text(self.latency_s * 1e6 / (2.0 * (communicator.ranks() - 1.0)));
             let [rate_key, step_key] =
-                if cluster.nodes > 1 { ["inter-gbs", "alpha-inter-us"] } else { ["intra-gbs", "alpha-intra-us"] };
+                if communicator.nodes > 1 { ["inter-gbs", "alpha-inter-us"] } else { ["intra-gbs", "alpha-intra-us"] };
             let [nodes, gpus] = shape;
             let inputs = [nodes, gpus, (rate_key, rate), (step_key, step), ("phase-overhead-us", "0".into())];
             block.open_afresh("Use them in the textbook ring", "allreduce", &inputs);

@@ -1,9 +1,9 @@
 //! The hardware behind a run: what its log says, and the user's hints for the rest.
 
 use fabricalc_formats::benchmark::{Clue, Run};
-use fabricalc_model::collective::{Cluster, Collective, Gpu, Network};
+use fabricalc_model::collective::{Collective, Communicator, Gpu, Transport};
 
-use crate::field::{Field, Kind};
+use crate::field::{Accepts, Field};
 use crate::inputs::Choice;
 use crate::predict::{self, MOST_NODES};
 use crate::tool::Job;
@@ -17,9 +17,9 @@ const fn hint(field: Field) -> Field {
 inputs! {
     pub struct Hints {
         /// Older logs do not name it.
-        collective: Option<Collective> = hint(Field::new("Collective", Kind::Choice(Collective::OPTIONS), "unknown")),
+        collective: Option<Collective> = hint(Field::new("Collective", Accepts::Choice(Collective::OPTIONS), "unknown")),
         /// For another GPU, give its scale-up rate.
-        gpu: Option<Gpu> = hint(Field::new("GPU", Kind::Choice(Gpu::OPTIONS), "unknown")),
+        gpu: Option<Gpu> = hint(Field::new("GPU", Accepts::Choice(Gpu::OPTIONS), "unknown")),
         /// Nodes that took part.
         nodes: Option<u32> = hint(Field::count("Nodes", 1, MOST_NODES, "unknown")),
         /// Ranks in all.
@@ -31,7 +31,7 @@ inputs! {
         /// One NIC's line rate, one way.
         nic_gbps: Option<f64> = hint(predict::nic_rate("unknown")),
         /// The transport that the run should have used.
-        network: Option<Network> = hint(Field::new("Network", Kind::Choice(Network::OPTIONS), "unknown")),
+        network: Option<Transport> = hint(Field::new("Network", Accepts::Choice(Transport::OPTIONS), "unknown")),
         /// How far a leaf's host links outnumber its uplinks; if not given, the run is held to full bandwidth.
         oversubscription: Option<f64> = hint(predict::taper("unknown")),
         /// Consecutive nodes of the job that share their leaves.
@@ -45,9 +45,9 @@ pub struct Hardware {
     pub collective: Option<Collective>,
     pub ranks: Option<u32>,
     pub nodes: Option<u32>,
-    pub network: Option<Network>,
+    pub network: Option<Transport>,
     /// There when nothing is missing.
-    pub cluster: Option<Cluster>,
+    pub communicator: Option<Communicator>,
     /// The inputs that are still needed.
     pub missing: Vec<&'static str>,
 }
@@ -82,7 +82,7 @@ impl Hints {
         overruled("ranks", self.ranks.is_some() && self.ranks != ranks);
 
         let network = self.network.or(run.network);
-        let has_nics = nodes != Some(1) && network != Some(Network::NvLink);
+        let has_nics = nodes != Some(1) && network != Some(Transport::NvLink);
         let is_even = ranks.zip(nodes).is_none_or(|(ranks, nodes)| ranks.is_multiple_of(nodes));
         if !is_even {
             job.warn("uneven-ranks", "The ranks do not divide evenly between the nodes, which the model needs.".into());
@@ -99,19 +99,19 @@ impl Hints {
         ];
         let missing: Vec<&str> = needs.iter().filter(|need| need.1).map(|need| need.0).collect();
         // What is filled in here is either unused, or only picks latencies for a GPU of custom rates.
-        let cluster = ranks.zip(nodes).filter(|_| missing.is_empty()).map(|(ranks, nodes)| Cluster {
+        let communicator = ranks.zip(nodes).filter(|_| missing.is_empty()).map(|(ranks, nodes)| Communicator {
             scale_up_gbs: self.scale_up_gbs,
             oversubscription: self.oversubscription.unwrap_or(1.0),
             nodes_per_leaf: self.nodes_per_leaf.unwrap_or(1),
-            ..Cluster::new(
+            ..Communicator::new(
                 gpu.unwrap_or(Gpu::H100),
-                network.unwrap_or(Network::InfiniBand),
+                network.unwrap_or(Transport::InfiniBand),
                 nodes,
                 ranks / nodes,
                 self.nics_per_node.unwrap_or(8.0),
                 self.nic_gbps.unwrap_or(400.0),
             )
         });
-        Hardware { collective, ranks, nodes, network, cluster, missing }
+        Hardware { collective, ranks, nodes, network, communicator, missing }
     }
 }

@@ -1,7 +1,7 @@
 //! The verdict on one run.
 
 use fabricalc_formats::benchmark::{Clue, Format, Run};
-use fabricalc_model::collective::{Cluster, Collective, Network};
+use fabricalc_model::collective::{Collective, Communicator, Transport};
 use fabricalc_model::show;
 use serde::Serialize;
 
@@ -60,7 +60,7 @@ pub struct Judged {
     #[serde(skip)]
     pub curve: Vec<(f64, f64)>,
     #[serde(skip)]
-    pub model: Option<(Cluster, Collective)>,
+    pub model: Option<(Communicator, Collective)>,
     /// What turns bytes ÷ time into the bandwidth that the log prints.
     #[serde(skip)]
     pub bus_factor: f64,
@@ -152,9 +152,9 @@ impl Judged {
             return;
         }
         let peak = show::gbs(run.peak_busbw_gbs());
-        let Some((cluster, collective)) = hardware.cluster.zip(hardware.collective) else {
+        let Some((communicator, collective)) = hardware.communicator.zip(hardware.collective) else {
             self.missing.clone_from(&hardware.missing);
-            let is_local = hardware.nodes == Some(1) || hardware.network == Some(Network::NvLink);
+            let is_local = hardware.nodes == Some(1) || hardware.network == Some(Transport::NvLink);
             self.causes = causes::from_log(run, !is_local);
             self.summary = if self.causes.first().is_some_and(|cause| cause.cause == causes::SOCKETS) {
                 self.outcome = Verdict::Slow;
@@ -167,26 +167,27 @@ impl Judged {
             };
             return;
         };
-        predict::warn_of_two_nodes(&cluster, collective, job);
-        self.model = Some((cluster, collective));
-        self.bus_factor = collective.bus_factor(cluster.ranks());
-        let (share, largest) = (share(&self.curve, &cluster, collective), self.curve[self.curve.len() - 1].0);
+        predict::warn_of_two_nodes(&communicator, collective, job);
+        self.model = Some((communicator, collective));
+        self.bus_factor = collective.bus_factor(communicator.ranks());
+        let (share, largest) = (share(&self.curve, &communicator, collective), self.curve[self.curve.len() - 1].0);
         self.share_of_expected = Some(share);
         let is_sending = matches!(collective, Collective::AllToAll | Collective::SendRecv);
         let (slow, low) = match () {
             _ if largest < SMALL => (SLOW_IF_SMALL, SLOW_IF_SMALL),
-            _ if largest < LARGE || is_sending && cluster.uses_network() => (SLOW_IF_UNSURE, SLOW),
+            _ if largest < LARGE || is_sending && communicator.uses_network() => (SLOW_IF_UNSURE, SLOW),
             _ => (SLOW, LOW),
         };
         if share < low {
-            self.causes = causes::rank(run, &self.curve, &cluster, collective);
+            self.causes = causes::rank(run, &self.curve, &communicator, collective);
         }
         let reach =
-            format!("reaches {} of the rate predicted for {}", show::percent(share), predict::describe(&cluster));
+            format!("reaches {} of the rate predicted for {}", show::percent(share), predict::describe(&communicator));
         let is_stated = self.causes.first().is_some_and(|cause| cause.in_log);
         // We advise a ring for two nodes, and it gets about half of what their tree does.
-        let ring = cluster.candidates(collective, largest)[0].seconds / self.curve[self.curve.len() - 1].1;
-        let is_ring = cluster.nodes == 2 && cluster.uses_network() && share < slow && ring >= LOW && !is_stated;
+        let ring = communicator.candidates(collective, largest)[0].seconds / self.curve[self.curve.len() - 1].1;
+        let is_ring =
+            communicator.nodes == 2 && communicator.uses_network() && share < slow && ring >= LOW && !is_stated;
         (self.outcome, self.summary) = match () {
             _ if is_ring && run.has(Clue::AlgorithmChosen) => {
                 self.causes.clear();
@@ -250,8 +251,8 @@ impl Judged {
 }
 
 /// Measured over predicted rate: the median over the three largest sizes, or the better of fewer.
-pub fn share(curve: &[(f64, f64)], cluster: &Cluster, collective: Collective) -> f64 {
-    let of = |&(bytes, seconds): &(f64, f64)| cluster.predict(collective, bytes).seconds / seconds;
+pub fn share(curve: &[(f64, f64)], communicator: &Communicator, collective: Collective) -> f64 {
+    let of = |&(bytes, seconds): &(f64, f64)| communicator.predict(collective, bytes).seconds / seconds;
     match curve {
         [.., a, b, c] if a.0 * 16.0 >= c.0 => of(a).min(of(b)).max(of(a).max(of(b)).min(of(c))),
         [.., b, c] if b.0 * 16.0 >= c.0 => of(b).max(of(c)),

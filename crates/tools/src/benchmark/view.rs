@@ -72,8 +72,8 @@ impl Benchmark {
                 show::gbs(fit.algbw_gbs)
             );
             let block = view.block("Latency and bandwidth of this run", Content::Nothing).caption(caption);
-            if let Some((cluster, collective)) = run.model {
-                fit.offer(block, &run.curve, cluster, collective);
+            if let Some((communicator, collective)) = run.model {
+                fit.offer(block, &run.curve, communicator, collective);
             }
         }
         view.table("Measured by message size", run.table());
@@ -94,10 +94,10 @@ impl Benchmark {
             };
             let stroke = [Stroke::Beaded, Stroke::Solid, Stroke::Dots, Stroke::Dotted][step % 4];
             chart = chart.inked_series(&name, stroke, ink, points(&|_, measured| measured));
-            if let Some(model @ (cluster, collective)) = run.model.filter(|model| !drawn.contains(model)) {
+            if let Some(model @ (communicator, collective)) = run.model.filter(|model| !drawn.contains(model)) {
                 let (name, ink) =
                     if self.runs.len() == 1 { ("predicted".into(), Ink::Second) } else { (name + ", predicted", ink) };
-                let predicted = points(&|bytes, _| cluster.predict(collective, bytes).seconds);
+                let predicted = points(&|bytes, _| communicator.predict(collective, bytes).seconds);
                 chart = chart.inked_series(&name, Stroke::Dashed, ink, predicted);
                 drawn.push(model);
             }
@@ -138,8 +138,8 @@ impl Judged {
                 show::seconds(seconds),
                 show::decimals(self.bus_factor * bytes / seconds / 1e9, 2),
             ];
-            if let Some((cluster, collective)) = self.model {
-                let predicted = cluster.predict(collective, bytes).seconds;
+            if let Some((communicator, collective)) = self.model {
+                let predicted = communicator.predict(collective, bytes).seconds;
                 cells.extend([show::seconds(predicted), show::percent(predicted / seconds)]);
             }
             table.row(cells);

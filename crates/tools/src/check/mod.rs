@@ -18,27 +18,27 @@ use self::fleet::Fleet;
 use self::topology::Node;
 use self::welcome::Sample;
 use crate::benchmark::{Benchmark, Hints};
-use crate::field::{Field, Kind, Place};
+use crate::field::{Accepts, Field, Place};
 use crate::inputs::Choice;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Files, Group, Job, Tool};
+use crate::tool::{About, Files, Job, Question, Tool};
 use crate::view::View;
 
 inputs! {
     pub struct Input {
         ..hints: Hints,
         /// GPUs to judge as one job's placement, such as 0,1 or 0-3.
-        group: Option<String> = Field::new("Group of GPUs", Kind::Text, "none").optional().at(Place::Figure),
+        group: Option<String> = Field::new("Group of GPUs", Accepts::Text, "none").optional().at(Place::Figure),
         /// Find the best group of this many GPUs.
         group_size: Option<u32> = Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure),
         /// With several nodes or captures, the one to show in full, counted from 0; by default the first that stands out.
         node: Option<u32> = Field::count("Show node", 0, 1_000_000, "auto").optional().at(Place::Figure),
         /// A link to the design that a captured fabric should match.
-        design: Option<String> = Field::new("Compare with a design", Kind::Design, "none").optional(),
+        design: Option<String> = Field::new("Compare with a design", Accepts::Design, "none").optional(),
         /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
         show_leaf: Option<u32> = Field::count("Show leaf", 0, 1_000_000, "none").optional().at(Place::Figure),
         /// An invented sample to try, used when no file is given.
-        sample: Option<Sample> = Field::new("Or try an invented sample", Kind::Choice(Sample::OPTIONS), "none").optional(),
+        sample: Option<Sample> = Field::new("Or try an invented sample", Accepts::Choice(Sample::OPTIONS), "none").optional(),
     }
 }
 
@@ -58,7 +58,7 @@ impl Tool for Check {
     const ABOUT: About = About {
         name: "check",
         title: "Check a machine",
-        group: Group::Check,
+        question: Question::Check,
         summary: "Is the machine I was given the one I paid for?",
         examples: &["topo.txt --group 0,1", "topo.txt p2p.txt --json", "reports/*.json"],
         files: Some(Files {

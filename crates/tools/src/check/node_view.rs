@@ -8,7 +8,7 @@ use fabricalc_model::link_class::Class;
 use fabricalc_model::show;
 
 use super::groups;
-use super::topology::{Group, Node, list};
+use super::topology::{GpuSet, Node, list};
 use crate::report::Basis;
 use crate::view::{Annotate, Content, NONE, Table, View};
 
@@ -84,7 +84,7 @@ fn best_groups(node: &Node) -> Table {
     let mut table = Table::new(&["GPUs", "Size", "Worst pair", "Class", "Verdict"]);
     let (count, wanted) = (node.topology.gpus.len(), node.best_group.as_ref().map(|group| group.gpus.len()));
     let sizes = (2..=count).filter(|&size| size.is_power_of_two() || size == count || Some(size) == wanted);
-    for group in sizes.filter_map(|size| Group::best(&node.topology, size)) {
+    for group in sizes.filter_map(|size| GpuSet::best(&node.topology, size)) {
         let verdict = if group.accepted { "accepted" } else { "refused" };
         let gpus = if group.gpus.len() > 8 && group.gpus.len() == count { "all".into() } else { group.list() };
         let row = table.row([

@@ -19,8 +19,8 @@ pub struct Node {
     unclassified: Vec<String>,
     pairs: Map<String, Value>,
     p2p_status: Option<Map<String, Value>>,
-    pub group: Option<Group>,
-    pub best_group: Option<Group>,
+    pub group: Option<GpuSet>,
+    pub best_group: Option<GpuSet>,
     pub affinity: Vec<Affinity>,
     /// Shell lines for the group, else the best group, else all the GPUs.
     pub environment: String,
@@ -29,7 +29,7 @@ pub struct Node {
 }
 
 #[derive(Clone, Serialize)]
-pub struct Group {
+pub struct GpuSet {
     pub gpus: Vec<u32>,
     pub worst: Class,
     pub worst_pair: String,
@@ -60,7 +60,7 @@ impl Node {
                 "none".into()
             }]));
         }
-        let best_group = input.group_size.and_then(|size| Group::best(topology, size as usize));
+        let best_group = input.group_size.and_then(|size| GpuSet::best(topology, size as usize));
         let affinity = |(place, nic): (usize, Option<usize>)| Affinity {
             gpu: topology.gpus[place].index,
             nic,
@@ -78,7 +78,7 @@ impl Node {
             format: topology.format.clone(),
             gpus,
             nics,
-            worst_all_gpus: Group::new(topology, all.clone()).map(|group| group.worst),
+            worst_all_gpus: GpuSet::new(topology, all.clone()).map(|group| group.worst),
             unclassified: topology.unclassified.clone(),
             pairs: pairs.map(|(a, b)| (pair_name(topology, a, b), topology.cells[a][b].0.name().into())).collect(),
             p2p_status: Some(statuses.collect()).filter(|_| !topology.p2p_status.is_empty()),
@@ -120,7 +120,7 @@ impl Node {
     }
 }
 
-impl Group {
+impl GpuSet {
     /// `None` for fewer than two.
     fn new(topology: &Topology, places: Vec<usize>) -> Option<Self> {
         let (a, b) = groups::worst_pair(topology, &places)?;
@@ -146,7 +146,7 @@ fn pair_name(topology: &Topology, a: usize, b: usize) -> String {
     format!("{}-{}", topology.label(a), topology.label(b))
 }
 
-fn read_group(topology: &Topology, text: &str) -> Result<Group, Refusal> {
+fn read_group(topology: &Topology, text: &str) -> Result<GpuSet, Refusal> {
     let refuse = |why: String| Refusal::of("group", why).try_values(["none"]);
     let place = |word: &str| {
         let index = word.trim_start_matches(['G', 'P', 'U', 'g', 'p', 'u']).parse().ok();
@@ -166,7 +166,7 @@ fn read_group(topology: &Topology, text: &str) -> Result<Group, Refusal> {
         is_member[from.min(to)..=from.max(to)].fill(true);
     }
     let members = (0..is_member.len()).filter(|&gpu| is_member[gpu]).collect();
-    Group::new(topology, members)
+    GpuSet::new(topology, members)
         .ok_or_else(|| refuse(format!("{} has no pair to judge: a group needs two GPUs or more", show::quoted(text))))
 }
 

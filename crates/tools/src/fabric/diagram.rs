@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_fabric::outline::{Bank, Block, Outline};
 use fabricalc_figures::drawing::{Action, Anchor, Frame, Paint, Point, Sheet, TEXT_SIZE};
 use fabricalc_figures::row::{choose, mark_gaps, spread};
@@ -60,7 +60,7 @@ pub struct Diagram<'a> {
     focus: Vec<Device>,
     look: &'a dyn Look,
     network_noun: &'a str,
-    hidden: Option<Kind>,
+    hidden: Option<Role>,
     /// For each leaf, the rail that most of its hosts come in on.
     rails: Vec<u16>,
 }
@@ -92,12 +92,12 @@ impl<'a> Diagram<'a> {
     }
 
     /// Leaves a tier's switches, and their lines, out of the picture.
-    pub fn hiding(self, hidden: Option<Kind>) -> Self {
+    pub fn hiding(self, hidden: Option<Role>) -> Self {
         Self { hidden, ..self }
     }
 
     fn shows(&self, device: Device) -> bool {
-        self.hidden != Some(self.graph.kind(device))
+        self.hidden != Some(self.graph.role(device))
     }
 
     pub fn draw(&self, sheet: &mut Sheet) -> f64 {
@@ -224,7 +224,7 @@ impl<'a> Diagram<'a> {
                 placed.tags.push(((slot.centre(), frame.y + height - 8.0), format!("+{}", group.len() - shown.len())));
             }
             let label = format!("group {}", slot.index);
-            if self.graph.kind(group[0]) == Kind::Core && text_width(&label, TEXT_SIZE) < slot.width {
+            if self.graph.role(group[0]) == Role::Core && text_width(&label, TEXT_SIZE) < slot.width {
                 sheet.text((slot.centre(), row.y - 9.0), &label, Anchor::Middle, Ink::Muted);
             }
         }
@@ -284,7 +284,7 @@ impl<'a> Diagram<'a> {
     }
 
     fn nodes_in(&self, block: &Block) -> usize {
-        block.hosts.iter().filter(|&&host| self.graph.kind(host) == Kind::Node).count()
+        block.hosts.iter().filter(|&&host| self.graph.role(host) == Role::Node).count()
     }
 
     fn links(&self, sheet: &mut Sheet, placed: &Placed) {
@@ -304,7 +304,7 @@ impl<'a> Diagram<'a> {
         let is_dense = lines.len() > 150;
         for ((lower, upper), (_, link)) in lines {
             let (mut from, to) = (placed.frames[usize::from(lower)].top(), placed.frames[usize::from(upper)].bottom());
-            if self.graph.kind(self.graph.links[link].upper) == Kind::Leaf {
+            if self.graph.role(self.graph.links[link].upper) == Role::Leaf {
                 from.0 = to.0;
             }
             if !self.shows(self.graph.links[link].lower) || !self.shows(self.graph.links[link].upper) {

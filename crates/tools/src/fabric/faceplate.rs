@@ -1,6 +1,6 @@
 //! One switch's ports, as a picture and as a table.
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Frame, Paint, Sheet};
 
@@ -28,7 +28,7 @@ impl<'a> Faceplate<'a> {
             None => Mark { tip: format!("Port {port}: free"), ..Mark::plain(FREE) },
             Some((peer, far_port)) => Mark {
                 tip: format!("Port {port} to {}, port {far_port}", self.graph.name(peer)),
-                action: (self.graph.kind(peer) >= Kind::Leaf).then(|| Action::set("switch", self.graph.name(peer))),
+                action: (self.graph.role(peer) >= Role::Leaf).then(|| Action::set("switch", self.graph.name(peer))),
                 ..Mark::plain(if peer < self.switch { DOWN } else { UP })
             },
         });
@@ -39,9 +39,9 @@ impl<'a> Faceplate<'a> {
     /// A row for each run of ports that lead to one kind of device.
     pub fn table(&self) -> Table {
         let mut table = Table::new(&["Ports", "Lead to", "Links", "To each"]);
-        let kind = |peer: &Option<(Device, u16)>| peer.map(|(device, _)| self.graph.kind(device));
+        let role = |peer: &Option<(Device, u16)>| peer.map(|(device, _)| self.graph.role(device));
         let mut first = 0;
-        for run in self.peers.chunk_by(|a, b| kind(a) == kind(b)) {
+        for run in self.peers.chunk_by(|a, b| role(a) == role(b)) {
             let mut devices: Vec<Device> = run.iter().flatten().map(|&(device, _)| device).collect();
             devices.dedup();
             let names: Vec<String> = devices.iter().map(|&device| self.graph.name(device).to_string()).collect();

@@ -16,7 +16,7 @@ use fabricalc_fabric::wire::wire;
 use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 
-use crate::field::{Field, Kind, Preset};
+use crate::field::{Accepts, Field, Preset};
 use crate::inputs::{Choice, Inputs};
 use crate::report::Refusal;
 use crate::scenario::Scenario;
@@ -38,10 +38,10 @@ inputs! {
         /// How many GPUs; rounded up to whole nodes. 4k is 4,096.
         gpus: u32 = Field::count("GPUs", 1, MAX_GPUS, "4096"),
         /// A published system, which fills in the inputs that are not given.
-        preset: Option<String> = Field::new("Hardware", Kind::Preset(presets::PRESETS), "custom").optional(),
+        preset: Option<String> = Field::new("Hardware", Accepts::Preset(presets::PRESETS), "custom").optional(),
         /// Rail-optimised gives each NIC position its own leaves; top-of-rack puts a whole node on one leaf;
         /// rail-only leaves the rails unconnected.
-        layout: Layout = Field::new("Layout", Kind::Choice(Layout::OPTIONS), "rail"),
+        layout: Layout = Field::new("Layout", Accepts::Choice(Layout::OPTIONS), "rail"),
         /// Logical ports on a switch, at the port rate.
         radix: u32 = Field::count("Switch ports", 2, MAX_RADIX, "64"),
         /// The rate of every logical link, one way.
@@ -57,7 +57,7 @@ inputs! {
         /// GPUs joined by NVLink or its like, such as 72; by default one node. Leaves take whole domains where they can.
         scale_up_gpus: Option<u32> = Field::count("Scale-up domain", 1, 16_384, "auto").optional().under(NODE),
         /// One node gives way to ufm0, a management host with four links.
-        fabric_manager: bool = Field::new("Fabric manager", Kind::Flag, "off").under(NODE),
+        fabric_manager: bool = Field::new("Fabric manager", Accepts::Flag, "off").under(NODE),
         /// Tiers of switches; by default the fewest that fit.
         tiers: Option<u32> = Field::count("Tiers", 1, 3, "auto").optional().under(SHAPE),
         /// The most that a spine's downlinks may outnumber its uplinks, with three tiers.

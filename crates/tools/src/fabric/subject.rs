@@ -1,8 +1,8 @@
 //! The fabric that a Predict tool works on, designed or captured, with the failures that were asked for.
 
 use fabricalc_fabric::failure::{Damage, Failure};
-use fabricalc_fabric::graph::{Device, Graph, Kind, Name};
-use fabricalc_fabric::network::Network;
+use fabricalc_fabric::graph::{Device, Graph, Name, Role};
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::patterns::Gpus;
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Paint};
@@ -10,7 +10,7 @@ use fabricalc_model::{order, show};
 
 use super::diagram::Mark;
 use super::{Design, FabricInput, captured};
-use crate::field::{Field, Kind as FieldKind};
+use crate::field::{Accepts, Field};
 use crate::report::Refusal;
 use crate::tool::{Files, Job};
 use crate::view::{Annotate, Block};
@@ -31,7 +31,7 @@ inputs! {
     pub struct FailInput {
         /// Parts that have died, as a comma list: spine0, a link or NIC by its port (leaf0:40, node3:1), all the links
         /// between two devices (leaf0-spine0), rail3 or plane1.
-        fail: Option<String> = Field::new("Failed parts", FieldKind::Text, "none").optional(),
+        fail: Option<String> = Field::new("Failed parts", Accepts::Text, "none").optional(),
     }
 }
 
@@ -119,16 +119,16 @@ impl Subject {
         })
     }
 
-    pub fn network(&self) -> Network<'_> {
-        Network::new(&self.graph, self.damage.clone())
+    pub fn network(&self) -> LiveFabric<'_> {
+        LiveFabric::new(&self.graph, self.damage.clone())
     }
 
     /// The network before the failures, if there are any.
-    pub fn before(&self) -> Option<Network<'_>> {
-        (!self.failures.is_empty()).then(|| Network::healthy(&self.graph))
+    pub fn before(&self) -> Option<LiveFabric<'_>> {
+        (!self.failures.is_empty()).then(|| LiveFabric::healthy(&self.graph))
     }
 
-    pub fn gpus<'a>(&self, network: &'a Network) -> Gpus<'a> {
+    pub fn gpus<'a>(&self, network: &'a LiveFabric) -> Gpus<'a> {
         Gpus::new(network, self.gpus_per_node, self.gpus_per_domain)
     }
 
@@ -136,8 +136,8 @@ impl Subject {
     pub fn endpoint(&self, input: &str, text: &str, job: &mut Job) -> Result<u32, Refusal> {
         let refuse = |why: String| Refusal::of(input, format!("{} {why}", show::quoted(text))).try_values(["auto"]);
         let (name, port) = match text.parse() {
-            Ok(Failure::Port(name @ Name { kind: Kind::Node, .. }, port)) => (name, Some(port)),
-            Ok(Failure::Device(name @ Name { kind: Kind::Node, .. })) => (name, None),
+            Ok(Failure::Port(name @ Name { role: Role::Node, .. }, port)) => (name, Some(port)),
+            Ok(Failure::Device(name @ Name { role: Role::Node, .. })) => (name, None),
             _ => return Err(refuse(format!("is not an endpoint, such as node3:1{}", self.renamed(text)))),
         };
         self.say_which(Failure::Device(name), job);
@@ -237,7 +237,7 @@ impl Subject {
                 Some(_) => ": that port has no link".into(),
                 None => format!(
                     ", which has {}, counted from 0",
-                    show::counted(self.graph.count(name.kind), name.kind.name())
+                    show::counted(self.graph.count(name.role), name.role.name())
                 ),
             },
             _ => String::new(),

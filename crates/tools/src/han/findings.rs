@@ -20,7 +20,7 @@ pub(super) fn lints(case: &Case, job: &mut Job) -> u32 {
             Some(line) => format!("Line {line}: {}", note.message),
             None => note.message,
         };
-        if note.kind.is_fault() { job.fault(note.kind.code(), message) } else { job.warn(note.kind.code(), message) }
+        if note.lint.is_fault() { job.fault(note.lint.code(), message) } else { job.warn(note.lint.code(), message) }
     }
     if notes.unlisted > 0 {
         job.info("more", ["Not listed: ", &show::counted(notes.unlisted, "more finding"), " like these."].concat());
@@ -54,7 +54,7 @@ pub(super) fn obstacles(case: &Case, scenario: &allreduce::Input, job: &mut Job)
     } else if scenario.gpus_per_node == 1 && call.level == Level::Global {
         job.info("one-rank-per-node", "With one rank on each node, HAN steps aside once a call chooses han.".into());
     }
-    if given.is_none() && mca.version == Version::V4_1 && scenario.job().winner() != Winner::TwoLevel {
+    if given.is_none() && mca.version == Version::V4_1 && scenario.setup().winner() != Winner::TwoLevel {
         let message = "Two levels do not win here, but Open MPI 4.1 crashes if a rule sends an allreduce to tuned. \
             To stay flat, run without these flags.";
         job.warn("flat-on-4.1", message.into());

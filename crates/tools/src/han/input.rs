@@ -4,7 +4,7 @@ use fabricalc_han::names::{Collective, Level, Version};
 use fabricalc_model::read::Unit;
 
 use crate::Values;
-use crate::field::{Field, Kind, Place};
+use crate::field::{Accepts, Field, Place};
 use crate::inputs::{Choice, Inputs};
 use crate::learn::allreduce;
 
@@ -45,19 +45,19 @@ choices!(Level {
 inputs! {
     pub struct Query {
         /// The version of Open MPI that reads the file.
-        openmpi: Version = Field::new("Open MPI", Kind::Choice(Version::OPTIONS), "5.0"),
+        openmpi: Version = Field::new("Open MPI", Accepts::Choice(Version::OPTIONS), "5.0"),
         /// The collective to look up. Auto is the first in the file that HAN handles, or else allreduce.
-        collective: Option<Collective> = Field::new("Collective", Kind::Choice(Collective::OPTIONS), "auto").optional(),
+        collective: Option<Collective> = Field::new("Collective", Accepts::Choice(Collective::OPTIONS), "auto").optional(),
         /// The level to look up.
-        level: Level = Field::new("Level", Kind::Choice(Level::OPTIONS), "global_communicator"),
+        level: Level = Field::new("Level", Accepts::Choice(Level::OPTIONS), "global_communicator"),
         /// Ranks in the communicator at that level. Auto takes it from the nodes and the GPUs per node.
         comm_size: Option<u32> = Field::count("Communicator size", 1, MOST_RANKS, "auto").optional(),
         /// The message; for allgather, gather and scatter, one rank's block.
         bytes: u64 = Field::number("Message", Unit::Bytes, 0.0, MOST_BYTES as f64, "1GiB").doubling(1.0, 68_719_476_736.0),
         /// Parameters such as coll_han_priority=100, or an mpirun line that holds them.
-        mca: Option<String> = Field::new("MCA parameters", Kind::Text, "none").optional(),
+        mca: Option<String> = Field::new("MCA parameters", Accepts::Text, "none").optional(),
         /// Print this file in place of the report.
-        export: Option<Export> = Field::new("Export", Kind::Choice(Export::OPTIONS), "none").optional().at(Place::Command),
+        export: Option<Export> = Field::new("Export", Accepts::Choice(Export::OPTIONS), "none").optional().at(Place::Command),
     }
 }
 

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use self::input::Input;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, File, Files, Group, Job, Tool};
+use crate::tool::{About, File, Files, Job, Question, Tool};
 use crate::view::View;
 
 /// Real rules files run to a few kilobytes.
@@ -66,7 +66,7 @@ impl Tool for Han {
     const ABOUT: About = About {
         name: "han",
         title: "Open MPI rules",
-        group: Group::Predict,
+        question: Question::Predict,
         summary: "What will Open MPI do with this HAN rules file?",
         examples: &[
             "my.rules --openmpi 4.1 --mca coll_han_priority=100",
@@ -95,7 +95,7 @@ impl Tool for Han {
         if let Some(text) = &query.mca {
             mca.apply(text).map_err(|why| Refusal::of("mca", why))?;
         }
-        let generated = write::generate(&scenario.job(), query.openmpi);
+        let generated = write::generate(&scenario.setup(), query.openmpi);
         // The bytes as they are: Open MPI decodes nothing.
         let reading = read(file.map_or(generated.as_bytes(), |file| &file.bytes), query.openmpi);
         let first = reading.blocks.iter().map(|block| block.collective).find(|collective| collective.is_handled());

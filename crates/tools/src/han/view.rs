@@ -71,9 +71,9 @@ pub(super) fn present(han: &Han, scenario: &allreduce::Input, view: &mut View) {
     let method = "the last block for the collective, its last block for the level, the last configuration not above \
         the communicator's size, then its last rule not above the message. A miss goes to the MCA parameter";
     view.step("Look-up", method.into());
-    let job = scenario.job();
-    let [flat, two_levels] = [job.flat(), job.two_level()].map(|cost| show::seconds(cost.seconds));
-    let (bytes, nodes) = (show::bytes(job.bytes), show::counted(job.nodes, "node"));
+    let setup = scenario.setup();
+    let [flat, two_levels] = [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
+    let (bytes, nodes) = (show::bytes(setup.bytes), show::counted(setup.nodes, "node"));
     view.step("Generated rules", format!(
         "han where two levels beat a flat ring, tried at each doubling and at your figures. For {bytes} on {nodes}: {two_levels} against {flat}"
     ));
@@ -154,7 +154,7 @@ fn generated(han: &Han, scenario: &allreduce::Input, view: &mut View) {
         Version::V5_0 => "",
     };
     if han.case.given.is_none() {
-        let crossover = scenario.job().crossover().map_or("none".into(), |nodes| show::counted(nodes, "node"));
+        let crossover = scenario.setup().crossover().map_or("none".into(), |nodes| show::counted(nodes, "node"));
         view.key_figure("Crossover", crossover, "of flat and two levels, for this message".into(), Basis::Modelled);
     }
     view.block("A file for your scenario", Content::Code(han.generated.clone()))

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{doublings, latency, size};
 use crate::field::Field;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 const RATES: &str = "Rates and latencies";
@@ -40,8 +40,8 @@ inputs! {
 }
 
 impl Input {
-    pub fn job(&self) -> allreduce::Job {
-        allreduce::Job {
+    pub fn setup(&self) -> allreduce::Setup {
+        allreduce::Setup {
             nodes: self.nodes,
             gpus_per_node: self.gpus_per_node,
             bytes: self.bytes,
@@ -66,19 +66,19 @@ impl Tool for AllReduce {
     const ABOUT: About = About {
         name: "allreduce",
         title: "All-reduce",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "When do two levels beat one flat ring?",
         examples: &["--nodes 8 --bytes 4KiB", "--phase-overhead-us 0 --json"],
         files: None,
     };
 
     fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
-        let job = input.job();
+        let setup = input.setup();
         Ok(Self {
-            flat: job.flat(),
-            two_level: job.two_level(),
-            winner: job.winner(),
-            crossover_nodes: job.crossover(),
+            flat: setup.flat(),
+            two_level: setup.two_level(),
+            winner: setup.winner(),
+            crossover_nodes: setup.crossover(),
         })
     }
 
@@ -87,7 +87,7 @@ impl Tool for AllReduce {
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        let (job, both) = (input.job(), [("Flat ring", self.flat), ("Two levels", self.two_level)]);
+        let (setup, both) = (input.setup(), [("Flat ring", self.flat), ("Two levels", self.two_level)]);
         let [flat, two_level] = both.map(|(_, cost)| show::seconds(cost.seconds));
         let outcome = match self.winner {
             Winner::Flat => format!("the flat ring wins, {flat} against {two_level}"),
@@ -114,8 +114,8 @@ impl Tool for AllReduce {
         };
         view.key_figure("Crossover", crossover, note, Basis::Modelled);
 
-        view.chart("Time over node count", || self.over_nodes(&job));
-        view.drawing("Who wins", &|sheet| draw_winners(sheet, &job)).caption("The case nearest yours is outlined.");
+        view.chart("Time over node count", || self.over_nodes(&setup));
+        view.drawing("Who wins", &|sheet| draw_winners(sheet, &setup)).caption("The case nearest yours is outlined.");
         let bars = both.map(|(name, cost)| Bar {
             label: name.into(),
             parts: vec![cost.slow_bytes, cost.fast_bytes],
@@ -139,7 +139,7 @@ impl Tool for AllReduce {
                 show::count(cost.slow_steps),
                 show::count(cost.phases),
             ]);
-            view.step(name, formula(&job, &cost));
+            view.step(name, formula(&setup, &cost));
         }
         let (nodes, gpus) = (input.nodes.to_string(), input.gpus_per_node.to_string());
         view.table("For each rank", table).open_afresh(
@@ -150,7 +150,7 @@ impl Tool for AllReduce {
         let (bytes, gpus) = (show::bytes(input.bytes), input.gpus_per_node);
         view.step("Bytes", format!(
             "a ring of P ranks sends 2m(P − 1)/P in 2(P − 1) steps. Flat: m = {bytes}, P = {}. Two levels: P = {gpus} inside a node, then m ÷ {gpus} with P = {}",
-            show::count(job.ranks()), show::count(input.nodes)
+            show::count(setup.ranks()), show::count(input.nodes)
         ));
         view.leave_out(&[
             "Several NICs. This is one ring through one NIC; NCCL runs a ring for each NIC and overlaps the phases, so it is five to ten times faster on such nodes. The Collectives tool (predict) models that.",
@@ -160,8 +160,8 @@ impl Tool for AllReduce {
     }
 }
 
-fn formula(job: &allreduce::Job, cost: &Cost) -> String {
-    let tiers = [(job.fast, cost.fast_bytes, cost.fast_steps), (job.slow, cost.slow_bytes, cost.slow_steps)];
+fn formula(setup: &allreduce::Setup, cost: &Cost) -> String {
+    let tiers = [(setup.fast, cost.fast_bytes, cost.fast_steps), (setup.slow, cost.slow_bytes, cost.slow_steps)];
     let term = |&(tier, bytes, steps): &(Tier, f64, u64)| {
         format!(
             "{} ÷ {} + {} × {} + ",
@@ -175,35 +175,35 @@ fn formula(job: &allreduce::Job, cost: &Cost) -> String {
     format!(
         "{terms}{} × {} = {}",
         show::counted(cost.phases, "phase"),
-        show::seconds(job.phase_us * 1e-6),
+        show::seconds(setup.phase_us * 1e-6),
         show::seconds(cost.seconds)
     )
 }
 
 impl AllReduce {
-    fn over_nodes(&self, job: &allreduce::Job) -> Chart {
-        let largest = (2 * job.nodes.max(self.crossover_nodes.unwrap_or(0))).clamp(1024, MOST_NODES);
+    fn over_nodes(&self, setup: &allreduce::Setup) -> Chart {
+        let largest = (2 * setup.nodes.max(self.crossover_nodes.unwrap_or(0))).clamp(1024, MOST_NODES);
         let steps = doublings(1, largest.into())
             .flat_map(|nodes| [nodes as u32, (nodes * 3 / 2) as u32])
             .filter(|&nodes| nodes <= largest);
-        let counts: Vec<u32> = order::distinct(steps.chain([job.nodes]).chain(self.crossover_nodes))
+        let counts: Vec<u32> = order::distinct(steps.chain([setup.nodes]).chain(self.crossover_nodes))
             .into_iter()
             .map(|n| n as u32)
             .collect();
-        let curve = |cost: fn(&allreduce::Job) -> Cost| {
-            counts.iter().map(move |&nodes| (nodes.into(), cost(&allreduce::Job { nodes, ..*job }).seconds))
+        let curve = |cost: fn(&allreduce::Setup) -> Cost| {
+            counts.iter().map(move |&nodes| (nodes.into(), cost(&allreduce::Setup { nodes, ..*setup }).seconds))
         };
         let chart = Chart::new(Axis::log("Nodes", Quantity::Count), Axis::linear("Time", Quantity::Seconds))
-            .series("two levels", Stroke::Solid, curve(allreduce::Job::two_level))
-            .series("flat ring", Stroke::Dashed, curve(allreduce::Job::flat))
-            .point("yours", job.nodes.into(), self.flat.seconds.min(self.two_level.seconds));
+            .series("two levels", Stroke::Solid, curve(allreduce::Setup::two_level))
+            .series("flat ring", Stroke::Dashed, curve(allreduce::Setup::flat))
+            .point("yours", setup.nodes.into(), self.flat.seconds.min(self.two_level.seconds));
         self.crossover_nodes
             .iter()
             .fold(chart, |chart, &nodes| chart.rule(&format!("crossover at {}", show::count(nodes)), nodes.into()))
     }
 }
 
-fn draw_winners(sheet: &mut Sheet, job: &allreduce::Job) -> f64 {
+fn draw_winners(sheet: &mut Sheet, setup: &allreduce::Setup) -> f64 {
     const LEGEND: [(Paint, &str); 3] = [
         (Paint::fill(Ink::SecondSoft), "F: flat ring"),
         (Paint::fill(Ink::AccentSoft), "2: two levels"),
@@ -214,15 +214,15 @@ fn draw_winners(sheet: &mut Sheet, job: &allreduce::Job) -> f64 {
     let nearest = |stops: &[f64], value: f64| {
         (0..stops.len()).min_by(|&a, &b| (stops[a] / value).ln().abs().total_cmp(&(stops[b] / value).ln().abs()))
     };
-    let own = (nearest(&sizes, job.bytes), nearest(&nodes, job.nodes.into()));
+    let own = (nearest(&sizes, setup.bytes), nearest(&nodes, setup.nodes.into()));
     let cell = |row: usize, column: usize| {
-        let job = allreduce::Job { nodes: nodes[column] as u32, bytes: sizes[row], ..*job };
-        let (paint, meaning) = LEGEND[job.winner() as usize];
-        let [flat, two_level] = [job.flat(), job.two_level()].map(|cost| show::seconds(cost.seconds));
+        let setup = allreduce::Setup { nodes: nodes[column] as u32, bytes: sizes[row], ..*setup };
+        let (paint, meaning) = LEGEND[setup.winner() as usize];
+        let [flat, two_level] = [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
         let tip = format!(
             "{} on {}: flat {flat}, two levels {two_level}",
-            show::bytes(job.bytes),
-            show::counted(job.nodes, "node")
+            show::bytes(setup.bytes),
+            show::counted(setup.nodes, "node")
         );
         Cell {
             outline: (own == (Some(row), Some(column))).then_some(Ink::Text),

@@ -13,7 +13,7 @@ use crate::fabric::MAX_RADIX;
 use crate::fabric::diagram::SWITCH;
 use crate::field::Field;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 const MOST_LEVELS: u32 = 16;
@@ -44,7 +44,7 @@ impl Tool for FatTree {
     const ABOUT: About = About {
         name: "fat-tree",
         title: "Fat-tree",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "What do levels and radix buy?",
         examples: &["--nodes 2048 --radix 64 --levels 2", "--oversubscription 2:1"],
         files: None,

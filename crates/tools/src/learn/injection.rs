@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::doublings;
 use crate::field::Field;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 inputs! {
@@ -44,7 +44,7 @@ impl Tool for Injection {
     const ABOUT: About = About {
         name: "injection",
         title: "Injection",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "How much slower is leaving the node?",
         examples: &["--nics-per-node 8 --nic-gbs 50 --scaleup-gbs 450"],
         files: None,

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::field::{Field, Slider};
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Content, Table, View};
 
 const MOST_PORTS: u32 = 4096;
@@ -51,7 +51,7 @@ impl Tool for Oversubscription {
     const ABOUT: About = About {
         name: "oversubscription",
         title: "Oversubscription",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "How many hosts can send before each gets less?",
         examples: &["--senders 32", "--hosts-per-leaf 48 --uplinks 12 --senders 40 --local-fraction 70%"],
         files: None,

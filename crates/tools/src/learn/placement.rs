@@ -10,10 +10,10 @@ use fabricalc_model::show;
 use serde::Serialize;
 
 use super::latency;
-use crate::field::{Field, Kind};
+use crate::field::{Accepts, Field};
 use crate::inputs::Choice;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, File, Files, Group, Job, Tool};
+use crate::tool::{About, File, Files, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 const RATES: &str = "Rates and latencies";
@@ -34,7 +34,7 @@ choices!(Mapping {
 inputs! {
     pub struct Input {
         /// Block fills a node at a time; cyclic deals ranks round the nodes; snake is block, reversed on every other node.
-        mapping: Mapping = Field::new("Mapping", Kind::Choice(Mapping::OPTIONS), "block"),
+        mapping: Mapping = Field::new("Mapping", Accepts::Choice(Mapping::OPTIONS), "block"),
         /// Nodes in the job.
         nodes: u32 = Field::count("Nodes", 1, MOST_RANKS, "64").steps(1.0, 128.0, 1.0),
         /// Ranks on each node.
@@ -86,7 +86,7 @@ impl Tool for Placement {
     const ABOUT: About = About {
         name: "placement",
         title: "Rank placement",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "How does the order of ranks load the fabric?",
         examples: &["--mapping snake --nodes 63", "ranks.csv"],
         files: Some(Files {
@@ -129,7 +129,7 @@ impl Tool for Placement {
         let (ring_nodes, ring_gpus) = if nodes > 1 { (ranks, 1) } else { (1, ranks) };
         let fast = Tier { gbs: input.intra_gbs, step_us: input.alpha_intra_us };
         let slow = Tier { gbs: input.inter_gbs, step_us: input.alpha_inter_us };
-        let ring = allreduce::Job {
+        let ring = allreduce::Setup {
             nodes: ring_nodes,
             gpus_per_node: ring_gpus,
             bytes: input.bytes,

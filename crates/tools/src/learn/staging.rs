@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::field::Field;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 inputs! {
@@ -43,7 +43,7 @@ impl Tool for Staging {
     const ABOUT: About = About {
         name: "staging",
         title: "Staging",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "What does a detour through host memory cost?",
         examples: &["--pcie-gbs 25 --net-gbs 25"],
         files: None,

@@ -9,9 +9,9 @@ use fabricalc_model::{fat_tree, show};
 use serde::Serialize;
 
 use crate::Values;
-use crate::field::{Field, Kind, Slider};
+use crate::field::{Accepts, Field, Slider};
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::{Annotate, Table, View};
 
 const MOST_NODES: u32 = 1 << 30;
@@ -24,9 +24,9 @@ inputs! {
         /// Dimensions, with equal sides.
         dims: u32 = Field::count("Dimensions", 1, MOST_DIMS, "3").sliding(Slider::Depending(dimension_stops)),
         /// Sides, such as 4x4x8, in place of nodes and dimensions.
-        shape: Option<String> = Field::new("Or sides, such as 4x4x8", Kind::Text, "equal").optional(),
+        shape: Option<String> = Field::new("Or sides, such as 4x4x8", Accepts::Text, "equal").optional(),
         /// Leave out the wraparound links.
-        mesh: bool = Field::new("Mesh: no wraparound", Kind::Flag, "off"),
+        mesh: bool = Field::new("Mesh: no wraparound", Accepts::Flag, "off"),
         /// What each node sends in all, in an all-to-all.
         bytes: f64 = Field::size("Bytes per node", "1GiB"),
         /// The rate of a link, one way.
@@ -70,7 +70,7 @@ impl Tool for Torus {
     const ABOUT: About = About {
         name: "torus",
         title: "Torus",
-        group: Group::Learn,
+        question: Question::Learn,
         summary: "What does a torus or mesh give up as it grows?",
         examples: &["--nodes 4096 --dims 4", "--shape 4x4x8 --mesh"],
         files: None,

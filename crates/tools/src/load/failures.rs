@@ -1,10 +1,10 @@
 //! What failures have left, and which one more would hurt most.
 
 use fabricalc_fabric::failure::Failure;
-use fabricalc_fabric::graph::Kind;
+use fabricalc_fabric::graph::Role;
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::Loads;
 use fabricalc_fabric::load::twins::Twins;
-use fabricalc_fabric::network::Network;
 use fabricalc_fabric::paths::Paths;
 use fabricalc_model::{order, round};
 use serde::Serialize;
@@ -33,14 +33,14 @@ pub struct WorstFailure {
     pub traffic_fraction: f64,
 }
 
-pub fn paths_left(before: &Network, after: &Network) -> Option<PathsLeft> {
+pub fn paths_left(before: &LiveFabric, after: &LiveFabric) -> Option<PathsLeft> {
     let graph = after.graph;
     let hurt = (0..after.switches() as u32).find(|&switch| {
         after.neighbours(switch) != before.neighbours(switch) && !after.neighbours(switch).is_empty()
     })?;
     let live_leaves =
-        || (0..graph.count(Kind::Leaf)).filter(|&leaf| !after.damage.is_dead_device[after.device(leaf) as usize]);
-    let from = if hurt < graph.count(Kind::Leaf) {
+        || (0..graph.count(Role::Leaf)).filter(|&leaf| !after.damage.is_dead_device[after.device(leaf) as usize]);
+    let from = if hurt < graph.count(Role::Leaf) {
         hurt
     } else {
         let near = Paths::from(before, hurt);
@@ -64,7 +64,7 @@ pub fn paths_left(before: &Network, after: &Network) -> Option<PathsLeft> {
 
 /// Tries, on top of what has already failed, a rail, each tier's busiest link, and each tier's busiest switches that
 /// are not alike. Worst first, by the traffic that is left.
-pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job: &Job) -> Vec<WorstFailure> {
+pub fn rank(offer: &Offer, network: &LiveFabric, twins: &Twins, loads: &Loads, job: &Job) -> Vec<WorstFailure> {
     let graph = network.graph;
     let mut carried = vec![0.0; graph.ports.len()];
     for (link, [up, down]) in graph.links.iter().zip(&loads.0) {
@@ -82,8 +82,8 @@ pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job:
             .filter(|(_, link)| graph.ports[link.lower as usize] > offer.subject.planes)
             .map(|(_, link)| Failure::Rail(link.lower_port / offer.subject.planes)),
     );
-    for kind in Kind::SWITCHES {
-        let live = graph.devices(kind).filter(|&switch| !network.damage.is_dead_device[switch as usize]);
+    for role in Role::SWITCHES {
+        let live = graph.devices(role).filter(|&switch| !network.damage.is_dead_device[switch as usize]);
         let mut busiest = order::by(live.collect(), |&switch| -(carried[switch as usize] * 1e6).round());
         let degree = |switch: u32| twins.edges_of(twins.class_of[(switch - graph.switches().start) as usize]).len();
         busiest.dedup_by(|a, b| {
@@ -96,7 +96,7 @@ pub fn rank(offer: &Offer, network: &Network, twins: &Twins, loads: &Loads, job:
         (job.progress)(done as f64 / candidates.len() as f64);
         let mut damage = network.damage.clone();
         damage.add(graph, *failure, offer.subject.planes);
-        let damaged = Network::new(graph, damage);
+        let damaged = LiveFabric::new(graph, damage);
         let (disconnected_endpoints, throughput_fraction) = (damaged.stranded(), offer.ideal_throughput(&damaged));
         let traffic_fraction =
             throughput_fraction * (1.0 - f64::from(disconnected_endpoints) / graph.endpoints().len() as f64);

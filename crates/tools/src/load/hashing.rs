@@ -1,9 +1,9 @@
 //! ECMP as a distribution over seeds.
 
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ecmp::Hashing;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::load::{Busiest, Loads, Traffic};
-use fabricalc_fabric::network::Network;
 use fabricalc_model::{order, show};
 use serde::Serialize;
 
@@ -33,7 +33,7 @@ pub struct Seeded {
 impl Hashed {
     /// Also gives the median seed's loads.
     pub fn new(
-        network: &Network,
+        network: &LiveFabric,
         twins: &Twins,
         traffic: &Traffic,
         input: &Input,

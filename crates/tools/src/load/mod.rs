@@ -4,9 +4,9 @@ mod failures;
 mod hashing;
 mod view;
 
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::load::{self, Busiest, Loads, Traffic, ideal};
-use fabricalc_fabric::network::Network;
 use fabricalc_fabric::patterns::{self, Exchange};
 use fabricalc_model::placement::Mapping;
 use fabricalc_model::{show, training};
@@ -16,10 +16,10 @@ use self::failures::WorstFailure;
 use self::hashing::Hashed;
 use crate::fabric::FabricInput;
 use crate::fabric::subject::{CAPTURE, FailInput, Subject};
-use crate::field::{Field, Kind, Place};
+use crate::field::{Accepts, Field, Place};
 use crate::inputs::{Choice, Inputs};
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Fold, Group, Job, Tool};
+use crate::tool::{About, Fold, Job, Question, Tool};
 use crate::train::job::JobInput;
 use crate::train::traffic;
 use crate::view::View;
@@ -62,11 +62,11 @@ inputs! {
         ..fail: FailInput,
         ..job: JobInput,
         /// Who sends to whom. Uniform: every endpoint equally to every other that it can reach.
-        pattern: Pattern = Field::new("Traffic", Kind::Choice(Pattern::OPTIONS), "uniform"),
+        pattern: Pattern = Field::new("Traffic", Accepts::Choice(Pattern::OPTIONS), "uniform"),
         /// Ideal spreads a pair over all its shortest paths; ECMP hashes each flow onto one.
-        routing: Routing = Field::new("Routing", Kind::Choice(Routing::OPTIONS), "ideal"),
+        routing: Routing = Field::new("Routing", Accepts::Choice(Routing::OPTIONS), "ideal"),
         /// Where the ranks of the ring sit.
-        mapping: Mapping = Field::new("Ring mapping", Kind::Choice(Mapping::OPTIONS), "block").under(DETAILS),
+        mapping: Mapping = Field::new("Ring mapping", Accepts::Choice(Mapping::OPTIONS), "block").under(DETAILS),
         /// Endpoints that send to node0:0 in an incast.
         senders: u32 = Field::count("Incast senders", 1, 1 << 20, "32").under(DETAILS),
         /// Flows (queue pairs) between two endpoints, each hashed on its own.
@@ -76,9 +76,9 @@ inputs! {
         /// How many hashings to try; fewer are tried on a large fabric.
         seeds: u32 = Field::count("Hashings", 1, 64, "9").under(DETAILS),
         /// Also try single failures, and rank the worst.
-        worst_failures: bool = Field::new("Rank them", Kind::Flag, "off").at(Place::Figure),
+        worst_failures: bool = Field::new("Rank them", Accepts::Flag, "off").at(Place::Figure),
         /// The plane or rail to draw, by a leaf in it; by default the bottleneck's.
-        show: Option<String> = Field::new("Draw the network of", Kind::Text, "auto").optional().at(Place::Figure),
+        show: Option<String> = Field::new("Draw the network of", Accepts::Text, "auto").optional().at(Place::Figure),
     }
 }
 
@@ -129,7 +129,7 @@ struct Offer<'a> {
 }
 
 impl Offer<'_> {
-    fn on(&self, network: &Network) -> Exchange {
+    fn on(&self, network: &LiveFabric) -> Exchange {
         let (seed, gpus) = (self.input.seed, || self.subject.gpus(network));
         let plain = |traffic: Traffic| Exchange { traffic, ..Exchange::default() };
         match (self.input.pattern, &self.training) {
@@ -142,7 +142,7 @@ impl Offer<'_> {
         }
     }
 
-    fn ideal_throughput(&self, network: &Network) -> f64 {
+    fn ideal_throughput(&self, network: &LiveFabric) -> f64 {
         let loads = ideal::route(network, &Twins::new(network), &self.on(network).traffic);
         self.throughput(loads.busiest(network))
     }
@@ -150,7 +150,7 @@ impl Offer<'_> {
     /// With nothing on the fabric, either nothing limits the traffic or the failures have stopped it all.
     fn throughput(&self, busiest: Option<Busiest>) -> f64 {
         busiest.map_or_else(
-            || f64::from(self.on(&Network::healthy(&self.subject.graph)).traffic.is_empty()),
+            || f64::from(self.on(&LiveFabric::healthy(&self.subject.graph)).traffic.is_empty()),
             Busiest::throughput,
         )
     }
@@ -162,7 +162,7 @@ impl Tool for Load {
     const ABOUT: About = About {
         name: "load",
         title: "Load and failures",
-        group: Group::Predict,
+        question: Question::Predict,
         summary: "Which link limits the traffic, and what if a part dies?",
         examples: &["--fail spine0 --worst-failures", "--pattern permutation --routing ecmp --flows-per-pair 16"],
         files: Some(CAPTURE),

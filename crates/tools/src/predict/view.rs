@@ -5,7 +5,7 @@ use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Action, Paint, Sheet};
 use fabricalc_figures::grid::{Cell, Grid};
-use fabricalc_model::collective::{Cluster, Collective};
+use fabricalc_model::collective::{Collective, Communicator};
 use fabricalc_model::show;
 
 use super::{Point, Predict, describe};
@@ -25,13 +25,16 @@ const ALGORITHMS: [(&str, Paint, &str); 7] = [
 ];
 
 pub fn present(result: &Predict, collective: Collective, view: &mut View) {
-    let cluster = &result.cluster;
+    let communicator = &result.communicator;
     let Some(largest) = result.points.iter().max_by_key(|point| point.bytes) else { return };
     let (size, time) = (show::bytes(largest.bytes as f64), show::seconds(largest.seconds));
     let (algbw, busbw) = (show::gbs(largest.algbw_gbs), show::gbs(largest.busbw_gbs));
-    view.sentence =
-        format!("{} of {size} takes {time} on {}: {busbw} of bus bandwidth.", collective.label(), describe(cluster));
-    let (best, floor) = (cluster.predict(collective, largest.bytes as f64), cluster.predict(collective, 8.0));
+    view.sentence = format!(
+        "{} of {size} takes {time} on {}: {busbw} of bus bandwidth.",
+        collective.label(),
+        describe(communicator)
+    );
+    let (best, floor) = (communicator.predict(collective, largest.bytes as f64), communicator.predict(collective, 8.0));
     let limit = if best.is_network_bound { "the network" } else { "the scale-up links" };
     view.key_figure("Time", time.clone(), format!("likely {}", band(largest)), Basis::Modelled);
     view.key_figure("Bus bandwidth", busbw.clone(), format!("limited by {limit}"), Basis::Modelled);
@@ -44,7 +47,7 @@ pub fn present(result: &Predict, collective: Collective, view: &mut View) {
     );
 
     let last = (largest.bytes.ilog2() + 1).max(34);
-    let sweep: Vec<Point> = (10..=last).map(|power| Point::new(cluster, collective, 1 << power)).collect();
+    let sweep: Vec<Point> = (10..=last).map(|power| Point::new(communicator, collective, 1 << power)).collect();
     let curve = |y: &dyn Fn(&Point) -> f64| sweep.iter().map(|point| (point.bytes as f64, y(point))).collect();
     let over_size = |y: Axis| Chart::new(Axis::log("Message", Quantity::Bytes), y);
     view.chart("Bandwidth over message size", || {
@@ -58,15 +61,15 @@ pub fn present(result: &Predict, collective: Collective, view: &mut View) {
     .caption("Algorithm bandwidth is what your program sees. Bus bandwidth scales it to what each link of a ring would carry, so with a tree or a reducing switch it can pass the wire's rate.");
     view.chart("Time by algorithm", || {
         let mut chart = over_size(Axis::log("Time", Quantity::Seconds));
-        for (i, way) in cluster.candidates(collective, 1.0).iter().enumerate() {
-            let time = |point: &Point| cluster.candidates(collective, point.bytes as f64)[i].seconds;
+        for (i, way) in communicator.candidates(collective, 1.0).iter().enumerate() {
+            let time = |point: &Point| communicator.candidates(collective, point.bytes as f64)[i].seconds;
             let stroke = [Stroke::Solid, Stroke::Dashed, Stroke::Dotted][i % 3];
             chart = chart.inked_series(way.algorithm, stroke, Ink::SERIES[i], curve(&time));
         }
         chart
     })
     .caption("Each with its best protocol. The lowest is the prediction.");
-    view.drawing("Which algorithm wins", &|sheet| draw_winners(sheet, cluster, collective))
+    view.drawing("Which algorithm wins", &|sheet| draw_winners(sheet, communicator, collective))
         .caption("The column nearest your node count is outlined.");
 
     let mut table =
@@ -86,8 +89,8 @@ pub fn present(result: &Predict, collective: Collective, view: &mut View) {
         "The range comes from the error that nine measured rows in ten kept within, on clusters left out of the fit.",
     );
 
-    let nics = if cluster.uses_network() {
-        format!(", and {} from a node's NICs", show::gbs(cluster.injection_gbs()))
+    let nics = if communicator.uses_network() {
+        format!(", and {} from a node's NICs", show::gbs(communicator.injection_gbs()))
     } else {
         String::new()
     };
@@ -95,7 +98,7 @@ pub fn present(result: &Predict, collective: Collective, view: &mut View) {
         "Rate",
         format!(
             "{} of scale-up for each GPU{nics}. The tiers overlap, so the slower sets the pace: {} by {} with {}",
-            show::gbs(cluster.link_gbs()),
+            show::gbs(communicator.link_gbs()),
             show::gbs(best.rate_gbs),
             best.algorithm,
             best.protocol
@@ -126,13 +129,14 @@ fn band(point: &Point) -> String {
     format!("{} to {}", show::seconds(point.low_s), show::seconds(point.high_s))
 }
 
-fn draw_winners(sheet: &mut Sheet, cluster: &Cluster, collective: Collective) -> f64 {
-    let first = u32::from(cluster.gpus_per_node == 1);
+fn draw_winners(sheet: &mut Sheet, communicator: &Communicator, collective: Collective) -> f64 {
+    let first = u32::from(communicator.gpus_per_node == 1);
     let (nodes, bytes) = (|column: usize| 1u32 << (first + column as u32), |row: usize| 1u64 << (34 - 3 * row));
     let (mut rows, mut columns) = (Vec::new(), Vec::new());
     (0..9).for_each(|row| rows.push(show::bytes(bytes(row) as f64)));
     (0..12).for_each(|column| columns.push(show::count(nodes(column))));
-    let point = |row, column| Point::new(&Cluster { nodes: nodes(column), ..*cluster }, collective, bytes(row));
+    let point =
+        |row, column| Point::new(&Communicator { nodes: nodes(column), ..*communicator }, collective, bytes(row));
     let cell = |row: usize, column: usize| {
         let point = point(row, column);
         let (_, paint, entry) = *ALGORITHMS.iter().find(|known| known.0 == point.algorithm).unwrap_or(&ALGORITHMS[0]);
@@ -145,7 +149,7 @@ fn draw_winners(sheet: &mut Sheet, cluster: &Cluster, collective: Collective) ->
             show::seconds(point.seconds)
         );
         let is_own =
-            f64::from(cluster.nodes).log2().round().min(f64::from(first + 11)) == f64::from(nodes(column).ilog2());
+            f64::from(communicator.nodes).log2().round().min(f64::from(first + 11)) == f64::from(nodes(column).ilog2());
         Cell {
             outline: is_own.then_some(Ink::Text),
             action: Some(Action::set("nodes", nodes(column))),

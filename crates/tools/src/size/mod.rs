@@ -7,7 +7,7 @@ mod method;
 mod view;
 
 use fabricalc_fabric::bill::{Bill, Catalogue, Part, bill};
-use fabricalc_fabric::graph::{Device, Kind as DeviceKind, Name};
+use fabricalc_fabric::graph::{Device, Name, Role};
 use fabricalc_fabric::survey::{Survey, survey};
 use fabricalc_model::read::Unit;
 use fabricalc_model::show;
@@ -15,10 +15,10 @@ use serde::Serialize;
 
 use self::export::Export;
 use crate::fabric::{Design, FabricInput};
-use crate::field::{Field, Kind, Place};
+use crate::field::{Accepts, Field, Place};
 use crate::inputs::Choice;
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Group, Job, Tool};
+use crate::tool::{About, Job, Question, Tool};
 use crate::view::View;
 
 const PARTS: &str = "Parts and power";
@@ -62,9 +62,9 @@ inputs! {
         /// A GPU's scale-up rate, one way, for the ASTRA-sim export; by default the preset's GPU's, or an H100's.
         scale_up_gbs: Option<f64> = Field::rate("Scale-up rate", "auto").optional().under("Export"),
         /// A switch whose ports to show, such as leaf0, spine12 or core3.
-        switch: Option<String> = Field::new("Show the ports of", Kind::Text, "none").optional().at(Place::Figure),
+        switch: Option<String> = Field::new("Show the ports of", Accepts::Text, "none").optional().at(Place::Figure),
         /// Print this file in place of the report.
-        export: Option<Export> = Field::new("Export", Kind::Choice(Export::OPTIONS), "none").optional().at(Place::Command),
+        export: Option<Export> = Field::new("Export", Accepts::Choice(Export::OPTIONS), "none").optional().at(Place::Command),
     }
 }
 
@@ -89,7 +89,7 @@ impl Tool for Size {
     const ABOUT: About = About {
         name: "size",
         title: "Size a fabric",
-        group: Group::Design,
+        question: Question::Design,
         summary: "What do I buy, and can it be wired?",
         examples: &[
             "--gpus 16k --preset dgx-b200",
@@ -149,14 +149,14 @@ impl Input {
 
 /// A switch that the fabric has shrunk past is only a warning, so that a selection never blocks resizing.
 fn select(design: &Design, text: &str, job: &mut Job) -> Result<Option<Device>, Refusal> {
-    let Some(name) = text.parse::<Name>().ok().filter(|name| name.kind >= DeviceKind::Leaf) else {
+    let Some(name) = text.parse::<Name>().ok().filter(|name| name.role >= Role::Leaf) else {
         return Err(
             Refusal::of("switch", format!("{} is not a switch's name", show::quoted(text))).try_values(["leaf0"])
         );
     };
     let found = design.graph.find(name);
     if found.is_none() {
-        let count = show::counted(design.graph.count(name.kind), name.kind.name());
+        let count = show::counted(design.graph.count(name.role), name.role.name());
         job.warn("no-such-switch", format!("There is no {name} to show: this fabric has {count}, counted from 0."));
     }
     Ok(found)

@@ -1,7 +1,7 @@
 //! How a design is shown.
 
 use fabricalc_fabric::capacity::{self, most_gpus};
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_fabric::spec::Spec;
 use fabricalc_figures::Ink;
 use fabricalc_figures::axis::{Axis, Quantity};
@@ -38,7 +38,7 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
         let peers: Vec<Device> =
             faceplate.iter().flat_map(|(_, plate)| plate.peers.iter().flatten().map(|peer| peer.0)).collect();
         let look = Selection { graph: &design.graph, selected: size.selected, peers };
-        let nearby = look.peers.iter().filter(|&&peer| design.graph.kind(peer) >= Kind::Leaf);
+        let nearby = look.peers.iter().filter(|&&peer| design.graph.role(peer) >= Role::Leaf);
         let focus =
             size.selected.iter().chain(nearby.clone().next()).chain(nearby.clone().next_back()).copied().collect();
         let diagram = Diagram::new(&design.graph, focus, &look, design.network_noun());

@@ -4,7 +4,7 @@ use fabricalc_model::round::divisors;
 use fabricalc_model::show;
 use fabricalc_model::training::{self, Dimension, Sharding};
 
-use crate::field::{Field, Kind};
+use crate::field::{Accepts, Field};
 use crate::inputs::Choice;
 use crate::report::{Refusal, neighbours};
 use crate::tool::Job;
@@ -35,7 +35,7 @@ inputs! {
         /// Expert parallelism, carved out of the DP and CP ranks.
         ep: u32 = Field::count("Expert (EP)", 1, 4096, "1"),
         /// The dimensions from innermost (neighbouring GPUs) to outermost.
-        order: String = Field::new("Order", Kind::Text, "tp,cp,pp,dp").under(SCHEDULE),
+        order: String = Field::new("Order", Accepts::Text, "tp,cp,pp,dp").under(SCHEDULE),
         /// Sequences in a step; by default about 16 million tokens, and at least a microbatch for each stage.
         batch: Option<u32> = Field::count("Batch", 1, 1 << 30, "auto").optional().under(SCHEDULE),
         /// Sequences that pass through the pipeline together.
@@ -45,9 +45,9 @@ inputs! {
         /// Chunks of layers on each stage; more shrink the bubble and send more.
         interleave: u32 = Field::count("Interleave", 1, 64, "1").under(SCHEDULE),
         /// What the data-parallel ranks divide among them.
-        sharding: Sharding = Field::new("Sharding", Kind::Choice(Sharding::OPTIONS), "optimizer").under(SCHEDULE),
+        sharding: Sharding = Field::new("Sharding", Accepts::Choice(Sharding::OPTIONS), "optimizer").under(SCHEDULE),
         /// Keep only each layer's input, and run its forward pass again.
-        recompute: bool = Field::new("Full recomputation", Kind::Flag, "off").under(SCHEDULE),
+        recompute: bool = Field::new("Full recomputation", Accepts::Flag, "off").under(SCHEDULE),
     }
 }
 

@@ -6,7 +6,7 @@ mod step;
 pub mod traffic;
 mod view;
 
-use fabricalc_model::collective::Network;
+use fabricalc_model::collective::Transport;
 use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 use fabricalc_model::training::{self, Dimension};
@@ -18,10 +18,10 @@ use self::options::{Layout, Tapering};
 use self::step::{Bench, Step, TIERS};
 use crate::fabric::FabricInput;
 use crate::fabric::subject::{FailInput, Subject};
-use crate::field::{Field, Kind};
+use crate::field::{Accepts, Field};
 use crate::inputs::{Choice, Inputs};
 use crate::report::{Basis, Refusal};
-use crate::tool::{About, Fold, Group, Job, Tool};
+use crate::tool::{About, Fold, Job, Question, Tool};
 use crate::view::View;
 use crate::workload::GpuInput;
 
@@ -38,7 +38,7 @@ inputs! {
         /// The same for the gradients' communication.
         dp_overlap: f64 = Field::number("DP overlap", Unit::Fraction, 0.0, 1.0, "0.8").under(ASSUMED),
         /// The fabric's transport, which sets its latency.
-        network: Network = Field::new("Transport", Kind::Choice(Network::OPTIONS), "infiniband").under(ASSUMED),
+        network: Transport = Field::new("Transport", Accepts::Choice(Transport::OPTIONS), "infiniband").under(ASSUMED),
     }
 }
 
@@ -80,7 +80,7 @@ impl Tool for Train {
     const ABOUT: About = About {
         name: "train",
         title: "Training",
-        group: Group::Predict,
+        question: Question::Predict,
         summary: "How long is a step on this fabric?",
         examples: &[
             "--gpus 16k --model llama3-405b --pp 16",
@@ -91,7 +91,7 @@ impl Tool for Train {
     const FOLDS: &[Fold] = &[("Fabric", FabricInput::fields), ("Failures", FailInput::fields)];
 
     fn run(input: &Input, findings: &mut Job) -> Result<Self, Refusal> {
-        if input.network == Network::NvLink {
+        if input.network == Transport::NvLink {
             let message =
                 "\"nvlink\" is not a fabric's transport; give the size of the NVLink domain as scale-up-gpus".into();
             return Err(Refusal::of("network", message).try_values(["infiniband"]));

@@ -1,6 +1,6 @@
 //! What else could be chosen: other layouts of the job, and other oversubscriptions of the fabric.
 
-use fabricalc_fabric::network::Network;
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::patterns::Gpus;
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::Spec;
@@ -71,7 +71,7 @@ pub fn taperings(input: &Input, job: &Job, progress: &dyn Fn(f64)) -> Vec<Taperi
         progress(0.5 + done as f64 / 12.0);
         let spec = Spec { oversubscription, ..input.fabric.spec() };
         let graph = wire(&spec, &Plan::new(&spec).ok()?);
-        let network = Network::healthy(&graph);
+        let network = LiveFabric::healthy(&graph);
         let gpus = Gpus::new(&network, spec.gpus_per_node, spec.scale_up_gpus.unwrap_or(spec.gpus_per_node));
         Some(Tapering {
             oversubscription,

@@ -1,12 +1,12 @@
 //! The time of one training step: each collective's uncontended time from the NCCL model, slowed by what the load
 //! engine finds on the fabric.
 
+use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ideal;
 use fabricalc_fabric::load::twins::Twins;
-use fabricalc_fabric::network::Network;
 use fabricalc_fabric::patterns::{Exchange, Gpus};
-use fabricalc_model::collective::{Cluster, Collective};
-use fabricalc_model::training::{Dimension, Group, Job, Stage};
+use fabricalc_model::collective::{Collective, Communicator};
+use fabricalc_model::training::{Dimension, Job, Peers, Stage};
 use serde::Serialize;
 
 use super::{Input, traffic};
@@ -15,7 +15,7 @@ use crate::inputs::Choice;
 /// A fabric to time jobs on.
 pub struct Bench<'a> {
     input: &'a Input,
-    network: &'a Network<'a>,
+    network: &'a LiveFabric<'a>,
     twins: Twins,
     gpus: Gpus<'a>,
 }
@@ -59,7 +59,7 @@ struct Lie {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(input: &'a Input, network: &'a Network<'a>, gpus: Gpus<'a>) -> Self {
+    pub fn new(input: &'a Input, network: &'a LiveFabric<'a>, gpus: Gpus<'a>) -> Self {
         Self { input, network, twins: Twins::new(network), gpus }
     }
 
@@ -91,7 +91,7 @@ impl<'a> Bench<'a> {
         ranks.chunk_by(|&a, &b| self.gpus.domain(a) == self.gpus.domain(b)).count() as u32
     }
 
-    fn time(&self, job: &Job, lie_of: &mut dyn FnMut(Group) -> Lie) -> Step {
+    fn time(&self, job: &Job, lie_of: &mut dyn FnMut(Peers) -> Lie) -> Step {
         let mut stages = Vec::new();
         for alike in job.stages().chunk_by(|a, b| a.group == b.group) {
             let lie = lie_of(alike[0].group);
@@ -127,7 +127,7 @@ impl<'a> Bench<'a> {
             if stage.collective == Collective::SendRecv { (2, lie.domains.min(2)) } else { (ranks, lie.domains) };
         let local = taking_part.div_ceil(domains);
         let nics = f64::from(local) * f64::from(fabric.nics_per_node) / f64::from(fabric.gpus_per_node);
-        let one = Cluster::new(self.input.gpu.gpu, self.input.network, domains, local, nics, fabric.port_gbps)
+        let one = Communicator::new(self.input.gpu.gpu, self.input.network, domains, local, nics, fabric.port_gbps)
             .predict(stage.collective, stage.bytes);
         let uncontended_s =
             one.seconds * stage.per_step * if stage.dimension == Dimension::Pp { 1.0 } else { job.imbalance() };

@@ -1,16 +1,16 @@
 //! A training job's collectives as traffic among the fabric's GPUs. Rank r runs on GPU r.
 
 use fabricalc_fabric::patterns::{Exchange, Gpus, RELAYED_PARTNERS};
-use fabricalc_model::training::{self, Dimension, Group};
+use fabricalc_model::training::{self, Dimension, Peers};
 
 use crate::tool::Job;
 
 /// Every group of this kind at once, each GPU sending at its full rate.
-pub fn of_groups(job: &training::Job, group: Group, gpus: &Gpus) -> Exchange {
+pub fn of_groups(job: &training::Job, group: Peers, gpus: &Gpus) -> Exchange {
     let mut exchange = Exchange::default();
     job.each_group(group, &mut |ranks| match group {
-        Group::Along(Dimension::Pp) => gpus.add_chain(ranks, &mut exchange),
-        Group::Along(Dimension::Ep) => gpus.add_all_to_all(ranks, &mut exchange),
+        Peers::Along(Dimension::Pp) => gpus.add_chain(ranks, &mut exchange),
+        Peers::Along(Dimension::Ep) => gpus.add_all_to_all(ranks, &mut exchange),
         _ => gpus.add_rings(ranks, &mut exchange),
     });
     exchange
@@ -23,8 +23,8 @@ pub fn of_step(job: &training::Job, gpus: &Gpus) -> Exchange {
         let (ranks, exchange) = (job.first_group(group), of_groups(job, group, gpus));
         let local = ranks.iter().filter(|&&rank| gpus.domain(rank) == 0).count() as f64;
         let leaving = match group {
-            Group::Along(Dimension::Pp) => 1.0,
-            Group::Along(Dimension::Ep) => (ranks.len() as f64 - local).max(1.0) / (ranks.len() - 1) as f64,
+            Peers::Along(Dimension::Pp) => 1.0,
+            Peers::Along(Dimension::Ep) => (ranks.len() as f64 - local).max(1.0) / (ranks.len() - 1) as f64,
             _ => 1.0 / local,
         };
         (if exchange.traffic.is_empty() { 0.0 } else { bytes * leaving }, exchange)

@@ -12,7 +12,8 @@ const NICS: &str = "check?nics-per-node=8&nic-gbps=400&network=infiniband";
 fn log(nodes: u32, busbw: f64, info: &str) -> String {
     let (ranks, mut log) = (8 * nodes, String::new());
     for rank in 0..ranks {
-        log += &format!("# Rank {rank} Group 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n", rank / 8, rank % 8);
+        log +=
+            &format!("# Rank {rank} Question 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n", rank / 8, rank % 8);
     }
     log += &format!("secret0:1:1 [0] NCCL INFO {info}\n");
     let factor = 2.0 * f64::from(ranks - 1) / f64::from(ranks);

@@ -1,7 +1,7 @@
 //! What holds for every tool, present and future.
 
 use fabricalc_tools::TOOLS;
-use fabricalc_tools::field::{Field, Kind, Place};
+use fabricalc_tools::field::{Accepts, Field, Place};
 use fabricalc_tools::scenario::{Detail, Scenario};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -22,7 +22,7 @@ fn every_tool_opens_on_a_finished_answer() {
 #[test]
 fn every_preset_sets_inputs_that_exist() {
     for field in TOOLS.iter().flat_map(|tool| tool.fields()) {
-        let Kind::Preset(presets) = field.kind else { continue };
+        let Accepts::Preset(presets) = field.accepts else { continue };
         for (key, text) in presets.iter().flat_map(|preset| preset.pairs()) {
             assert!(
                 TOOLS.iter().any(|tool| tool.field(key).is_ok_and(|field| field.read(text).is_ok())),
@@ -34,17 +34,17 @@ fn every_preset_sets_inputs_that_exist() {
 
 /// Values at and near a field's limits, and ordinary ones.
 fn telling_values(field: &Field) -> Vec<String> {
-    match field.kind {
-        Kind::Number(limits) | Kind::Numbers(limits) => {
+    match field.accepts {
+        Accepts::Number(limits) | Accepts::Numbers(limits) => {
             let values = [limits.min, limits.max, 1.0, 2.0, 3.0, 7.0, 16.0, 72.0, 1000.0, 0.5];
             values.map(|value| limits.unit.write(value)).into()
         }
-        Kind::Choice(_) | Kind::Preset(_) => field.options().iter().map(|(name, _)| name.to_string()).collect(),
-        Kind::Design => {
+        Accepts::Choice(_) | Accepts::Preset(_) => field.options().iter().map(|(name, _)| name.to_string()).collect(),
+        Accepts::Design => {
             ["#/v1/size?gpus=64", "#/v1/size?gpus=300&oversubscription=3", "#/v1/torus"].map(String::from).into()
         }
-        Kind::Flag => vec!["on".into()],
-        Kind::Text => ["leaf0", "spine1", "core0", "node1:0", "rail0", "0,1", "3x4", "<é>"].map(String::from).into(),
+        Accepts::Flag => vec!["on".into()],
+        Accepts::Text => ["leaf0", "spine1", "core0", "node1:0", "rail0", "0,1", "3x4", "<é>"].map(String::from).into(),
     }
 }
 

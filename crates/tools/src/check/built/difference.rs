@@ -1,6 +1,6 @@
 //! What a fabric lacks, and what it has besides, against its design.
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_fabric::survey::survey;
 use serde::Serialize;
 
@@ -53,7 +53,7 @@ impl Difference {
         for (side, is_matched, lists) in sides {
             for (device, links) in (0..).zip(&side.links) {
                 if side.twins[device as usize].is_none() && links.iter().all(|&link| !is_matched[link]) {
-                    let list = &mut *lists[usize::from(side.graph.kind(device) >= Kind::Leaf)];
+                    let list = &mut *lists[usize::from(side.graph.role(device) >= Role::Leaf)];
                     let detail = || {
                         links.first().map_or(String::new(), |&link| {
                             ["Its first cable is ", &whereabouts(side.graph, link)].concat()

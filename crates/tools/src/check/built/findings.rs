@@ -1,6 +1,6 @@
 //! What is said about a fabric as built.
 
-use fabricalc_fabric::graph::{Graph, Kind};
+use fabricalc_fabric::graph::{Graph, Role};
 use fabricalc_model::show;
 
 use super::{Built, List};
@@ -30,7 +30,7 @@ impl Built {
 pub fn note(built: &Built, design: Option<&Graph>, job: &mut Job) {
     if !built.capture.format.lists_cables() {
         job.info("slurm-topology", "A Slurm topology lists no cables, so it cannot show oversubscription.".into());
-        if let Some(planned) = design.map(|design| design.count(Kind::Node)) {
+        if let Some(planned) = design.map(|design| design.count(Role::Node)) {
             let (here, there) = (show::counted(built.nodes, "node"), show::count(planned));
             let message = format!("Only nodes can be compared with the design: {here} here, and {there} there.");
             if planned == built.nodes { job.info("design-nodes", message) } else { job.warn("design-nodes", message) }

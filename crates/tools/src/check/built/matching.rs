@@ -1,11 +1,11 @@
 //! Which device of a design each captured device is, judged by structure. Port numbers and order only settle ties.
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_formats::fabric::seating::Seating;
 use fabricalc_formats::fabric::{far_end, links_by_device};
 use fabricalc_model::order;
 
-/// A neighbour in common outweighs being of one kind, which outweighs any port numbers in common.
+/// A neighbour in common outweighs being of one role, which outweighs any port numbers in common.
 const NEIGHBOUR: u64 = 1 << 32;
 const KIND: u64 = 1 << 16;
 
@@ -31,7 +31,7 @@ impl<'a> Side<'a> {
 
     /// Makes each leaf a block of its own.
     fn part_blocks(&mut self) {
-        self.seating.blocks = self.graph.devices(Kind::Leaf).map(|leaf| vec![leaf]).collect();
+        self.seating.blocks = self.graph.devices(Role::Leaf).map(|leaf| vec![leaf]).collect();
         self.seating.block = (0..self.seating.blocks.len()).collect();
     }
 
@@ -79,8 +79,8 @@ impl<'a> Matching<'a> {
         }
         matching.pair_blocks();
         matching.pair_upwards();
-        built.devices(Kind::Leaf).for_each(|leaf| matching.pair_by_neighbours(leaf));
-        let leaves = [built, design].map(|graph| graph.devices(Kind::Leaf).collect::<Vec<_>>());
+        built.devices(Role::Leaf).for_each(|leaf| matching.pair_by_neighbours(leaf));
+        let leaves = [built, design].map(|graph| graph.devices(Role::Leaf).collect::<Vec<_>>());
         matching.pair_in_order(&leaves[0], &leaves[1]);
         matching.pair_upwards();
         // A host with one link may be any host's adapter, so only its link is matched.
@@ -134,26 +134,26 @@ impl<'a> Matching<'a> {
     /// Each spine and then its cores, so that the cores tell the spines of the next group apart.
     fn pair_upwards(&mut self) {
         let graph = self.built.graph;
-        for spine in graph.devices(Kind::Spine) {
+        for spine in graph.devices(Role::Spine) {
             self.pair_by_neighbours(spine);
             for link in self.built.links[spine as usize].clone() {
                 let above = graph.links[link].upper;
-                if graph.kind(above) == Kind::Core {
+                if graph.role(above) == Role::Core {
                     self.pair_by_neighbours(above);
                 }
             }
         }
     }
 
-    /// Pairs a device with the free one of its kind that has the most neighbours in common with it.
+    /// Pairs a device with the free one of its role that has the most neighbours in common with it.
     fn pair_by_neighbours(&mut self, device: Device) {
         let Self { built, design, scores } = self;
         if !built.is_free(device) {
             return;
         }
-        let (kind, mut candidates) = (built.graph.kind(device), Vec::new());
+        let (role, mut candidates) = (built.graph.role(device), Vec::new());
         // A manager is known only by its name, which may be anything.
-        let eligible = if kind < Kind::Leaf { 0..design.graph.switches().start } else { design.graph.devices(kind) };
+        let eligible = if role < Role::Leaf { 0..design.graph.switches().start } else { design.graph.devices(role) };
         for &link in &built.links[device as usize] {
             let (neighbour, port) = far_end(built.graph, link, device);
             let Some(twin) = built.twins[neighbour as usize] else { continue };
@@ -165,7 +165,7 @@ impl<'a> Matching<'a> {
                     candidates.extend((*score == 0).then_some(candidate));
                     // Parallel links make a neighbour no more likely.
                     if previous.replace(candidate) != Some(candidate) {
-                        *score += NEIGHBOUR + if design.graph.kind(candidate) == kind { KIND } else { 0 };
+                        *score += NEIGHBOUR + if design.graph.role(candidate) == role { KIND } else { 0 };
                     }
                     *score += u64::from(far_end(design.graph, other, candidate).1 == port);
                 }

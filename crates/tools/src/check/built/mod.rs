@@ -8,7 +8,7 @@ mod pictures;
 pub mod sample;
 mod view;
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_formats::fabric::Capture;
 use fabricalc_formats::fabric::seating::Seating;
 use serde::Serialize;
@@ -103,18 +103,18 @@ impl Built {
         let host_links = graph.links.partition_point(|link| link.lower < graph.switches().start);
         let design = design.map(|design| design.design(job)).transpose()?;
         let selected = input.show_leaf.map(|leaf| {
-            graph.devices(Kind::Leaf).nth(leaf as usize).ok_or_else(|| {
-                let last = graph.count(Kind::Leaf) - 1;
+            graph.devices(Role::Leaf).nth(leaf as usize).ok_or_else(|| {
+                let last = graph.count(Role::Leaf) - 1;
                 Refusal::of("show-leaf", format!("{leaf} is past the last leaf here, {last}")).try_values([0])
             })
         });
         let built = Self {
             format: capture.format.name(),
-            hosts: if is_cabled { host_links } else { graph.count(Kind::Node) as usize },
-            nodes: graph.count(Kind::Node),
-            leaves: graph.count(Kind::Leaf),
-            spines: graph.count(Kind::Spine),
-            cores: graph.count(Kind::Core),
+            hosts: if is_cabled { host_links } else { graph.count(Role::Node) as usize },
+            nodes: graph.count(Role::Node),
+            leaves: graph.count(Role::Leaf),
+            spines: graph.count(Role::Spine),
+            cores: graph.count(Role::Core),
             links: graph.links.len(),
             host_links,
             switch_links: graph.links.len() - host_links,
@@ -149,7 +149,7 @@ impl Built {
 }
 
 fn leaves(graph: &Graph, seating: &Seating, is_cabled: bool) -> Vec<Leaf> {
-    let range = graph.devices(Kind::Leaf);
+    let range = graph.devices(Role::Leaf);
     // Down and up: how many links, and their capacity.
     let mut totals = vec![[(0, 0.0); 2]; range.len()];
     for (place, link) in graph.links.iter().enumerate() {

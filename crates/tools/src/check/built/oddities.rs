@@ -1,6 +1,6 @@
 //! What is wrong with a fabric on its own evidence: parts that differ from their peers.
 
-use fabricalc_fabric::graph::{Device, Graph, Kind};
+use fabricalc_fabric::graph::{Device, Graph, Role};
 use fabricalc_formats::fabric::seating::Seating;
 use fabricalc_formats::fabric::{Capture, links_by_device, most_common};
 use fabricalc_model::{order, show};
@@ -77,7 +77,7 @@ impl Oddities {
                     || format!("{}: {}, not {}", whereabouts(graph, place), show::gbps(gbps), show::gbps(usual));
                 self.slow_links.add(&|| (link_name(graph, place), detail()));
             }
-            if graph.kind(link.lower) == graph.kind(link.upper) {
+            if graph.role(link.lower) == graph.role(link.upper) {
                 self.sideways_links.add(&|| (link_name(graph, place), whereabouts(graph, place)));
             }
         }
@@ -88,10 +88,10 @@ impl Oddities {
         let (links, degrees) = (links_by_device(graph), graph.degrees());
         let fullest_above = |leaf: Device| {
             let spines = links[leaf as usize].iter().map(|&link| graph.links[link].upper);
-            spines.filter(|&spine| graph.kind(spine) == Kind::Spine).map(|spine| degrees[spine as usize].down).max()
+            spines.filter(|&spine| graph.role(spine) == Role::Spine).map(|spine| degrees[spine as usize].down).max()
         };
-        let fullest: Vec<Option<u16>> = graph.devices(Kind::Leaf).map(fullest_above).collect();
-        for spine in graph.devices(Kind::Spine) {
+        let fullest: Vec<Option<u16>> = graph.devices(Role::Leaf).map(fullest_above).collect();
+        for spine in graph.devices(Role::Spine) {
             let below = links[spine as usize].iter().map(|&link| graph.links[link].lower - graph.switches().start);
             let said: Vec<f64> = below.filter_map(|leaf| Some(f64::from((*fullest.get(leaf as usize)?)?))).collect();
             let (down, most) = (degrees[spine as usize].down, most_common(&said).unwrap_or(0.0) as u16);

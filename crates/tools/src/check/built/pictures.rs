@@ -1,6 +1,6 @@
 //! Two pictures of a fabric as built: every leaf at once, and the wiring.
 
-use fabricalc_fabric::graph::{Device, Kind};
+use fabricalc_fabric::graph::{Device, Role};
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_figures::grid::{Cell, Grid};
@@ -55,7 +55,7 @@ impl Marks<'_> {
     /// `None` for a switch with nothing wrong.
     fn paint(&self, switch: Device) -> Option<Paint> {
         let built = self.built;
-        let leaf = (built.capture.graph.kind(switch) == Kind::Leaf).then(|| built.leaf(switch));
+        let leaf = (built.capture.graph.role(switch) == Role::Leaf).then(|| built.leaf(switch));
         let is_cut_off = |up| up == 0 && built.spines > 0 && built.capture.format.lists_cables();
         if leaf.is_some_and(|leaf| leaf.is_above(built.allowed_ratio()) || is_cut_off(leaf.up)) {
             return Some(OVERSUBSCRIBED);
@@ -138,7 +138,7 @@ impl Look for Marks<'_> {
     fn switch(&self, switch: Device) -> Mark {
         let graph = &self.built.capture.graph;
         let mut mark = Mark { tip: graph.describe(switch), ..Mark::plain(self.paint(switch).unwrap_or(SWITCH)) };
-        if graph.kind(switch) == Kind::Leaf {
+        if graph.role(switch) == Role::Leaf {
             let leaf = self.built.leaf(switch);
             mark.tip += &format!(": {} down, {} up", leaf.down, leaf.up);
             mark.action = Some(self.network(switch));

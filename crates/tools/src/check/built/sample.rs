@@ -1,6 +1,6 @@
 //! An invented fabric with faults, made from a design.
 
-use fabricalc_fabric::graph::Kind;
+use fabricalc_fabric::graph::Role;
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::Spec;
 use fabricalc_fabric::wire::wire;
@@ -11,7 +11,7 @@ pub fn text() -> String {
     let spec = Spec { gpus: 128, gpus_per_node: 4, ports_per_node: 4, radix: 16, ..Spec::REFERENCE };
     let Ok(plan) = Plan::new(&spec) else { return String::new() };
     let mut graph = wire(&spec, &plan);
-    let first = graph.devices(Kind::Leaf).start;
+    let first = graph.devices(Role::Leaf).start;
     let cut = [(first + 1, 8), (first + 1, 13), (first + 11, 10)];
     graph.links.retain(|link| {
         ![link.lower, link.upper].contains(&(first + 6)) && !cut.contains(&(link.lower, link.lower_port))

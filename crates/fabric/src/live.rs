@@ -6,7 +6,7 @@ use crate::failure::Damage;
 use crate::graph::{Device, Graph};
 use crate::parts::Parts;
 
-pub struct Network<'a> {
+pub struct LiveFabric<'a> {
     pub graph: &'a Graph,
     pub damage: Damage,
     first: Device,
@@ -34,7 +34,7 @@ pub(crate) struct Run {
     pub links: u32,
 }
 
-impl<'a> Network<'a> {
+impl<'a> LiveFabric<'a> {
     pub fn new(graph: &'a Graph, damage: Damage) -> Self {
         let (first, count) = (graph.switches().start, graph.switches().len());
         let mut runs: Vec<Run> = Vec::with_capacity(graph.links.len() - graph.endpoints().len());
@@ -52,16 +52,16 @@ impl<'a> Network<'a> {
             }
         }
         let (starts, neighbours) = adjacency(count, &runs);
-        let mut network =
+        let mut fabric =
             Self { graph, damage, first, starts, neighbours, parts: Vec::new(), whole_parts: Vec::new(), runs };
-        network.parts = network.find_parts();
-        network.whole_parts = if network.damage.is_dead_link.contains(&true) {
+        fabric.parts = fabric.find_parts();
+        fabric.whole_parts = if fabric.damage.is_dead_link.contains(&true) {
             let mut whole = Parts::joined_by(graph, &[1, 2, 3]);
             graph.switches().map(|switch| whole.of(switch) - first).collect()
         } else {
-            network.parts.clone()
+            fabric.parts.clone()
         };
-        network
+        fabric
     }
 
     pub fn healthy(graph: &'a Graph) -> Self {
