@@ -86,10 +86,13 @@
         if (value !== null) address.searchParams.set(option, value);
       }
       const link = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/v1/${this.getAttribute("tool") ?? "size"}`;
-      const inputs = [...this.attributes]
-        .filter(({ name }) => !OWN.test(name))
-        .map(({ name, value }) => `${encodeURIComponent(name)}=${encodeURIComponent(value || "on")}`);
-      address.hash = inputs.length ? `${link}${link.includes("?") ? "&" : "?"}${inputs.join("&")}` : link;
+      const inputs = [...this.attributes].filter(({ name }) => !OWN.test(name));
+      // A list that a link names twice is joined, whereas an attribute takes the place of the link's value.
+      const [path, query = ""] = link.split(/\?(.*)/s);
+      const key = (/** @type {string} */ name) => name.replaceAll("_", "-");
+      const kept = query.split("&").filter((pair) => pair && !inputs.some(({ name }) => key(name) === key(pair.split("=")[0])));
+      const added = inputs.map(({ name, value }) => `${encodeURIComponent(name)}=${encodeURIComponent(value || "on")}`);
+      address.hash = inputs.length ? `${path}?${[...kept, ...added].join("&")}` : link;
       return address.href;
     }
 

@@ -1,8 +1,8 @@
 // fabricalc's tools as an ES module, for browsers and Node.js. Types are in fabricalc.d.ts.
 
-import init, * as wasm from "./assets/app.js";
+import init, * as wasm from "./assets/engine.js";
 
-const module = new URL("./assets/app_bg.wasm", import.meta.url);
+const module = new URL("./assets/engine_bg.wasm", import.meta.url);
 if (module.protocol === "file:") {
   // Node.js cannot fetch a file. The name is in a variable to keep bundlers from looking for it.
   const files = "node:fs/promises";

@@ -32,7 +32,7 @@ test("a dropped slow log is explained, once its hardware is given", async ({ app
   await page.reload();
   await expect(app.figure("Verdict")).toHaveText("slow");
   await page.getByRole("button", { name: "Predict with these rates" }).click();
-  await expect(app.sentence).toContainText(/4 nodes of 8 H100 .* 4[78](\.\d+)? GB\/s of bus bandwidth/);
+  await expect(app.sentence).toContainText(/4 nodes of 8 H100: 4[78](\.\d+)? GB\/s of bus bandwidth/);
 });
 
 test("two logs are compared", async ({ app }) => {

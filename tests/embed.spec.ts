@@ -84,13 +84,13 @@ test("the module gives the command line's report for every tool, and readable er
     };
     return {
       reports: tools.map((tool) => evaluate(tool)),
-      errors: [failure("size", { gpus: NaN }), failure("size", { gpu: 8 }), failure("sise")],
+      errors: [failure("size", { gpus: NaN }), failure("size", { radx: 8 }), failure("sise")],
     };
   }, [SITE, TOOLS] as const);
   expect(reports).toEqual(TOOLS.map((tool) => JSON.parse(cli("open", `#/v1/${tool}`, "--json"))));
   expect(errors).toEqual([
     'gpus: "NaN" is not a number',
-    '"gpu" is not an input of size; did you mean gpus?',
+    '"radx" is not an input of size; did you mean radix?',
     '"sise" is not a tool; did you mean size?',
   ]);
 });

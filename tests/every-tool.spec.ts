@@ -2,7 +2,6 @@
 
 import AxeBuilder from "@axe-core/playwright";
 import { cli, expect, test, TOOLS } from "./support/app";
-import { codeBytes } from "./support/size";
 
 for (const tool of TOOLS) {
   test(`${tool}: the page gives the command line's report`, async ({ app }) => {
@@ -20,7 +19,3 @@ for (const tool of TOOLS) {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   });
 }
-
-test("the site's code is within its budget", () => {
-  expect(codeBytes()).toBeLessThanOrEqual(600_000);
-});

@@ -62,9 +62,9 @@ test("Firefox answers, draws in Chromium's colours, and runs a large design in t
 
     await expect.poll(() => page.evaluate(() => navigator.serviceWorker.controller?.state)).toBe("activated");
     host.stop();
+    await page.evaluateOnNewDocument(watchWorkers);
     await page.goto(`${host.origin}/site/?offline`);
     await expect.poll(sentence).toContain("320 switches");
-    await page.evaluate(watchWorkers);
     await page.evaluate(() => void (location.hash = "#/v1/size?gpus=131072&radix=256"));
     await expect.poll(sentence).toContain("131,072 GPUs");
     expect(await page.evaluate(() => document.body.dataset.answeredBy)).toMatch(/worker\.js$/);

@@ -29,6 +29,7 @@ const test = base.extend<{ host: StaticHost; site: string }>({
 });
 
 test.use({ serviceWorkers: "allow" });
+test.beforeEach(({ context }) => context.addInitScript(watchWorkers).then(() => {}));
 
 async function visit(page: Page, url: string) {
   await page.goto(url);
@@ -56,7 +57,6 @@ const assetsOf = (page: Page) => page.locator("script[type=module]").getAttribut
 async function expectAnswerFromWorker(page: Page, assets: string) {
   const app = new App(page);
   await app.settled();
-  await page.evaluate(watchWorkers);
   await app.input("radix").fill("256");
   await app.input("gpus").fill("128k");
   await expect(app.figure("Logical links")).toHaveText("393,216");

@@ -32,9 +32,12 @@ for (const name of [...FILES.keys()].filter((path) => path.endsWith(".html"))) {
   });
 }
 
-test("the module holds no path of the machine that built it", () => {
-  const module = [...FILES].find(([path]) => path.endsWith(".wasm"))![1].toString("latin1");
-  expect(module.includes("cargo/registry/src/")).toBe(true);
+test("the modules hold no path of the machine that built them", () => {
+  const modules = [...FILES].filter(([path]) => path.endsWith(".wasm")).map(([, bytes]) => bytes.toString("latin1"));
   const folders = [`${process.cwd()}/`, `${process.env.CARGO_HOME ?? `${homedir()}/.cargo`}/`, `${homedir()}/.`];
-  expect(folders.filter((folder) => module.includes(folder))).toEqual([]);
+  expect(modules).toHaveLength(2);
+  for (const module of modules) {
+    expect(module.includes("cargo/registry/src/")).toBe(true);
+    expect(folders.filter((folder) => module.includes(folder))).toEqual([]);
+  }
 });

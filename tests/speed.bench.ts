@@ -35,7 +35,7 @@ async function timeReport(app: App, what: string, tool: string, input: object, f
   const { times, bytes } = await app.page.evaluate(
     async ([tool, input, files]) => {
       const { evaluate } = await import("./fabricalc.js");
-      const bindings = performance.getEntriesByType("resource").find((entry) => entry.name.endsWith("/app.js"))!;
+      const bindings = performance.getEntriesByType("resource").find((entry) => entry.name.endsWith("/engine.js"))!;
       const { memory } = await (await import(bindings.name)).default();
       const times = [];
       for (let run = 0; run < 11; run++) {
@@ -54,7 +54,7 @@ async function timeReport(app: App, what: string, tool: string, input: object, f
 const alternating = (a: string, b: string, count = 21) => Array.from({ length: count }, (_, i) => (i % 2 ? a : b));
 
 test("size", async ({ app }) => {
-  console.log(`code after brotli: ${(codeBytes() / 1000).toFixed(0)} kB`);
+  for (const [part, bytes] of Object.entries(codeBytes())) console.log(`${part}, after brotli: ${(bytes / 1000).toFixed(0)} kB`);
   await timeReport(app, "size, 131,072 GPUs", "size", { gpus: 131072, radix: 128 });
   await app.open();
   print("keystroke to paint, 4,096 GPUs", (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);

@@ -1,7 +1,4 @@
-// The bindings that wasm-bindgen generates from `web/` as app.js.
+// The bindings that wasm-bindgen generates from `web/page` as app.js.
 
-export default function init(options?: { module_or_path: BufferSource }): Promise<unknown>;
+export default function init(): Promise<unknown>;
 export function mount(root: HTMLElement, embedded: boolean): void;
-export function work(request: Uint8Array, onProgress: (done: number) => void): Uint8Array<ArrayBuffer>;
-export function evaluate(tool: string, input: string, names: string[], contents: Uint8Array[]): unknown;
-export function open_link(link: string): unknown;

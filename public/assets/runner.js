@@ -7,7 +7,7 @@ const PATIENCE_MS = 120;
  * @typedef {object} Job
  * @property {Uint8Array} request
  * @property {(done: number) => void} onProgress
- * @property {(reply: Uint8Array | null | undefined) => void} resolve
+ * @property {(reply: Uint8Array | null | Promise<Uint8Array>) => void} resolve
  * @property {(error: Error) => void} reject
  */
 
@@ -33,61 +33,93 @@ class Lane {
     }
   }
 
-  #next() {
-    clearTimeout(this.#timer);
-    [this.#running, this.#waiting, this.#timer] = [this.#waiting, undefined, undefined];
-    if (!this.#running) return;
+  /** Starts the worker, unless there is one. */
+  start() {
+    if (this.#worker) return;
     try {
-      this.#worker ??= this.#start();
-      this.#worker.postMessage(this.#running.request);
+      this.#worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     } catch {
-      this.#stop((job) => job.resolve(undefined));
+      return this.#doWithout();
     }
+    /** @param {MessageEvent<"ready" | number | Uint8Array>} event */
+    this.#worker.onmessage = ({ data }) => {
+      if (typeof data === "number") return this.#running?.onProgress(data);
+      if (data === "ready") this.#isReady = true;
+      else this.#running?.resolve(data);
+      this.#next();
+    };
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      if (this.#isReady) this.#stop((job) => job.reject(new Error(event.message)));
+      else this.#doWithout();
+    };
   }
 
-  /** @returns {Worker} */
-  #start() {
-    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-    /** @param {MessageEvent<"ready" | number | Uint8Array>} event */
-    worker.onmessage = ({ data }) => {
-      if (data === "ready") {
-        this.#isReady = true;
-      } else if (typeof data === "number") {
-        this.#running?.onProgress(data);
-      } else {
-        this.#running?.resolve(data);
-        this.#next();
-      }
-    };
-    worker.onerror = (event) => {
-      const wasReady = this.#isReady;
-      this.#stop((job) => (wasReady ? job.reject(new Error(event.message)) : job.resolve(undefined)));
-    };
-    return worker;
+  /** A job waits for as long as the worker loads, so that typing cannot keep restarting the download. */
+  #next() {
+    clearTimeout(this.#timer);
+    [this.#running, this.#timer] = [undefined, undefined];
+    if (!this.#waiting) return;
+    if (!this.#isReady) return this.start();
+    [this.#running, this.#waiting] = [this.#waiting, undefined];
+    this.#worker?.postMessage(this.#running.request);
   }
 
   /** @param {(job: Job) => void} settle */
   #stop(settle) {
-    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
-    this.#worker?.terminate();
-    [this.#worker, this.#isReady] = [undefined, false];
+    this.#dropWorker();
     if (this.#running) settle(this.#running);
     this.#next();
   }
+
+  /** Some sandboxed frames may not start a worker. */
+  #doWithout() {
+    this.#dropWorker();
+    this.#waiting?.resolve(runHere(this.#waiting.request));
+    this.#waiting = undefined;
+  }
+
+  #dropWorker() {
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker?.terminate();
+    [this.#worker, this.#isReady] = [undefined, false];
+  }
+}
+
+/** @param {Uint8Array} request */
+async function runHere(request) {
+  let engine;
+  try {
+    engine = await import("./engine.js");
+    await engine.default();
+  } catch (cause) {
+    throw Object.assign(new Error("the engine could not be loaded", { cause }), { name: "NotLoaded" });
+  }
+  return engine.work(request, () => {});
 }
 
 /** @type {Map<string, Lane>} */
 const lanes = new Map();
 
+/** @param {string} name */
+function laneNamed(name) {
+  const lane = lanes.get(name) ?? new Lane();
+  lanes.set(name, lane);
+  return lane;
+}
+
 /**
  * @param {string} name
  * @param {Uint8Array} request
  * @param {(done: number) => void} onProgress
- * @returns {Promise<Uint8Array | null | undefined>} `null` if a later request took its place, and `undefined` where
- *   no worker can be started. It rejects if the worker dies.
+ * @returns {Promise<Uint8Array | null>} `null` if a later request took its place. It rejects if the engine dies or
+ *   cannot be loaded.
  */
 export function runInWorker(name, request, onProgress) {
-  const lane = lanes.get(name) ?? new Lane();
-  lanes.set(name, lane);
-  return new Promise((resolve, reject) => lane.submit({ request, onProgress, resolve, reject }));
+  return new Promise((resolve, reject) => laneNamed(name).submit({ request, onProgress, resolve, reject }));
+}
+
+/** Loads the worker that gives the page its answers, before it is needed. */
+export function warmUp() {
+  laneNamed("answer").start();
 }

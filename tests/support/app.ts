@@ -26,6 +26,16 @@ export class App {
     return this.root.locator(".sentence");
   }
 
+  get hardware() {
+    return this.root.locator(".hardware");
+  }
+
+  /** Follows links of the navigation, by their names. */
+  async goTo(...names: string[]) {
+    for (const name of names) await this.page.locator("nav").getByRole("link", { name, exact: true }).click();
+    await this.settled();
+  }
+
   get findings() {
     return this.root.locator(".body .findings");
   }

@@ -1,8 +1,20 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { brotliCompressSync } from "node:zlib";
+import { builtSite } from "./static-host";
 
-/** Every script, stylesheet, page and module in dist/, each compressed as a host would. */
+const FILES = builtSite();
+
+/** The bytes of these files of the site, each compressed as a host would. */
+export function compressed(paths: Iterable<string>) {
+  return [...paths].reduce((sum, path) => sum + brotliCompressSync(FILES.get(path)!).length, 0);
+}
+
+/** The site's pages, stylesheets, scripts and modules, by when they are needed. */
 export function codeBytes() {
-  const files = readdirSync("dist", { recursive: true, encoding: "utf8" }).filter((name) => /\.(js|css|html|wasm)$/.test(name));
-  return files.reduce((sum, name) => sum + brotliCompressSync(readFileSync(`dist/${name}`)).length, 0);
+  const matching = (pattern: RegExp) => compressed([...FILES.keys()].filter((path) => pattern.test(path)));
+  const firstPaint = matching(/^index\.html$|\/(base|page|form|answer|prerendered)\.css$|\/early\.js$|\.svg$/);
+  return {
+    "first paint": firstPaint,
+    "first keystroke": firstPaint + matching(/\/(main|app|runner|offline)\.js$|\/app_bg\.wasm$/),
+    "whole site": matching(/\.(js|css|html|svg|wasm)$/),
+  };
 }

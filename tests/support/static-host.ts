@@ -23,6 +23,8 @@ export function builtSite(): Files {
 export class StaticHost {
   /** By their folders, such as `/a/b/`. */
   readonly sites = new Map<string, Files>();
+  /** The paths, within their sites, of the files that have been asked for. */
+  readonly served = new Set<string>();
   origin = "";
   cacheControl = "no-store";
   state: "up" | "failing" | "silent" = "up";
@@ -34,8 +36,10 @@ export class StaticHost {
     // As some hosts do.
     if (path.endsWith("/index.html")) return void response.writeHead(308, { location: "./" }).end();
     const file = path.replace(/\/$/, "/index.html");
-    const body = [...this.sites].map(([folder, files]) => file.startsWith(folder) && files.get(file.slice(folder.length))).find(Boolean);
-    if (!body) return void response.writeHead(404).end();
+    const [folder, files] = [...this.sites].find(([folder, files]) => file.startsWith(folder) && files.has(file.slice(folder.length))) ?? [];
+    if (!folder || !files) return void response.writeHead(404).end();
+    const body = files.get(file.slice(folder.length));
+    this.served.add(file.slice(folder.length));
     response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "text/plain", "cache-control": this.cacheControl }).end(body);
   });
 

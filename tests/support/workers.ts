@@ -1,5 +1,5 @@
 /**
- * Runs in the page. From then on a worker that replies leaves its URL in the body's `data-answered-by`.
+ * Runs in the page before it starts. A worker that replies leaves its URL in the body's `data-answered-by`.
  * The answer alone proves nothing, because the page falls back to its main thread when a worker fails.
  */
 export function watchWorkers() {

@@ -8,11 +8,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
-use fabricalc_tools::link::{self, Opened};
-use fabricalc_tools::report::{Level, Refusal};
-use fabricalc_tools::saved;
-use fabricalc_tools::scenario::{Answer, Detail, Scenario};
-use fabricalc_tools::tool::{File, MAX_FILE_BYTES};
+use fabricalc_kit::engine::Detail;
+use fabricalc_kit::file::{File, MAX_FILE_BYTES};
+use fabricalc_kit::link::{self, Opened};
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::report::Answer;
+use fabricalc_kit::saved;
+use fabricalc_kit::scenario::Scenario;
+use fabricalc_model::finding::Level;
+use fabricalc_tools::{ENGINE, TOOLS};
 
 const FAULT: u8 = 1;
 const REFUSED: u8 = 2;
@@ -34,25 +38,32 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let (name, options) = matches.subcommand().expect("clap requires a subcommand");
     let json = options.get_flag(arguments::JSON);
     let detail = if json { Detail::Report } else { Detail::Text };
-    let paths = options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
+    let paths =
+        options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
     let (mut files, mut unread) = (Vec::new(), Vec::new());
     for outcome in paths.map(read) {
-        outcome.map_or_else(|refusal| unread.push(refusal), |file| files.push(file));
+        match outcome {
+            Ok(file) => files.push(file),
+            Err(refusal) => unread.push(refusal),
+        }
     }
     if let Some(refusal) = unread.first().filter(|_| files.is_empty()) {
         return Err(refusal.clone());
     }
     let mut answer = if name == arguments::OPEN {
-        let mut opened = open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"))?;
+        let mut opened =
+            open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"))?;
         opened.scenario.files.extend(files);
-        opened.answer(detail)?
+        ENGINE.answer_link(opened, detail)?
     } else {
-        let mut scenario = Scenario::new(fabricalc_tools::find(name)?);
+        let mut scenario = Scenario::new(TOOLS.find(name)?);
         for field in scenario.tool.fields() {
-            scenario.put(field, options.get_one::<String>(field.name).map(String::as_str));
+            for text in options.get_many::<String>(field.name).into_iter().flatten() {
+                scenario.form.add(field, text);
+            }
         }
         scenario.files = files;
-        scenario.answer(detail, &|_| {})?
+        ENGINE.answer(&scenario, detail, &|_| {})?
     };
     answer.report.findings.extend(unread.into_iter().map(Into::into));
     let has_fault = answer.report.findings.iter().any(|finding| finding.level == Level::Fault);
@@ -67,10 +78,13 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
 /// A link, or the path of a saved scenario.
 fn open(argument: &str) -> Result<Opened, Refusal> {
     let path = PathBuf::from(argument);
-    if !(path.is_file() || argument == "-" || argument.ends_with(".json") && !argument.contains('#')) {
-        return Ok(link::open(argument));
+    if !(path.is_file()
+        || argument == "-"
+        || argument.ends_with(".json") && !argument.contains('#'))
+    {
+        return Ok(link::open(&TOOLS, argument));
     }
-    saved::read(&read(&path)?)
+    saved::read(&TOOLS, &read(&path)?)
         .map(|saved| Ok(saved?.opened))
         .unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
 }
@@ -78,7 +92,8 @@ fn open(argument: &str) -> Result<Opened, Refusal> {
 /// Reads just past the limit, which is enough for the tool to refuse the file.
 fn read(path: &PathBuf) -> Result<File, Refusal> {
     let mut bytes = Vec::new();
-    let mut fill = |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let mut fill =
+        |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
     let (name, outcome) = if path.as_os_str() == "-" {
         ("standard input".to_owned(), fill(&mut io::stdin()))
     } else {

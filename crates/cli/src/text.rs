@@ -2,18 +2,20 @@
 
 use std::io::{Result, Write};
 
-use fabricalc_tools::report::Finding;
-use fabricalc_tools::scenario::Answer;
-use fabricalc_tools::view::{Content, Table};
+use fabricalc_kit::report::Answer;
+use fabricalc_kit::view::{Content, Table};
+use fabricalc_model::finding::Finding;
 
 const WIDTH: usize = 100;
 
 pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Result<()> {
     wrap(out, "", &view.sentence)?;
+    wrap(out, "Hardware: ", &view.hardware)?;
     if !view.key_figures.is_empty() {
         writeln!(out)?;
     }
-    let figures = view.key_figures.iter().map(|f| vec![f.label.as_str(), &f.value, f.basis.name(), &f.note]);
+    let figures =
+        view.key_figures.iter().map(|f| vec![f.label.as_str(), &f.value, f.basis.name(), &f.note]);
     columns(out, &figures.collect::<Vec<_>>(), &|column| column == 1)?;
     if !report.findings.is_empty() {
         writeln!(out)?;
@@ -23,36 +25,55 @@ pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Resu
         writeln!(out, "\n{}", block.title)?;
         match &block.content {
             Content::Table(content) => table(out, content)?,
-            Content::Code(code) => code.lines().try_for_each(|line| writeln!(out, "  {line}"))?,
+            Content::Code(code) => {
+                for line in code.lines() {
+                    writeln!(out, "  {line}")?;
+                }
+            }
             Content::Chart(_) | Content::Drawing(_) | Content::Nothing => {}
         }
         wrap(out, "  ", &block.caption)?;
     }
     if !view.method.is_empty() {
         writeln!(out, "\nHow this is computed")?;
-        view.method.iter().try_for_each(|(what, formula)| wrap(out, &format!("  {what}: "), formula))?;
+        for (what, formula) in &view.method {
+            wrap(out, &format!("  {what}: "), formula)?;
+        }
     }
     if !view.leaves_out.is_empty() {
         writeln!(out, "\nWhat this leaves out")?;
-        view.leaves_out.iter().try_for_each(|limit| wrap(out, "  - ", limit))?;
+        for limit in &view.leaves_out {
+            wrap(out, "  - ", limit)?;
+        }
     }
     writeln!(out, "\nLink: {}", report.link)
 }
 
 pub fn findings(out: &mut dyn Write, findings: &[Finding]) -> Result<()> {
-    findings.iter().try_for_each(|finding| wrap(out, &format!("{}: ", finding.level.name()), &finding.message))
+    for finding in findings {
+        wrap(out, &format!("{}: ", finding.level.name()), &finding.message)?;
+    }
+    Ok(())
 }
 
 fn table(out: &mut dyn Write, table: &Table) -> Result<()> {
     let rows = [&table.columns].into_iter().chain(table.rows.iter().map(|row| &row.cells));
-    let is_numeric: Vec<bool> = (0..table.columns.len()).map(|column| table.is_numeric(column)).collect();
-    columns(out, &rows.map(|row| row.iter().map(String::as_str).collect()).collect::<Vec<_>>(), &|column| {
-        is_numeric[column]
-    })
+    let is_numeric: Vec<bool> =
+        (0..table.columns.len()).map(|column| table.is_numeric(column)).collect();
+    columns(
+        out,
+        &rows.map(|row| row.iter().map(String::as_str).collect()).collect::<Vec<_>>(),
+        &|column| is_numeric[column],
+    )
 }
 
-fn columns(out: &mut dyn Write, rows: &[Vec<&str>], is_right: &dyn Fn(usize) -> bool) -> Result<()> {
-    let width_of = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+fn columns(
+    out: &mut dyn Write,
+    rows: &[Vec<&str>],
+    is_right: &dyn Fn(usize) -> bool,
+) -> Result<()> {
+    let width_of =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width_of).collect();
     for row in rows {
         let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
@@ -66,7 +87,9 @@ fn columns(out: &mut dyn Write, rows: &[Vec<&str>], is_right: &dyn Fn(usize) -> 
 
 fn wrap(out: &mut dyn Write, prefix: &str, text: &str) -> Result<()> {
     let mut line = prefix.to_owned();
-    for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
+    for word in
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty())
+    {
         if line.chars().count() + word.chars().count() > WIDTH && line != prefix {
             writeln!(out, "{}", line.trim_end())?;
             line = " ".repeat(prefix.len().min(4));

@@ -3,15 +3,23 @@
 use std::process::Command;
 
 fn run(arguments: &str) -> (i32, String, String) {
-    let done = Command::new(env!("CARGO_BIN_EXE_fabricalc")).args(arguments.split(' ')).output().unwrap();
-    (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap(), String::from_utf8(done.stderr).unwrap())
+    let done =
+        Command::new(env!("CARGO_BIN_EXE_fabricalc")).args(arguments.split(' ')).output().unwrap();
+    (
+        done.status.code().unwrap(),
+        String::from_utf8(done.stdout).unwrap(),
+        String::from_utf8(done.stderr).unwrap(),
+    )
 }
 
 #[test]
 fn prints_a_readable_report_that_echoes_a_reading() {
     let (status, report, _) = run("size --gpus 2k --fabric-manager");
     assert_eq!(status, 0);
-    assert!(report.starts_with("2,040 GPUs in 255 nodes need 96 switches") && report.contains("gpus: 2k = 2,048"));
+    assert!(
+        report.starts_with("2,040 GPUs in 255 nodes need 96 switches")
+            && report.contains("gpus: 2k = 2,048")
+    );
     assert!(report.ends_with("Link: #/v1/size?gpus=2048&fabric-manager=on\n"));
 }
 
@@ -19,7 +27,10 @@ fn prints_a_readable_report_that_echoes_a_reading() {
 fn a_link_gives_the_same_json_as_flags() {
     let (_, json, _) = run("size --gpus 3072 --oversubscription 3:1 --json");
     let report: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert_eq!((&report["result"]["spines"], &report["basis"]["leaves"]), (&16.into(), &"exact".into()));
+    assert_eq!(
+        (&report["result"]["spines"], &report["basis"]["leaves"]),
+        (&16.into(), &"exact".into())
+    );
     assert_eq!(run(&format!("open {} --json", report["link"].as_str().unwrap())).1, json);
 }
 
@@ -27,7 +38,8 @@ fn a_link_gives_the_same_json_as_flags() {
 fn every_refusal_is_one_line_naming_the_value() {
     let cases = [
         ("size --gpus -5", "-5"),
-        ("size --gpu 5", "--gpus"),
+        ("size --radx 5", "--radix"),
+        ("size --gpu 5", "\"5\""),
         ("size --gpus", "--gpus"),
         ("sise", "sise"),
         ("size --gpus a\nb", "a\\nb"),
@@ -46,7 +58,10 @@ fn every_refusal_is_one_line_naming_the_value() {
 fn help_gives_units_limits_and_defaults() {
     let help = run("size --help").1.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
-        help.contains("--port-gbps <N> The rate of every logical link, one way. [0.1 to 102,400 Gb/s; default 400]"),
+        help.contains(
+            "--port-gbps <N> The rate of a node's logical links, one way. [0.1 to 102,400 Gb/s; \
+             default 400]"
+        ),
         "{help}"
     );
 }

@@ -1,10 +1,13 @@
-//! Checking a graph against what was asked for. Nothing here knows how the graph was planned or wired.
+//! Checking a graph against what was asked for. Nothing here knows how the graph was planned or
+//! wired.
 
 use fabricalc_model::round::at_most;
 use fabricalc_model::show;
 
-use crate::graph::{Graph, Link, Name, PortSet, Role};
-use crate::parts::Parts;
+use crate::device::{Name, Role};
+use crate::graph::Graph;
+use crate::link::{Link, LinkClass};
+use crate::ports::PortSet;
 use crate::spec::{Layout, Spec};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -17,6 +20,8 @@ pub enum Violation {
     PortUsedTwice(Name, u16),
     #[error("{0} is linked to {1}, which is not in the tier above it")]
     SkippedTier(Name, Name),
+    #[error("the link on port {1} of {0} has the wrong rate, or takes too few ports for it")]
+    WrongRate(Name, u16),
     #[error("{0} has a port with no link")]
     UncabledHost(Name),
     #[error("{} is oversubscribed {}, more than was asked", .0, show::ratio(*.1))]
@@ -32,31 +37,34 @@ pub enum Violation {
 /// The first thing wrong with the graph, if anything is.
 pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     ports(graph, spec)?;
+    link_types(graph, spec)?;
     ratios(graph, spec)?;
-    for (lower, upper) in [(Role::Leaf, Role::Spine), (Role::Spine, Role::Core)] {
-        even_groups(graph, lower, upper)?;
-    }
+    even_groups(graph, Role::Leaf, Role::Spine, LinkClass::LeafSpine)?;
+    even_groups(graph, Role::Spine, Role::Core, LinkClass::SpineCore)?;
     networks(graph, spec)?;
     rails(graph, spec)
 }
 
 fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let radix = |switch| if graph.role(switch) == Role::Leaf { spec.leaf_ports() } else { spec.radix };
-    if let Some(switch) = graph.switches().find(|&switch| u32::from(graph.ports[switch as usize]) > radix(switch)) {
+    let radix =
+        |switch| if graph.role(switch) == Role::Leaf { spec.leaf_ports() } else { spec.radix };
+    if let Some(switch) =
+        graph.switches().find(|&switch| u32::from(graph.ports[switch as usize]) > radix(switch))
+    {
         return Err(Violation::OverRadix(graph.name(switch)));
     }
     let mut used = PortSet::new(graph);
     for link in &graph.links {
-        for (device, port) in [(link.lower, link.lower_port), (link.upper, link.upper_port)] {
-            if port >= graph.ports[device as usize] {
-                return Err(Violation::NoSuchPort(graph.name(device), port));
+        let width = graph.type_of(link).width;
+        for (device, first) in [(link.lower, link.lower_port), (link.upper, link.upper_port)] {
+            for port in first..first + width {
+                if port >= graph.ports[device as usize] {
+                    return Err(Violation::NoSuchPort(graph.name(device), port));
+                }
+                if !used.insert(device, port) {
+                    return Err(Violation::PortUsedTwice(graph.name(device), port));
+                }
             }
-            if !used.insert(device, port) {
-                return Err(Violation::PortUsedTwice(graph.name(device), port));
-            }
-        }
-        if graph.role(link.lower).tier() + 1 != graph.role(link.upper).tier() {
-            return Err(Violation::SkippedTier(graph.name(link.lower), graph.name(link.upper)));
         }
     }
     let mut hosts = 0..graph.switches().start;
@@ -66,38 +74,68 @@ fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     }
 }
 
-fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let degrees = graph.degrees();
-    let limits =
-        [(Role::Leaf, Role::Spine, spec.oversubscription), (Role::Spine, Role::Core, spec.core_oversubscription)];
-    for (role, _, limit) in limits.into_iter().filter(|&(_, above, _)| graph.count(above) > 0) {
-        for switch in graph.devices(role) {
-            let degree = degrees[switch as usize];
-            if degree.up == 0 {
-                return Err(Violation::UnevenLinks(graph.name(switch)));
+/// Each link must join the roles that its class says, at the rate that was asked for that class.
+fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    for run in graph.runs() {
+        let own = graph.type_of(&run[0]);
+        let (lowers, upper, rate) = match own.class {
+            LinkClass::EndpointLeaf => (0..graph.switches().start, Role::Leaf, spec.port_rate),
+            LinkClass::LeafSpine => {
+                (graph.devices(Role::Leaf), Role::Spine, spec.rate_between_switches())
             }
-            if !at_most(degree.oversubscription(), limit) {
-                return Err(Violation::Oversubscribed(graph.name(switch), degree.oversubscription()));
+            LinkClass::SpineCore => {
+                (graph.devices(Role::Spine), Role::Core, spec.rate_between_switches())
             }
+            // A fat-tree has no such links.
+            LinkClass::Local => (0..0, Role::Leaf, spec.port_rate),
+        };
+        let uppers = graph.devices(upper);
+        if let Some(link) =
+            run.iter().find(|link| !lowers.contains(&link.lower) || !uppers.contains(&link.upper))
+        {
+            return Err(Violation::SkippedTier(graph.name(link.lower), graph.name(link.upper)));
+        }
+        if own.rate != rate || !at_most(own.rate / spec.port_rate, own.width.into()) {
+            return Err(Violation::WrongRate(graph.name(run[0].lower), run[0].lower_port));
         }
     }
     Ok(())
 }
 
-/// Between two tiers, each switch must reach every upper switch of its group, and all pairs by as many links.
-fn even_groups(graph: &Graph, lower: Role, upper: Role) -> Result<(), Violation> {
-    let mut groups = Parts::joined_by(graph, &[upper.tier()]);
+fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    for (switch, degree) in graph.switches().zip(graph.degrees()) {
+        let limit = match graph.role(switch) {
+            Role::Leaf if graph.count(Role::Spine) > 0 => spec.oversubscription,
+            Role::Spine if graph.count(Role::Core) > 0 => spec.core_oversubscription,
+            _ => continue,
+        };
+        let ratio = degree.oversubscription().ok_or(Violation::UnevenLinks(graph.name(switch)))?;
+        if !at_most(ratio, limit) {
+            return Err(Violation::Oversubscribed(graph.name(switch), ratio));
+        }
+    }
+    Ok(())
+}
+
+/// Between two tiers, each switch must reach every upper switch of its group, and all pairs by as
+/// many links.
+fn even_groups(graph: &Graph, lower: Role, upper: Role, class: LinkClass) -> Result<(), Violation> {
+    let mut groups = graph.parts(&[class]);
     let mut group_size = vec![0; graph.ports.len()];
     for switch in graph.devices(upper) {
-        group_size[groups.of(switch) as usize] += 1;
+        group_size[groups.root(switch) as usize] += 1;
     }
     let lowers = graph.devices(lower);
-    // A switch's uplinks need not be neighbours in the graph, so its runs of them are gathered first.
+    // A switch's uplinks need not be neighbours in the graph, so its runs of them are gathered
+    // first.
     let mut runs = vec![Vec::new(); lowers.len()];
-    for run in graph.links.chunk_by(|a, b| a.lower == b.lower).filter(|run| lowers.contains(&run[0].lower)) {
+    for run in
+        graph.links.chunk_by(|a, b| a.lower == b.lower).filter(|run| lowers.contains(&run[0].lower))
+    {
         runs[(run[0].lower - lowers.start) as usize].push(run);
     }
-    let (mut links_to, mut reached, mut links_per_pair) = (vec![0u32; graph.ports.len()], Vec::new(), None);
+    let (mut links_to, mut reached, mut links_per_pair) =
+        (vec![0u32; graph.ports.len()], Vec::new(), None);
     for (switch, runs) in lowers.zip(&runs).filter(|(_, runs)| !runs.is_empty()) {
         for link in runs.iter().copied().flatten() {
             if links_to[link.upper as usize] == 0 {
@@ -105,8 +143,9 @@ fn even_groups(graph: &Graph, lower: Role, upper: Role) -> Result<(), Violation>
             }
             links_to[link.upper as usize] += 1;
         }
-        let is_complete = reached.len() == group_size[groups.of(switch) as usize];
-        let mut counts = reached.drain(..).map(|upper| std::mem::take(&mut links_to[upper as usize]));
+        let is_complete = reached.len() == group_size[groups.root(switch) as usize];
+        let mut counts =
+            reached.drain(..).map(|upper| std::mem::take(&mut links_to[upper as usize]));
         if !is_complete || !counts.all(|links| *links_per_pair.get_or_insert(links) == links) {
             return Err(Violation::UnevenLinks(graph.name(switch)));
         }
@@ -116,20 +155,23 @@ fn even_groups(graph: &Graph, lower: Role, upper: Role) -> Result<(), Violation>
 
 /// There must be as many networks as asked, and a node's ports must take turns among them.
 fn networks(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let mut parts = Parts::joined_by(graph, &[2, 3]);
+    let mut parts = graph.parts(&LinkClass::BETWEEN_SWITCHES);
     let (found, expected) = (parts.count(graph.switches()), spec.networks());
     if found != expected {
         return Err(Violation::Networks { found, expected });
     }
     let of_port: Vec<u32> = (0..spec.ports_per_node).map(|port| port % expected).collect();
-    one_label_each(graph, |link| (parts.of(link.upper), of_port[usize::from(link.lower_port)]))
+    one_label_each(graph, |link| (parts.root(link.upper), of_port[usize::from(link.lower_port)]))
 }
 
-/// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each plane.
+/// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each
+/// plane.
 fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     match spec.layout {
         _ if graph.count(Role::Spine) == 0 => Ok(()),
-        Layout::Rail | Layout::RailOnly => one_label_each(graph, |link| (link.upper, link.lower_port.into())),
+        Layout::Rail | Layout::RailOnly => {
+            one_label_each(graph, |link| (link.upper, link.lower_port.into()))
+        }
         Layout::TopOfRack => one_label_each(graph, |link| {
             (link.lower * spec.planes + u32::from(link.lower_port) % spec.planes, link.upper)
         }),
@@ -137,7 +179,10 @@ fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 }
 
 /// Node links that `classify` gives the same key must get the same label.
-fn one_label_each(graph: &Graph, mut classify: impl FnMut(&Link) -> (u32, u32)) -> Result<(), Violation> {
+fn one_label_each(
+    graph: &Graph,
+    mut classify: impl FnMut(&Link) -> (u32, u32),
+) -> Result<(), Violation> {
     const UNSEEN: u32 = u32::MAX;
     let (nodes, mut labels) = (graph.devices(Role::Node), vec![UNSEEN; graph.ports.len()]);
     for link in graph.links.iter().filter(|link| nodes.contains(&link.lower)) {

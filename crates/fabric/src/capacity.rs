@@ -1,7 +1,5 @@
 //! How large a fabric of given parts can grow, and what it costs in switches on the way.
 
-use fabricalc_model::order;
-
 use crate::plan::Plan;
 use crate::spec::Spec;
 
@@ -10,7 +8,9 @@ pub const MAX_GPUS: u32 = 1 << 20;
 
 /// The most GPUs that fit the spec in at most `tiers` tiers, if any do.
 pub fn most_gpus(spec: &Spec, tiers: u32) -> Option<u32> {
-    let fits = |nodes: u32| with_gpus(spec, nodes * spec.gpus_per_node).is_some_and(|plan| plan.tiers() <= tiers);
+    let fits = |nodes: u32| {
+        with_gpus(spec, nodes * spec.gpus_per_node).is_some_and(|plan| plan.tiers() <= tiers)
+    };
     let mut fitting = 1 + u32::from(spec.fabric_manager);
     let mut too_many = MAX_GPUS.div_ceil(spec.gpus_per_node) + 1;
     if !fits(fitting) {
@@ -31,19 +31,25 @@ pub struct Point {
     pub switches: u32,
 }
 
-/// Designs from the largest single switch up to the largest that fits. Sizes are whole blocks, so that the curve shows
-/// the tiers and not how full the last leaf happens to be; the spec's own size is among them.
+/// Designs from the largest single switch up to the largest that fits. Sizes are whole blocks, so
+/// that the curve shows the tiers and not how full the last leaf happens to be; the spec's own size
+/// is among them.
 pub fn curve(spec: &Spec) -> Vec<Point> {
     /// Samples for each doubling of the size.
     const SAMPLES: f64 = 6.0;
     let limits: Vec<u32> = (1..=3).filter_map(|tiers| most_gpus(spec, tiers)).collect();
-    let Some((&largest, plan)) = limits.last().and_then(|most| Some((most, with_gpus(spec, *most)?))) else {
+    let Some((&largest, plan)) =
+        limits.last().and_then(|most| Some((most, with_gpus(spec, *most)?)))
+    else {
         return Vec::new();
     };
     let block = plan.nodes_per_block * spec.gpus_per_node;
-    let whole_blocks = (0..).map(|step| (f64::from(step) / SAMPLES).exp2().round() * f64::from(block));
-    let mut sizes: Vec<u32> =
-        whole_blocks.take_while(|&gpus| gpus < f64::from(largest)).map(|gpus| gpus as u32).collect();
+    let whole_blocks =
+        (0..).map(|step| (f64::from(step) / SAMPLES).exp2().round() * f64::from(block));
+    let mut sizes: Vec<u32> = whole_blocks
+        .take_while(|&gpus| gpus < f64::from(largest))
+        .map(|gpus| gpus as u32)
+        .collect();
     sizes.extend(limits.iter().flat_map(|&most| [most, (most / block + 1) * block]));
     sizes.push(spec.gpus.next_multiple_of(spec.gpus_per_node));
     if plan.tiers() == 1 || limits.len() == 3 {
@@ -54,7 +60,9 @@ pub fn curve(spec: &Spec) -> Vec<Point> {
         let switches = plan.switches().iter().sum::<u32>() * plan.networks;
         Some(Point { gpus: plan.nodes * spec.gpus_per_node, tiers: plan.tiers(), switches })
     };
-    order::distinct(sizes).into_iter().filter_map(|gpus| point(gpus as u32)).collect()
+    sizes.sort_unstable();
+    sizes.dedup();
+    sizes.into_iter().filter_map(point).collect()
 }
 
 fn with_gpus(spec: &Spec, gpus: u32) -> Option<Plan> {

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::graph::{Device, Graph, Link, Name, Role};
+use crate::device::{Device, Name, NotAName, Role};
+use crate::graph::Graph;
+use crate::link::Link;
 
 /// As people write them: `spine0`, `leaf0:40`, `leaf0-spine0`, `rail3`, `plane1`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,25 +20,39 @@ pub enum Failure {
     Plane(u16),
 }
 
-impl FromStr for Failure {
-    type Err = ();
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("is not a part, such as spine0, leaf0:40, leaf0-spine0 or rail3")]
+pub struct NotAPart;
 
-    fn from_str(text: &str) -> Result<Self, ()> {
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("is not in this fabric")]
+pub struct NoSuchPart;
+
+impl From<NotAName> for NotAPart {
+    fn from(_: NotAName) -> Self {
+        Self
+    }
+}
+
+impl FromStr for Failure {
+    type Err = NotAPart;
+
+    fn from_str(text: &str) -> Result<Self, NotAPart> {
         let text = text.trim().to_ascii_lowercase();
-        let number = |digits: &str| digits.trim().parse().map_err(drop);
+        let number = |digits: &str| digits.trim().parse().map_err(|_| NotAPart);
         if let Some((a, b)) = text.split_once('-') {
             return match (a.parse()?, b.parse()?) {
                 (Self::Device(a), Self::Device(b)) => Ok(Self::Between(a, b)),
                 (port @ Self::Port(..), Self::Device(_) | Self::Port(..))
                 | (Self::Device(_), port @ Self::Port(..)) => Ok(port),
-                _ => Err(()),
+                _ => Err(NotAPart),
             };
         }
         match (text.strip_prefix("rail"), text.strip_prefix("plane"), text.split_once(':')) {
             (Some(rail), ..) => number(rail).map(Self::Rail),
             (_, Some(plane), _) => number(plane).map(Self::Plane),
             (.., Some((device, port))) => Ok(Self::Port(device.parse()?, number(port)?)),
-            _ => text.parse().map(Self::Device),
+            _ => Ok(Self::Device(text.parse()?)),
         }
     }
 }
@@ -68,57 +84,78 @@ impl Failure {
 
 impl Damage {
     pub fn none(graph: &Graph) -> Self {
-        Self { is_dead_device: vec![false; graph.ports.len()], is_dead_link: vec![false; graph.links.len()] }
+        Self {
+            is_dead_device: vec![false; graph.ports.len()],
+            is_dead_link: vec![false; graph.links.len()],
+        }
     }
 
-    /// Says whether the graph has such a part. `planes` is how many a node's ports alternate between.
-    pub fn add(&mut self, graph: &Graph, failure: Failure, planes: u16) -> bool {
-        let find = |name| graph.find(name).unwrap_or(Device::MAX);
-        let nodes = graph.devices(Role::Node);
-        let found = match failure {
-            Failure::Device(name) => return graph.find(name).map(|device| self.kill_device(graph, device)).is_some(),
+    pub fn add(&mut self, graph: &Graph, failure: Failure) -> Result<(), NoSuchPart> {
+        let find = |name| graph.find(name).ok_or(NoSuchPart);
+        let is_endpoint = |link: &Link| graph.role(link.lower) == Role::Node;
+        match failure {
+            Failure::Device(name) => {
+                self.is_dead_device[find(name)? as usize] = true;
+                self.kill_links_of_dead_devices(graph);
+            }
             Failure::Port(name, port) => {
-                let end = (find(name), port);
+                let device = find(name)?;
                 self.kill_links(graph, |link| {
-                    (link.lower, link.lower_port) == end || (link.upper, link.upper_port) == end
-                })
+                    let takes =
+                        |first: u16| (first..first + graph.type_of(link).width).contains(&port);
+                    link.lower == device && takes(link.lower_port)
+                        || link.upper == device && takes(link.upper_port)
+                })?;
             }
             Failure::Between(a, b) => {
-                let (a, b) = (find(a), find(b));
-                self.kill_links(graph, |link| (link.lower, link.upper) == (a, b) || (link.lower, link.upper) == (b, a))
+                let (a, b) = (find(a)?, find(b)?);
+                self.kill_links(graph, |link| (link.lower, link.upper) == (a.min(b), a.max(b)))?;
             }
             Failure::Rail(rail) => {
-                self.kill_links(graph, |link| nodes.contains(&link.lower) && link.lower_port / planes == rail)
+                self.kill_links(graph, |link| {
+                    is_endpoint(link) && graph.groups.rail(link.lower_port) == rail
+                })?;
+                self.kill_idle_leaves(graph);
             }
             Failure::Plane(plane) => {
-                self.kill_links(graph, |link| nodes.contains(&link.lower) && link.lower_port % planes == plane)
+                self.kill_links(graph, |link| {
+                    is_endpoint(link) && graph.groups.plane(link.upper) == plane
+                })?;
+                self.kill_idle_leaves(graph);
             }
-        };
-        if found && matches!(failure, Failure::Rail(_) | Failure::Plane(_)) {
-            let mut serves_nothing = vec![None; graph.ports.len()];
-            for (link, &is_dead) in graph.endpoints().iter().zip(&self.is_dead_link) {
-                *serves_nothing[link.upper as usize].get_or_insert(true) &= is_dead;
-            }
-            self.is_dead_device
-                .iter_mut()
-                .zip(&serves_nothing)
-                .for_each(|(is_dead, idle)| *is_dead |= *idle == Some(true));
-            self.kill_links(graph, |link| {
-                [link.lower, link.upper].iter().any(|&end| serves_nothing[end as usize] == Some(true))
-            });
         }
-        found
+        Ok(())
     }
 
-    fn kill_device(&mut self, graph: &Graph, device: Device) {
-        self.is_dead_device[device as usize] = true;
-        self.kill_links(graph, |link| link.lower == device || link.upper == device);
+    /// The leaves that had endpoints, and have none left.
+    fn kill_idle_leaves(&mut self, graph: &Graph) {
+        let mut is_idle = vec![None; graph.ports.len()];
+        for (link, &is_dead) in graph.endpoints().iter().zip(&self.is_dead_link) {
+            *is_idle[link.upper as usize].get_or_insert(true) &= is_dead;
+        }
+        for (is_dead, is_idle) in self.is_dead_device.iter_mut().zip(is_idle) {
+            *is_dead |= is_idle == Some(true);
+        }
+        self.kill_links_of_dead_devices(graph);
     }
 
-    fn kill_links(&mut self, graph: &Graph, is_hit: impl Fn(&Link) -> bool) -> bool {
-        let mut found = false;
-        for (is_dead, _) in self.is_dead_link.iter_mut().zip(&graph.links).filter(|(_, link)| is_hit(link)) {
-            (*is_dead, found) = (true, true);
+    fn kill_links_of_dead_devices(&mut self, graph: &Graph) {
+        let is_dead_device = |device: Device| self.is_dead_device[device as usize];
+        for (is_dead, link) in self.is_dead_link.iter_mut().zip(&graph.links) {
+            *is_dead |= is_dead_device(link.lower) || is_dead_device(link.upper);
+        }
+    }
+
+    fn kill_links(
+        &mut self,
+        graph: &Graph,
+        is_hit: impl Fn(&Link) -> bool,
+    ) -> Result<(), NoSuchPart> {
+        let mut found = Err(NoSuchPart);
+        for (is_dead, _) in
+            self.is_dead_link.iter_mut().zip(&graph.links).filter(|(_, link)| is_hit(link))
+        {
+            (*is_dead, found) = (true, Ok(()));
         }
         found
     }

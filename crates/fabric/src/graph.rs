@@ -1,113 +1,92 @@
 //! The graph itself: devices with numbered ports, and the logical links between them.
 
-use std::fmt;
 use std::ops::Range;
-use std::str::FromStr;
 
-/// Devices are stored in this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Node,
-    Manager,
-    Leaf,
-    Spine,
-    Core,
-}
+use fabricalc_model::units::Gbps;
 
-impl Role {
-    pub const ALL: [Self; 5] = [Self::Node, Self::Manager, Self::Leaf, Self::Spine, Self::Core];
-    pub const SWITCHES: [Self; 3] = [Self::Leaf, Self::Spine, Self::Core];
+use crate::device::{Device, Name, Role};
+use crate::groups::Groups;
+use crate::link::{Link, LinkClass, LinkType};
+use crate::sets::DisjointSets;
 
-    pub fn name(self) -> &'static str {
-        ["node", "ufm", "leaf", "spine", "core"][self as usize]
-    }
-
-    /// 0 for a host, then 1 to 3 from leaf to core.
-    pub fn tier(self) -> usize {
-        (self as usize).saturating_sub(1)
-    }
-}
-
-/// A device as people write it: `spine12`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Name {
-    pub role: Role,
-    pub index: u32,
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.role.name(), self.index)
-    }
-}
-
-impl FromStr for Name {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let text = text.trim().to_ascii_lowercase();
-        let named = |role: Role| Some(Self { role, index: text.strip_prefix(role.name())?.trim().parse().ok()? });
-        Role::ALL.into_iter().find_map(named).ok_or(())
-    }
-}
-
-/// A device's place among all the devices of a graph.
-pub type Device = u32;
-
-/// One logical link, from the device in the lower tier to the one above it. Ports count from 0. In a captured fabric a
-/// link may also join two switches of one tier.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Link {
-    pub lower: Device,
-    pub upper: Device,
-    pub lower_port: u16,
-    pub upper_port: u16,
-}
-
-/// A device's links towards hosts and away from them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Degree {
-    pub down: u16,
-    pub up: u16,
-}
-
-impl Degree {
-    pub fn oversubscription(self) -> f64 {
-        f64::from(self.down) / f64::from(self.up)
-    }
-}
-
+/// A designed fabric and a captured one are both this type.
 #[derive(Clone, Debug)]
 pub struct Graph {
     /// Where each role's devices start, and after the last role their total.
-    starts: [Device; 6],
+    starts: [Device; Role::ALL.len() + 1],
     roles: Vec<Role>,
     /// The logical ports that each device has, used or not.
     pub ports: Vec<u16>,
-    /// The nodes' links come first, in order of node and port.
+    /// The hosts' links come first, in order of host and port.
     pub links: Vec<Link>,
-    /// Line rate, one way.
-    pub port_gbps: f64,
-    /// In a captured fabric, each link's own rate. Empty if they all run at line rate.
-    pub link_gbps: Vec<f64>,
+    pub link_types: Vec<LinkType>,
+    pub groups: Groups,
     /// In a captured fabric, what each device calls itself. Empty in a design.
     pub labels: Vec<String>,
 }
 
+/// A switch's links towards the hosts, and away from them. Links within its tier are in neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Degree {
+    pub down: u32,
+    pub up: u32,
+    pub down_rate: Gbps,
+    pub up_rate: Gbps,
+    pub ports_used: u32,
+}
+
+impl Degree {
+    /// A ratio of bandwidth. `None` without uplinks.
+    pub fn oversubscription(self) -> Option<f64> {
+        (self.up > 0).then(|| self.down_rate / self.up_rate)
+    }
+}
+
 impl Graph {
-    /// Unwired devices: for each [`Role`] in order, how many and with how many ports.
-    pub fn new(devices: [(u32, u32); 5], port_gbps: f64) -> Self {
-        let (mut starts, mut ports) = ([0; 6], Vec::new());
-        for (role, (count, ports_each)) in devices.into_iter().enumerate() {
-            starts[role + 1] = starts[role] + count;
-            ports.resize(starts[role + 1] as usize, ports_each as u16);
+    /// Unwired devices. `devices` gives, for a role, how many there are and the ports of each.
+    pub fn new(devices: impl Fn(Role) -> (u32, u32)) -> Self {
+        let (mut starts, mut roles, mut ports) = ([0; Role::ALL.len() + 1], Vec::new(), Vec::new());
+        for role in Role::ALL {
+            let (count, ports_each) = devices(role);
+            let end = starts[role as usize] + count;
+            starts[role as usize + 1] = end;
+            roles.resize(end as usize, role);
+            ports.resize(end as usize, ports_each as u16);
         }
-        let roles = Role::ALL
-            .into_iter()
-            .zip(devices)
-            .flat_map(|(role, (count, _))| std::iter::repeat_n(role, count as usize))
-            .collect();
-        Self { starts, roles, ports, links: Vec::new(), port_gbps, link_gbps: Vec::new(), labels: Vec::new() }
+        Self {
+            starts,
+            roles,
+            ports,
+            links: Vec::new(),
+            link_types: Vec::new(),
+            groups: Groups::default(),
+            labels: Vec::new(),
+        }
+    }
+
+    /// The number by which links refer to a type.
+    pub fn add_link_type(&mut self, wanted: LinkType) -> u16 {
+        let known = self.link_types.iter().position(|known| *known == wanted);
+        known.unwrap_or_else(|| {
+            self.link_types.push(wanted);
+            self.link_types.len() - 1
+        }) as u16
+    }
+
+    /// Adds a link between two ports, with the class that its ends imply. Returns `None`, and adds
+    /// nothing, if no link may join them.
+    pub fn connect(
+        &mut self,
+        lower: (Device, u16),
+        upper: (Device, u16),
+        rate: Gbps,
+    ) -> Option<()> {
+        let ((lower, lower_port), (upper, upper_port)) = (lower, upper);
+        let class =
+            LinkClass::between(self.role(lower), self.role(upper)).filter(|_| lower < upper)?;
+        let link_type = self.add_link_type(LinkType { class, rate, width: 1 });
+        self.links.push(Link { lower, upper, lower_port, upper_port, link_type });
+        Some(())
     }
 
     pub fn devices(&self, role: Role) -> Range<Device> {
@@ -119,7 +98,7 @@ impl Graph {
     }
 
     pub fn switches(&self) -> Range<Device> {
-        self.starts[Role::Leaf as usize]..self.starts[5]
+        self.devices(Role::Leaf).start..self.roles.len() as Device
     }
 
     pub fn role(&self, device: Device) -> Role {
@@ -128,39 +107,11 @@ impl Graph {
 
     pub fn name(&self, device: Device) -> Name {
         let role = self.role(device);
-        Name { role, index: device - self.starts[role as usize] }
+        Name { role, index: device - self.devices(role).start }
     }
 
     pub fn find(&self, name: Name) -> Option<Device> {
         self.devices(name.role).nth(name.index as usize)
-    }
-
-    /// For each port of `device`, the device and port at the other end of its link.
-    pub fn peers(&self, device: Device) -> Vec<Option<(Device, u16)>> {
-        let mut peers = vec![None; self.ports[device as usize].into()];
-        for link in &self.links {
-            if link.lower == device {
-                peers[usize::from(link.lower_port)] = Some((link.upper, link.upper_port));
-            } else if link.upper == device {
-                peers[usize::from(link.upper_port)] = Some((link.lower, link.lower_port));
-            }
-        }
-        peers
-    }
-
-    /// The links of nodes.
-    pub fn endpoints(&self) -> &[Link] {
-        &self.links[..self.links.partition_point(|link| link.lower < self.count(Role::Node))]
-    }
-
-    /// A link's rate as a share of line rate.
-    pub fn capacity(&self, link: usize) -> f64 {
-        self.link_gbps.get(link).map_or(1.0, |gbps| gbps / self.port_gbps)
-    }
-
-    /// 0 for a link below a leaf, 1 below a spine and 2 below a core.
-    pub fn tier_of_link(&self, link: usize) -> usize {
-        self.role(self.links[link].upper).tier() - 1
     }
 
     /// A device's name, and in a captured fabric its own as well.
@@ -171,45 +122,113 @@ impl Graph {
         }
     }
 
+    pub fn type_of(&self, link: &Link) -> LinkType {
+        self.link_types[usize::from(link.link_type)]
+    }
+
+    /// The rate of the link at this place in `links`.
+    pub fn rate(&self, link: usize) -> Gbps {
+        self.type_of(&self.links[link]).rate
+    }
+
+    pub fn class(&self, link: usize) -> LinkClass {
+        self.type_of(&self.links[link]).class
+    }
+
+    /// The rate that most links of a class have; of several, the fastest.
+    pub fn usual_rate(&self, class: LinkClass) -> Option<Gbps> {
+        let of_class =
+            self.link_counts().into_iter().filter(|(link_type, _)| link_type.class == class);
+        let commonest =
+            of_class.max_by(|a, b| a.1.cmp(&b.1).then(a.0.rate.0.total_cmp(&b.0.rate.0)));
+        commonest.map(|(link_type, _)| link_type.rate)
+    }
+
+    /// Each type of link in use, and how many links have it.
+    pub fn link_counts(&self) -> Vec<(LinkType, u32)> {
+        let mut counts = vec![0; self.link_types.len()];
+        for run in self.runs() {
+            counts[usize::from(run[0].link_type)] += run.len() as u32;
+        }
+        self.link_types.iter().copied().zip(counts).filter(|&(_, count)| count > 0).collect()
+    }
+
+    /// The links of nodes. An endpoint is a place in this list, and so in `links`.
+    pub fn endpoints(&self) -> &[Link] {
+        &self.links[..self.links.partition_point(|link| link.lower < self.count(Role::Node))]
+    }
+
+    /// The links of nodes and managers.
+    pub fn host_links(&self) -> &[Link] {
+        &self.links[..self.links.partition_point(|link| link.lower < self.switches().start)]
+    }
+
+    /// For each device, the places of its links, rising.
+    pub fn links_by_device(&self) -> Vec<Vec<usize>> {
+        let mut links = vec![Vec::new(); self.ports.len()];
+        for (place, link) in self.links.iter().enumerate() {
+            links[link.lower as usize].push(place);
+            links[link.upper as usize].push(place);
+        }
+        links
+    }
+
+    /// For each port of `device`, the device and port at the other end of its link.
+    pub fn peers(&self, device: Device) -> Vec<Option<(Device, u16)>> {
+        let mut peers = vec![None; self.ports[device as usize].into()];
+        for link in self.links.iter().filter(|link| link.lower == device || link.upper == device) {
+            let (peer, far_port) = link.far_end(device);
+            let port = usize::from(link.far_end(peer).1);
+            peers[port..port + usize::from(self.type_of(link).width)].fill(Some((peer, far_port)));
+        }
+        peers
+    }
+
+    /// The degree of each switch, the first leaf's first.
     pub fn degrees(&self) -> Vec<Degree> {
-        let mut degrees = vec![Degree::default(); self.ports.len()];
-        for link in &self.links {
-            degrees[link.lower as usize].up += 1;
-            degrees[link.upper as usize].down += 1;
+        let (first, count) = (self.switches().start, self.switches().len());
+        let mut degrees = vec![Degree::default(); count];
+        // For each type of link, how many each switch has below it and above it.
+        let mut tallies = vec![Vec::new(); self.link_types.len()];
+        for run in self.runs() {
+            let tally = &mut tallies[usize::from(run[0].link_type)];
+            tally.resize(count, (0u32, 0u32));
+            for link in run {
+                tally[(link.upper - first) as usize].0 += 1;
+                if let Some(lower) = link.lower.checked_sub(first) {
+                    tally[lower as usize].1 += 1;
+                }
+            }
+        }
+        for (link_type, tally) in self.link_types.iter().zip(tallies) {
+            for (degree, (down, up)) in degrees.iter_mut().zip(tally) {
+                degree.ports_used += (down + up) * u32::from(link_type.width);
+                if link_type.class != LinkClass::Local {
+                    degree.down += down;
+                    degree.up += up;
+                    degree.down_rate += link_type.rate * f64::from(down);
+                    degree.up_rate += link_type.rate * f64::from(up);
+                }
+            }
         }
         degrees
     }
 
-    /// Runs of neighbouring links that join the same two devices. Parallel links need not be neighbours, so a pair
-    /// may come more than once.
-    pub fn bundles(&self) -> impl Iterator<Item = &[Link]> {
-        self.links.chunk_by(|a, b| a.lower == b.lower && a.upper == b.upper)
-    }
-}
-
-/// One bit for each port of each device.
-pub struct PortSet {
-    first: Vec<u32>,
-    bits: Vec<u64>,
-}
-
-impl PortSet {
-    pub fn new(graph: &Graph) -> Self {
-        let mut total = 0;
-        let mut take = |&ports: &u16| {
-            total += u32::from(ports);
-            total - u32::from(ports)
-        };
-        let first = graph.ports.iter().map(&mut take).collect();
-        Self { first, bits: vec![0; total.div_ceil(64) as usize] }
+    /// The sets of switches that links of these classes join.
+    pub fn parts(&self, classes: &[LinkClass]) -> DisjointSets {
+        let mut parts = DisjointSets::apart(self.ports.len());
+        let is_used: Vec<bool> =
+            self.link_types.iter().map(|link_type| classes.contains(&link_type.class)).collect();
+        for link in &self.links {
+            if is_used[usize::from(link.link_type)] {
+                parts.join(link.lower, link.upper);
+            }
+        }
+        parts
     }
 
-    /// Adds a port that the device has, and says whether it is new.
-    pub fn insert(&mut self, device: Device, port: u16) -> bool {
-        let index = self.first[device as usize] as usize + usize::from(port);
-        let (word, bit) = (&mut self.bits[index / 64], 1 << (index % 64));
-        let is_new = *word & bit == 0;
-        *word |= bit;
-        is_new
+    /// The links in runs of one type.
+    pub fn runs(&self) -> impl Iterator<Item = &[Link]> {
+        self.links.chunk_by(|a, b| a.link_type == b.link_type)
     }
 }

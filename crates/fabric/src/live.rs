@@ -1,10 +1,13 @@
-//! The switches of a possibly damaged fabric as traffic sees them: who neighbours whom, and by how many live links.
+//! The switches of a possibly damaged fabric as traffic sees them: who neighbours whom, and by how
+//! many live links.
 //!
-//! Switches are numbered from 0 here. An endpoint is the index of a node's link, since those come first in a graph.
+//! Switches are numbered from 0 here. An endpoint is the index of a node's link, since those come
+//! first in a graph.
 
+use crate::device::Device;
 use crate::failure::Damage;
-use crate::graph::{Device, Graph};
-use crate::parts::Parts;
+use crate::graph::Graph;
+use crate::sets::DisjointSets;
 
 pub struct LiveFabric<'a> {
     pub graph: &'a Graph,
@@ -14,8 +17,7 @@ pub struct LiveFabric<'a> {
     neighbours: Vec<Neighbour>,
     /// For each switch, the first switch that it can reach.
     parts: Vec<u32>,
-    /// The same before the damage.
-    whole_parts: Vec<u32>,
+
     /// The live links between switches, in runs that join the same two.
     pub(crate) runs: Vec<Run>,
 }
@@ -39,28 +41,26 @@ impl<'a> LiveFabric<'a> {
         let (first, count) = (graph.switches().start, graph.switches().len());
         let mut runs: Vec<Run> = Vec::with_capacity(graph.links.len() - graph.endpoints().len());
         let start = graph.endpoints().len();
-        for (index, (link, &is_dead)) in (start..).zip(graph.links[start..].iter().zip(&damage.is_dead_link[start..])) {
+        for (index, (link, &is_dead)) in
+            (start..).zip(graph.links[start..].iter().zip(&damage.is_dead_link[start..]))
+        {
             if is_dead || link.lower < first {
                 continue;
             }
             let (lower, upper) = (link.lower - first, link.upper - first);
             match runs.last_mut() {
-                Some(run) if (run.lower, run.upper, run.first_link + run.links) == (lower, upper, index as u32) => {
-                    run.links += 1
+                Some(run)
+                    if (run.lower, run.upper, run.first_link + run.links)
+                        == (lower, upper, index as u32) =>
+                {
+                    run.links += 1;
                 }
                 _ => runs.push(Run { lower, upper, first_link: index as u32, links: 1 }),
             }
         }
         let (starts, neighbours) = adjacency(count, &runs);
-        let mut fabric =
-            Self { graph, damage, first, starts, neighbours, parts: Vec::new(), whole_parts: Vec::new(), runs };
+        let mut fabric = Self { graph, damage, first, starts, neighbours, parts: Vec::new(), runs };
         fabric.parts = fabric.find_parts();
-        fabric.whole_parts = if fabric.damage.is_dead_link.contains(&true) {
-            let mut whole = Parts::joined_by(graph, &[1, 2, 3]);
-            graph.switches().map(|switch| whole.of(switch) - first).collect()
-        } else {
-            fabric.parts.clone()
-        };
         fabric
     }
 
@@ -73,7 +73,8 @@ impl<'a> LiveFabric<'a> {
     }
 
     pub fn neighbours(&self, switch: u32) -> &[Neighbour] {
-        &self.neighbours[self.starts[switch as usize] as usize..self.starts[switch as usize + 1] as usize]
+        &self.neighbours
+            [self.starts[switch as usize] as usize..self.starts[switch as usize + 1] as usize]
     }
 
     pub fn device(&self, switch: u32) -> Device {
@@ -86,7 +87,8 @@ impl<'a> LiveFabric<'a> {
 
     /// What the endpoint can reach, named by its first switch; `None` if its own link is dead.
     pub fn part(&self, endpoint: u32) -> Option<u32> {
-        (!self.damage.is_dead_link[endpoint as usize]).then(|| self.parts[self.leaf(endpoint) as usize])
+        (!self.damage.is_dead_link[endpoint as usize])
+            .then(|| self.parts[self.leaf(endpoint) as usize])
     }
 
     pub fn connects(&self, a: u32, b: u32) -> bool {
@@ -94,13 +96,19 @@ impl<'a> LiveFabric<'a> {
     }
 
     pub fn connected_when_healthy(&self, a: u32, b: u32) -> bool {
-        self.whole_parts[self.leaf(a) as usize] == self.whole_parts[self.leaf(b) as usize]
+        self.network(a) == self.network(b)
+    }
+
+    fn network(&self, endpoint: u32) -> u32 {
+        self.graph.groups.network(self.graph.links[endpoint as usize].upper)
     }
 
     /// `endpoints` by part, without the dead ones.
     pub fn by_part(&self, endpoints: impl Iterator<Item = u32>) -> Vec<Vec<u32>> {
         let (mut places, mut members) = (vec![None; self.switches()], Vec::<Vec<u32>>::new());
-        for (endpoint, part) in endpoints.filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
+        for (endpoint, part) in
+            endpoints.filter_map(|endpoint| Some((endpoint, self.part(endpoint)?)))
+        {
             let place = *places[part as usize].get_or_insert_with(|| {
                 members.push(Vec::new());
                 members.len() - 1
@@ -114,31 +122,22 @@ impl<'a> LiveFabric<'a> {
     pub fn stranded(&self) -> u32 {
         let endpoints = self.graph.endpoints().len() as u32;
         let (mut sizes, mut largest) = (vec![0; self.switches()], vec![0; self.switches()]);
-        for (endpoint, part) in (0..endpoints).filter_map(|endpoint| Some((endpoint, self.part(endpoint)?))) {
+        for (endpoint, part) in
+            (0..endpoints).filter_map(|endpoint| Some((endpoint, self.part(endpoint)?)))
+        {
             sizes[part as usize] += 1;
-            let whole = &mut largest[self.whole_parts[self.leaf(endpoint) as usize] as usize];
+            let whole = &mut largest[self.network(endpoint) as usize];
             *whole = sizes[part as usize].max(*whole);
         }
         endpoints - largest.iter().sum::<u32>()
     }
 
     fn find_parts(&self) -> Vec<u32> {
-        let (mut parts, mut stack) = (vec![u32::MAX; self.switches()], Vec::new());
-        for first in 0..self.switches() as u32 {
-            if parts[first as usize] == u32::MAX {
-                parts[first as usize] = first;
-                stack.push(first);
-            }
-            while let Some(switch) = stack.pop() {
-                for next in self.neighbours(switch) {
-                    if parts[next.switch as usize] == u32::MAX {
-                        parts[next.switch as usize] = first;
-                        stack.push(next.switch);
-                    }
-                }
-            }
+        let mut parts = DisjointSets::apart(self.switches());
+        for run in &self.runs {
+            parts.join(run.lower, run.upper);
         }
-        parts
+        (0..self.switches() as u32).map(|switch| parts.root(switch)).collect()
     }
 }
 
@@ -149,7 +148,9 @@ fn adjacency(count: usize, runs: &[Run]) -> (Vec<u32>, Vec<Neighbour>) {
         ends[run.lower as usize + 1] += 1;
         ends[run.upper as usize + 1] += 1;
     }
-    (0..count).for_each(|switch| ends[switch + 1] += ends[switch]);
+    for switch in 0..count {
+        ends[switch + 1] += ends[switch];
+    }
     let mut neighbours = vec![Neighbour::default(); 2 * runs.len()];
     for run in runs {
         for (from, switch) in [(run.lower, run.upper), (run.upper, run.lower)] {

@@ -1,7 +1,9 @@
-//! The blocks, banks and groups of one network, found from its links alone.
+//! One network's switches and hosts, gathered by their groups for drawing.
 
-use crate::graph::{Device, Graph, Role};
-use crate::parts::Parts;
+use std::collections::BTreeMap;
+
+use crate::device::{Device, Role};
+use crate::graph::Graph;
 
 #[derive(Clone, Debug)]
 pub struct Outline {
@@ -22,7 +24,7 @@ pub struct Bank {
 }
 
 /// Hosts that share leaves, and those leaves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Block {
     pub leaves: Vec<Device>,
     pub hosts: Vec<Device>,
@@ -31,47 +33,50 @@ pub struct Block {
 impl Outline {
     /// The outline of the network that holds the switch `within`, or of the first.
     pub fn new(graph: &Graph, within: Option<Device>) -> Self {
-        let mut whole = Parts::joined_by(graph, &[2, 3]);
-        let networks: Vec<Device> = graph.devices(Role::Leaf).filter(|&leaf| whole.of(leaf) == leaf).collect();
-        let root = whole.of(within.unwrap_or(graph.switches().start));
-        let network = networks.iter().position(|&first| first == root).unwrap_or(0);
-        let [leaves, spines, cores] =
-            Role::SWITCHES.map(|role| graph.devices(role).filter(|&d| whole.of(d) == root).collect::<Vec<_>>());
+        let groups = &graph.groups;
+        let mut networks = Vec::new();
+        for leaf in graph.devices(Role::Leaf) {
+            if groups.network(leaf) as usize == networks.len() {
+                networks.push(leaf);
+            }
+        }
+        let wanted = within.map(|switch| groups.network(switch) as usize);
+        let network = wanted.filter(|&network| network < networks.len()).unwrap_or(0);
+        let is_inside = |switch: &Device| groups.network(*switch) as usize == network;
 
-        let first_switch = graph.switches().start;
-        let mut first_leaf = vec![None; first_switch as usize];
-        let mut blocks = Parts::apart(graph);
-        for link in graph.links.iter().filter(|link| link.lower < first_switch && whole.of(link.upper) == root) {
-            let first = *first_leaf[link.lower as usize].get_or_insert(link.upper);
-            // A manager may hang off any leaves without making them one block.
-            if graph.role(link.lower) == Role::Node {
-                blocks.join(first, link.upper);
-            }
+        let mut blocks = vec![Block::default(); groups.banks.len()];
+        let mut group_banks = BTreeMap::new();
+        for leaf in graph.devices(Role::Leaf).filter(is_inside) {
+            let block = groups.seat(leaf).block as usize;
+            blocks[block].leaves.push(leaf);
+            group_banks.entry(groups.group(leaf)).or_insert(groups.banks[block]);
         }
-        let mut hosts = vec![Vec::new(); graph.count(Role::Leaf) as usize];
-        for (host, leaf) in (0..).zip(first_leaf).filter_map(|(host, leaf)| Some((host, leaf?))) {
-            hosts[(blocks.of(leaf) - first_switch) as usize].push(host);
+        for links in graph.host_links().chunk_by(|a, b| a.lower == b.lower) {
+            if let Some(link) = links.iter().find(|link| is_inside(&link.upper)) {
+                blocks[groups.seat(link.upper).block as usize].hosts.push(link.lower);
+            }
         }
 
-        let mut groups = Parts::joined_by(graph, &[2]);
-        let spine_groups = groups.split(spines.into_iter());
-        let mut bank_parts = groups;
-        leaves.iter().for_each(|&leaf| bank_parts.join(leaf, blocks.of(leaf)));
-        let bank_roots: Vec<Device> = leaves.iter().copied().filter(|&leaf| bank_parts.of(leaf) == leaf).collect();
-        let mut banks = vec![Bank::default(); bank_roots.len()];
-        let mut bank_of = |switch| bank_roots.binary_search(&bank_parts.of(switch)).ok();
-        for leaves in blocks.split(leaves.into_iter()) {
-            if let Some(bank) = bank_of(leaves[0]) {
-                let hosts = std::mem::take(&mut hosts[(leaves[0] - first_switch) as usize]);
-                banks[bank].blocks.push(Block { leaves, hosts });
+        let mut banks: BTreeMap<u32, Bank> = BTreeMap::new();
+        for (block, &bank) in blocks.into_iter().zip(&groups.banks) {
+            if !block.leaves.is_empty() {
+                banks.entry(bank).or_default().blocks.push(block);
             }
         }
-        for group in spine_groups {
-            if let Some(bank) = bank_of(group[0]) {
-                banks[bank].spine_groups.push(group);
+        let by_group = |role: Role| {
+            let mut members: BTreeMap<u32, Vec<Device>> = BTreeMap::new();
+            for switch in graph.devices(role).filter(is_inside) {
+                members.entry(groups.group(switch)).or_default().push(switch);
+            }
+            members
+        };
+        for (group, spines) in by_group(Role::Spine) {
+            if let Some(&bank) = group_banks.get(&group) {
+                banks.entry(bank).or_default().spine_groups.push(spines);
             }
         }
-        Self { networks, network, banks, core_groups: Parts::joined_by(graph, &[3]).split(cores.into_iter()) }
+        let core_groups = by_group(Role::Core).into_values().collect();
+        Self { networks, network, banks: banks.into_values().collect(), core_groups }
     }
 }
 
@@ -82,12 +87,21 @@ mod tests {
 
     #[test]
     fn finds_the_banks_of_the_reference_fabric() {
-        let outline = Outline::new(&wire(&Spec::REFERENCE, &Plan::new(&Spec::REFERENCE).unwrap()), None);
+        let outline =
+            Outline::new(&wire(&Spec::REFERENCE, &Plan::new(&Spec::REFERENCE).unwrap()), None);
         let bank = &outline.banks[1];
         assert_eq!(
-            (outline.banks.len(), outline.core_groups.len(), bank.blocks.len(), bank.spine_groups.len()),
+            (
+                outline.banks.len(),
+                outline.core_groups.len(),
+                bank.blocks.len(),
+                bank.spine_groups.len()
+            ),
             (2, 8, 8, 8)
         );
-        assert_eq!((bank.blocks[0].leaves.len(), bank.blocks[0].hosts.clone()), (8, (256..288).collect()));
+        assert_eq!(
+            (bank.blocks[0].leaves.len(), bank.blocks[0].hosts.clone()),
+            (8, (256..288).collect())
+        );
     }
 }

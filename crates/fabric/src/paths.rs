@@ -23,7 +23,9 @@ impl Paths {
         let mut reach = vec![None; fabric.switches()];
         reach[source as usize] = Some(Reach { hops: 1, switch_paths: 1, link_paths: 1 });
         let (mut queue, mut done) = (vec![source], 0);
-        while let Some((&switch, Some(here))) = queue.get(done).map(|switch| (switch, reach[*switch as usize])) {
+        while let Some((&switch, Some(here))) =
+            queue.get(done).map(|switch| (switch, reach[*switch as usize]))
+        {
             for next in fabric.neighbours(switch) {
                 let there = reach[next.switch as usize].get_or_insert_with(|| {
                     queue.push(next.switch);

@@ -10,10 +10,12 @@ pub const MAX_LINKS: u64 = 12 << 20;
 /// Among equally cheap groups, the one nearest this many leaves is chosen, as vendors do.
 const USUAL_GROUP: u32 = 8;
 
-/// A group gets this many spines where it can, so that one failure costs a leaf at most a quarter of its uplinks.
+/// A group gets this many spines where it can, so that one failure costs a leaf at most a quarter
+/// of its uplinks.
 const SAFE_SPINES: u32 = 4;
 
-/// The shape of a fabric. Its separate networks are alike, and the counts below `networks` are for one of them.
+/// The shape of a fabric. Its separate networks are alike, and the counts below `networks` are for
+/// one of them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub nodes: u32,
@@ -37,13 +39,13 @@ pub enum Top {
     Nothing,
     /// Every leaf reaches every spine.
     Spines(u32),
-    Cores(Groups),
+    Cores(SpineGroups),
 }
 
-/// Three tiers. The leaves of one rail in a bank of blocks share a group of spines, and spine `k` of every group
-/// reaches every core of core group `k`.
+/// Three tiers. The leaves of one rail in a bank of blocks share a group of spines, and spine `k`
+/// of every group reaches every core of core group `k`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Groups {
+pub struct SpineGroups {
     pub count: u32,
     /// Leaves in a full group, which is also the blocks in a bank.
     pub leaves: u32,
@@ -70,6 +72,8 @@ pub enum Misfit {
     },
     /// A top-of-rack leaf's host ports are not a whole number of nodes.
     SplitNode,
+    /// At the uplink rate, a leaf has no room for a host and its uplinks, or a spine for two links.
+    UplinkRate,
     /// The spines of a group cannot share a leaf's uplinks equally.
     UnevenSpines {
         uplinks: u32,
@@ -86,7 +90,8 @@ impl Plan {
         if nodes == 0 {
             return Err(Misfit::NoNodeLeft);
         }
-        let places = nodes + if spec.fabric_manager { MANAGER_LINKS.div_ceil(spec.ports_per_node) } else { 0 };
+        let places = nodes
+            + if spec.fabric_manager { MANAGER_LINKS.div_ceil(spec.ports_per_node) } else { 0 };
         let networks = spec.networks();
         let node_ports = spec.ports_per_node / networks;
 
@@ -112,7 +117,9 @@ impl Plan {
                 .into_iter()
                 .map(|hosts| plan.with_leaves_of(hosts, ports_on_leaf, spec));
             let cost = |plan: &Result<Self, Misfit>| {
-                plan.as_ref().map_or((u32::MAX, 0), |plan| (plan.tiers(), plan.switches().iter().sum::<u32>()))
+                plan.as_ref().map_or((u32::MAX, 0), |plan| {
+                    (plan.tiers(), plan.switches().iter().sum::<u32>())
+                })
             };
             plan = plans.min_by_key(cost).unwrap_or(Err(Misfit::TooManyGpus))?;
         }
@@ -136,22 +143,39 @@ impl Plan {
         match self.top {
             Top::Nothing => [leaves, 0, 0],
             Top::Spines(spines) => [leaves, spines, 0],
-            Top::Cores(groups) => [leaves, groups.count * groups.spines, groups.spines * groups.cores],
+            Top::Cores(groups) => {
+                [leaves, groups.count * groups.spines, groups.spines * groups.cores]
+            }
         }
     }
 
     /// Links in all networks.
     pub fn links(&self, spec: &Spec) -> u64 {
         let [leaves, spines, _] = self.switches().map(u64::from);
-        let spine_uplinks = if let Top::Cores(groups) = self.top { groups.spine_uplinks } else { 0 };
+        let spine_uplinks =
+            if let Top::Cores(groups) = self.top { groups.spine_uplinks } else { 0 };
         let between_switches = leaves * u64::from(self.uplinks) + spines * u64::from(spine_uplinks);
         let hosts = u64::from(self.nodes) * u64::from(spec.ports_per_node);
-        hosts + u64::from(MANAGER_LINKS * u32::from(spec.fabric_manager)) + between_switches * u64::from(self.networks)
+        hosts
+            + u64::from(MANAGER_LINKS * u32::from(spec.fabric_manager))
+            + between_switches * u64::from(self.networks)
     }
 
-    fn with_leaves_of(&self, downlinks: u32, ports_on_leaf: u32, spec: &Spec) -> Result<Self, Misfit> {
-        let (nodes_per_block, uplinks) = (downlinks / ports_on_leaf, uplinks_for(downlinks, spec.oversubscription));
-        let plan = Self { downlinks, uplinks, nodes_per_block, blocks: self.places.div_ceil(nodes_per_block), ..*self };
+    fn with_leaves_of(
+        &self,
+        downlinks: u32,
+        ports_on_leaf: u32,
+        spec: &Spec,
+    ) -> Result<Self, Misfit> {
+        let (nodes_per_block, uplinks) =
+            (downlinks / ports_on_leaf, uplinks_for(downlinks, spec.hosts_per_uplink()));
+        let plan = Self {
+            downlinks,
+            uplinks,
+            nodes_per_block,
+            blocks: self.places.div_ceil(nodes_per_block),
+            ..*self
+        };
         let top = match plan.two_tiers(spec).filter(|_| spec.allows_tiers(2)) {
             Some(spines) => Top::Spines(spines),
             None if spec.allows_tiers(3) => Top::Cores(plan.three_tiers(spec)?),
@@ -163,11 +187,11 @@ impl Plan {
     fn two_tiers(&self, spec: &Spec) -> Option<u32> {
         let leaves = self.blocks * self.leaves_per_block;
         let is_allowed = leaves <= spec.max_two_tier_leaves.unwrap_or(spec.radix);
-        fewest_above(leaves, self.uplinks, spec.radix).filter(|_| is_allowed)
+        fewest_above(leaves, self.uplinks, spec.upper_links()).filter(|_| is_allowed)
     }
 
     /// The grouping with the fewest switches, and then the fewest links.
-    fn three_tiers(&self, spec: &Spec) -> Result<Groups, Misfit> {
+    fn three_tiers(&self, spec: &Spec) -> Result<SpineGroups, Misfit> {
         let spine_counts = match spec.spines_per_group {
             Some(spines) if self.uplinks.is_multiple_of(spines) => vec![spines],
             Some(_) => return Err(Misfit::UnevenSpines { uplinks: self.uplinks }),
@@ -181,11 +205,16 @@ impl Plan {
             let count = self.blocks.div_ceil(leaves) * self.leaves_per_block;
             let down = leaves * (self.uplinks / spines);
             let spine_uplinks = uplinks_for(down, spec.core_oversubscription);
-            let cores = (down + spine_uplinks <= spec.radix).then(|| fewest_above(count, spine_uplinks, spec.radix));
-            Some(Groups { count, leaves, spines, spine_uplinks, cores: cores?? })
+            if down + spine_uplinks > spec.upper_links() {
+                return None;
+            }
+            let cores = fewest_above(count, spine_uplinks, spec.upper_links())?;
+            Some(SpineGroups { count, leaves, spines, spine_uplinks, cores })
         };
         sizes
-            .flat_map(|leaves| spine_counts.iter().filter_map(move |&spines| grouped(leaves, spines)))
+            .flat_map(|leaves| {
+                spine_counts.iter().filter_map(move |&spines| grouped(leaves, spines))
+            })
             .min_by_key(|groups| {
                 (
                     groups.count == 1,
@@ -213,10 +242,14 @@ fn check(spec: &Spec) -> Result<(), Misfit> {
     }
 }
 
-/// The numbers of host ports worth trying on a leaf, most first. Left to itself a leaf takes whole scale-up domains, or
-/// failing that whole nodes.
+/// The numbers of host ports worth trying on a leaf, most first. Left to itself a leaf takes whole
+/// scale-up domains, or failing that whole nodes.
 fn leaf_hosts(spec: &Spec, ports_on_leaf: u32) -> Result<Vec<u32>, Misfit> {
     let (most_hosts, domain) = (most_hosts(spec), ports_on_leaf * spec.nodes_per_domain());
+    if spec.rate_between_switches() != spec.port_rate && (most_hosts == 0 || spec.upper_links() < 2)
+    {
+        return Err(Misfit::UplinkRate);
+    }
     let unit = if domain <= most_hosts { domain } else { ports_on_leaf };
     let fullest = spec.hosts_per_leaf.unwrap_or(most_hosts / unit * unit);
     if fullest > most_hosts {
@@ -226,28 +259,42 @@ fn leaf_hosts(spec: &Spec, ports_on_leaf: u32) -> Result<Vec<u32>, Misfit> {
         return Err(Misfit::SplitNode);
     }
     let mut hosts = vec![fullest];
-    // A ratio that does not divide the radix can leave a prime number of uplinks, which few spines can share equally.
-    let is_uneven = !round::same(f64::from(spec.leaf_ports() - most_hosts) * spec.oversubscription, most_hosts.into());
+    // A ratio that does not divide the radix can leave a prime number of uplinks, which few spines
+    // can share equally.
+    let most_uplinks = (spec.leaf_ports() - most_hosts) / spec.uplink_width();
+    let is_uneven =
+        !round::same(f64::from(most_uplinks) * spec.hosts_per_uplink(), most_hosts.into());
     if spec.hosts_per_leaf.is_none() && spec.oversubscription > 1.0 && is_uneven {
-        let fewer_uplinks = (1..uplinks_for(fullest, spec.oversubscription)).rev().take(2);
-        let emptier =
-            fewer_uplinks.map(|uplinks| round::floor(f64::from(uplinks) * spec.oversubscription) as u32 / unit * unit);
+        let fewer_uplinks = (1..uplinks_for(fullest, spec.hosts_per_uplink())).rev().take(2);
+        let emptier = fewer_uplinks.map(|uplinks| hosts_served(uplinks, spec) / unit * unit);
         hosts.extend(emptier.filter(|&hosts| hosts > 0));
     }
     Ok(hosts)
 }
 
+/// The most host ports that leave a leaf room for the uplinks that they need.
 fn most_hosts(spec: &Spec) -> u32 {
-    round::floor(f64::from(spec.leaf_ports()) * spec.oversubscription / (1.0 + spec.oversubscription)) as u32
+    let (ports, width) = (spec.leaf_ports(), spec.uplink_width());
+    let beside =
+        |uplinks: u32| hosts_served(uplinks, spec).min(ports.saturating_sub(uplinks * width));
+    // With this many uplinks the hosts that they serve just fit; with one more, the ports run out.
+    let balanced =
+        round::floor(f64::from(ports) / (f64::from(width) + spec.hosts_per_uplink())) as u32;
+    beside(balanced).max(beside(balanced + 1))
 }
 
-fn uplinks_for(downlinks: u32, oversubscription: f64) -> u32 {
-    round::ceil(f64::from(downlinks) / oversubscription) as u32
+fn hosts_served(uplinks: u32, spec: &Spec) -> u32 {
+    round::floor(f64::from(uplinks) * spec.hosts_per_uplink()) as u32
+}
+
+fn uplinks_for(downlinks: u32, per_uplink: f64) -> u32 {
+    round::ceil(f64::from(downlinks) / per_uplink) as u32
 }
 
 /// The fewest switches that can each take the same whole number of links from every switch below.
 fn fewest_above(below: u32, uplinks_each: u32, radix: u32) -> Option<u32> {
-    let links_per_pair =
-        (1..=(radix / below).min(uplinks_each)).rev().find(|links| uplinks_each.is_multiple_of(*links));
+    let links_per_pair = (1..=(radix / below).min(uplinks_each))
+        .rev()
+        .find(|links| uplinks_each.is_multiple_of(*links));
     links_per_pair.map(|links| uplinks_each / links)
 }

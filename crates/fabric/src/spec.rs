@@ -1,5 +1,8 @@
 //! What a fabric is asked to be.
 
+use fabricalc_model::units::Gbps;
+use fabricalc_model::{choices, round};
+
 /// How a node's ports are dealt to leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
@@ -11,10 +14,20 @@ pub enum Layout {
     RailOnly,
 }
 
+choices!(Layout {
+    Rail: "rail" "Rail-optimised",
+    TopOfRack: "tor" "Top-of-rack",
+    RailOnly: "rail-only" "Rail-only",
+});
+
+/// The most logical ports that a switch may have.
+pub const MAX_RADIX: u32 = 1024;
+
 /// The links of the fabric manager's host.
 pub const MANAGER_LINKS: u32 = 4;
 
-/// Every count is at least 1, a radix at least 2 and a ratio at least 1. `None` leaves the choice to the planner.
+/// Every count is at least 1, a radix at least 2 and a ratio at least 1. `None` leaves the choice
+/// to the planner.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
     pub gpus: u32,
@@ -23,10 +36,14 @@ pub struct Spec {
     pub ports_per_node: u32,
     /// GPUs in a scale-up domain, where that is more than a node.
     pub scale_up_gpus: Option<u32>,
+    /// A switch's logical ports, at the port rate.
     pub radix: u32,
     /// A leaf's ports, where leaves are smaller than the switches above them.
     pub leaf_radix: Option<u32>,
-    pub port_gbps: f64,
+    /// The rate of a host's links.
+    pub port_rate: Gbps,
+    /// The rate of the links between switches, where that is not the port rate.
+    pub uplink_rate: Option<Gbps>,
     pub layout: Layout,
     pub planes: u32,
     pub tiers: Option<u32>,
@@ -48,7 +65,8 @@ impl Spec {
         scale_up_gpus: None,
         radix: 64,
         leaf_radix: None,
-        port_gbps: 400.0,
+        port_rate: Gbps(400.0),
+        uplink_rate: None,
         layout: Layout::Rail,
         planes: 1,
         tiers: None,
@@ -67,6 +85,26 @@ impl Spec {
 
     pub fn leaf_ports(&self) -> u32 {
         self.leaf_radix.unwrap_or(self.radix)
+    }
+
+    pub fn rate_between_switches(&self) -> Gbps {
+        self.uplink_rate.unwrap_or(self.port_rate)
+    }
+
+    /// The ports that a link between switches takes. One slower than a port still takes a whole
+    /// one.
+    pub fn uplink_width(&self) -> u32 {
+        round::ceil(self.rate_between_switches() / self.port_rate) as u32
+    }
+
+    /// The links between switches that a spine or a core has room for.
+    pub fn upper_links(&self) -> u32 {
+        self.radix / self.uplink_width()
+    }
+
+    /// The host links that one uplink of a leaf may serve.
+    pub fn hosts_per_uplink(&self) -> f64 {
+        self.oversubscription * (self.rate_between_switches() / self.port_rate)
     }
 
     /// A node's ports in one plane.

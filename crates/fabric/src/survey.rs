@@ -1,9 +1,13 @@
 //! Reading counts and capacities off an audited graph.
 
+use fabricalc_model::round;
+use fabricalc_model::units::Gbps;
 use serde::Serialize;
 
-use crate::graph::{Degree, Graph, Role};
-use crate::parts::Parts;
+use crate::device::Role;
+use crate::graph::{Degree, Graph};
+use crate::link::LinkClass;
+use crate::sets::DisjointSets;
 
 /// Rates are one way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,13 +21,14 @@ pub struct Survey {
     pub switches: u32,
     pub links: Links,
     pub free_ports: FreePorts,
-    pub injection_per_node_gbps: f64,
+    pub injection_per_node_gbps: Gbps,
     pub injection_tbps: f64,
-    /// Downlinks over uplinks on the fullest leaf, where leaves have uplinks.
+    /// Bandwidth down over bandwidth up on the fullest leaf, where leaves have uplinks.
     pub leaf_oversubscription: Option<f64>,
     /// The same for the fullest spine.
     pub core_oversubscription: Option<f64>,
-    /// The share of line rate that the uplinks of the worst leaf or spine group leave its endpoints.
+    /// The share of line rate that the uplinks of the worst leaf or spine group leave its
+    /// endpoints.
     pub bisection_fraction: f64,
     /// That share of half the injection.
     pub bisection_tbps: f64,
@@ -48,28 +53,34 @@ pub struct FreePorts {
 }
 
 pub fn survey(graph: &Graph) -> Survey {
-    let degrees = graph.degrees();
-    let of = |role| graph.devices(role).map(|device| degrees[device as usize]);
+    let (degrees, first_switch) = (graph.degrees(), graph.switches().start);
+    let degrees_of =
+        |role| graph.devices(role).map(|switch| degrees[(switch - first_switch) as usize]);
     let [leaves, spines, cores] = Role::SWITCHES.map(|role| graph.count(role));
-    let [endpoint_leaf, leaf_spine, spine_core] = Role::SWITCHES.map(|role| of(role).map(|d| u32::from(d.down)).sum());
+    let [endpoint_leaf, leaf_spine, spine_core] =
+        Role::SWITCHES.map(|role| degrees_of(role).map(|degree| degree.down).sum());
     let [leaf, spine, core] = Role::SWITCHES.map(|role| {
-        let free = |(device, d): (u32, Degree)| u32::from(graph.ports[device as usize] - d.down - d.up);
-        graph.devices(role).zip(of(role)).map(free).sum()
+        let ports: u32 =
+            graph.devices(role).map(|switch| u32::from(graph.ports[switch as usize])).sum();
+        ports - degrees_of(role).map(|degree| degree.ports_used).sum::<u32>()
     });
-    let worst = |role| of(role).filter(|degree| degree.up > 0).map(Degree::oversubscription).reduce(f64::max);
+    let worst = |role| degrees_of(role).filter_map(Degree::oversubscription).reduce(f64::max);
 
-    let mut groups = Parts::joined_by(graph, &[2]);
+    let mut groups = graph.parts(&[LinkClass::LeafSpine]);
     let group_count = groups.count(graph.devices(Role::Leaf));
-    let networks = Parts::joined_by(graph, &[2, 3]).count(graph.devices(Role::Leaf));
+    let networks = graph.parts(&LinkClass::BETWEEN_SWITCHES).count(graph.devices(Role::Leaf));
+    let worst_leaf = worst(Role::Leaf).unwrap_or(1.0);
     let (highest_tier_used, tightest) = match (leaves > networks, group_count > networks) {
-        (false, _) => (1, None),
-        (true, false) => (2, worst(Role::Leaf)),
-        (true, true) => (3, worst(Role::Leaf).map(|leaf| leaf.max(worst_group(graph, &degrees, &mut groups)))),
+        (false, _) => (1, 1.0),
+        (true, false) => (2, worst_leaf),
+        (true, true) => (3, worst_leaf.max(worst_group(graph, &degrees, &mut groups))),
     };
-    let bisection_fraction = 1.0 / tightest.unwrap_or(1.0).max(1.0);
+    let bisection_fraction = if round::at_most(tightest, 1.0) { 1.0 } else { 1.0 / tightest };
 
     let nodes = graph.count(Role::Node);
-    let injection_gbps = of(Role::Node).map(|degree| f64::from(degree.up)).sum::<f64>() * graph.port_gbps;
+    let like_endpoints = graph.endpoints().chunk_by(|a, b| a.link_type == b.link_type);
+    let injection: Gbps =
+        like_endpoints.map(|run| graph.type_of(&run[0]).rate * run.len() as f64).sum();
     Survey {
         nodes,
         tiers: [leaves, spines, cores].iter().filter(|&&count| count > 0).count() as u32,
@@ -80,25 +91,30 @@ pub fn survey(graph: &Graph) -> Survey {
         switches: leaves + spines + cores,
         links: Links { endpoint_leaf, leaf_spine, spine_core, total: graph.links.len() as u32 },
         free_ports: FreePorts { leaf, spine, core, total: leaf + spine + core },
-        injection_per_node_gbps: injection_gbps / f64::from(nodes),
-        injection_tbps: injection_gbps / 1000.0,
+        injection_per_node_gbps: injection / f64::from(nodes),
+        injection_tbps: injection.0 / 1000.0,
         leaf_oversubscription: worst(Role::Leaf),
         core_oversubscription: worst(Role::Spine),
         bisection_fraction,
-        bisection_tbps: bisection_fraction * injection_gbps / 2000.0,
+        bisection_tbps: bisection_fraction * injection.0 / 2000.0,
         longest_path_links: 2 * highest_tier_used,
     }
 }
 
-/// The most endpoints that share one link to the cores, over all groups of leaves and spines.
-fn worst_group(graph: &Graph, degrees: &[Degree], groups: &mut Parts) -> f64 {
-    let first_leaf = graph.devices(Role::Leaf).start;
-    let mut totals = vec![(0u32, 0u32); graph.count(Role::Leaf) as usize];
-    for leaf in graph.devices(Role::Leaf) {
-        totals[(groups.of(leaf) - first_leaf) as usize].0 += u32::from(degrees[leaf as usize].down);
+/// Host bandwidth over bandwidth to the cores, for the worst group of leaves and spines.
+fn worst_group(graph: &Graph, degrees: &[Degree], groups: &mut DisjointSets) -> f64 {
+    let first_switch = graph.switches().start;
+    let mut totals = vec![Degree::default(); degrees.len()];
+    for (switch, degree) in graph.switches().zip(degrees) {
+        let total = &mut totals[(groups.root(switch) - first_switch) as usize];
+        match graph.role(switch) {
+            Role::Leaf => total.down_rate += degree.down_rate,
+            Role::Spine => {
+                total.up += degree.up;
+                total.up_rate += degree.up_rate;
+            }
+            _ => {}
+        }
     }
-    for spine in graph.devices(Role::Spine) {
-        totals[(groups.of(spine) - first_leaf) as usize].1 += u32::from(degrees[spine as usize].up);
-    }
-    totals.iter().filter(|(_, up)| *up > 0).map(|&(down, up)| f64::from(down) / f64::from(up)).fold(0.0, f64::max)
+    totals.into_iter().filter_map(Degree::oversubscription).fold(0.0, f64::max)
 }

@@ -1,6 +1,7 @@
 //! Size a GPU cluster's network, predict what jobs will get from it, and check what was delivered.
 //!
-//! Every tool of the page and the command line is one call, with the same inputs and the same JSON report.
+//! Every tool of the page and the command line is one call, with the same inputs and the same JSON
+//! report.
 //!
 //! ```
 //! use serde_json::json;
@@ -16,29 +17,38 @@
 
 use std::fmt;
 
-use fabricalc_tools::link;
-use fabricalc_tools::report::Refusal;
-use fabricalc_tools::scenario::{Answer, Detail, Scenario};
-use fabricalc_tools::tool::File;
+use fabricalc_kit::engine::Detail;
+use fabricalc_kit::file::File;
+use fabricalc_kit::link;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::report::Answer;
+use fabricalc_kit::scenario::Scenario;
+use fabricalc_tools::{ENGINE, TOOLS};
 use serde_json::Value;
 
 /// Runs a tool and returns its report.
 ///
-/// `input` is an object whose values are numbers, booleans, or text as people type it. `files` are names and contents,
-/// for the tools that read files.
+/// `input` is an object whose values are numbers, booleans, or text as people type it. `files` are
+/// names and contents, for the tools that read files.
 pub fn evaluate(tool: &str, input: &Value, files: &[(&str, &[u8])]) -> Result<Value, Error> {
+    let tool = TOOLS.find(tool).map_err(Error)?;
     let mut scenario = Scenario::from_json(tool, input).map_err(Error)?;
-    scenario.files = files.iter().map(|&(name, bytes)| File { name: name.to_owned(), bytes: bytes.to_vec() }).collect();
-    report(scenario.answer(Detail::Report, &|_| {}))
+    scenario.files = files
+        .iter()
+        .map(|&(name, bytes)| File { name: name.to_owned(), bytes: bytes.to_vec() })
+        .collect();
+    report(ENGINE.answer(&scenario, Detail::Report, &|_| {}))
 }
 
-/// Evaluates a link, whole or from its `#`. What could not be read of it is among the report's findings.
+/// Evaluates a link, whole or from its `#`. What could not be read of it is among the report's
+/// findings.
 pub fn open(link: &str) -> Result<Value, Error> {
-    report(link::open(link).answer(Detail::Report))
+    report(ENGINE.answer_link(link::open(&TOOLS, link), Detail::Report))
 }
 
 fn report(answer: Result<Answer, Refusal>) -> Result<Value, Error> {
-    Ok(serde_json::to_value(answer.map_err(Error)?.into_report()).expect("reports have string keys"))
+    Ok(serde_json::to_value(answer.map_err(Error)?.into_report())
+        .expect("reports have string keys"))
 }
 
 /// Why a tool refused. It displays as one line that names the offending value.

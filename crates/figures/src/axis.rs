@@ -59,14 +59,20 @@ impl Axis {
         value.is_finite() && (value > 0.0 || !self.logarithmic)
     }
 
-    /// A scale over `values` with about `most` ticks. A `roomy` one starts from zero and leaves space above the data.
+    /// A scale over `values` with about `most` ticks. A `roomy` one starts from zero and leaves
+    /// space above the data.
     pub fn fit(&self, values: impl Iterator<Item = f64>, most: usize, roomy: bool) -> Scale {
         let shown = values.filter(|&value| self.can_show(value));
-        let (low, high) = shown.fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
+        let (low, high) = shown
+            .fold((f64::MAX, f64::MIN), |(low, high), value| (low.min(value), high.max(value)));
         let (low, high) = if low > high { (1.0, 1.0) } else { (low, high) };
         let most = most.max(2) as f64;
         if self.logarithmic {
-            let margin = if roomy || round::same(low, high) { (high / low).powf(0.06).max(1.5) } else { 1.0 };
+            let margin = if roomy || round::same(low, high) {
+                (high / low).powf(0.06).max(1.5)
+            } else {
+                1.0
+            };
             let (low, high) = (low / margin, high * margin);
             return Scale { logarithmic: true, low, high, ticks: self.log_ticks(low, high, most) };
         }
@@ -76,20 +82,29 @@ impl Axis {
         if self.quantity == Quantity::Count {
             step = step.max(1.0);
         }
-        let ticks = (round::ceil(low / step) as i64..=round::floor(high / step) as i64).map(|i| i as f64 * step);
+        let ticks = (round::ceil(low / step) as i64..=round::floor(high / step) as i64)
+            .map(|i| i as f64 * step);
         Scale { logarithmic: false, low, high, ticks: ticks.collect() }
     }
 
     fn log_ticks(&self, low: f64, high: f64, most: f64) -> Vec<f64> {
-        let is_binary = matches!(self.quantity, Quantity::Count | Quantity::Bytes | Quantity::Ratio);
+        let is_binary =
+            matches!(self.quantity, Quantity::Count | Quantity::Bytes | Quantity::Ratio);
         let base: f64 = if is_binary { 2.0 } else { 10.0 };
         let span = (high / low).log(base);
         let stride = (span / most).ceil().max(1.0) as i32;
-        let multiples: &[f64] = if !is_binary && span * 3.0 <= most + 3.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-        let powers = (low.log(base).floor() as i32..=high.log(base).ceil() as i32).filter(|power| power % stride == 0);
-        let ticks = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * base.powi(power)));
+        let multiples: &[f64] =
+            if !is_binary && span * 3.0 <= most + 3.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let powers = (low.log(base).floor() as i32..=high.log(base).ceil() as i32)
+            .filter(|power| power % stride == 0);
+        let ticks = powers
+            .flat_map(|power| multiples.iter().map(move |multiple| multiple * base.powi(power)));
         let is_whole = |tick: f64| !is_binary || tick >= 1.0;
-        ticks.filter(|&tick| round::at_most(low, tick) && round::at_most(tick, high) && is_whole(tick)).collect()
+        ticks
+            .filter(|&tick| {
+                round::at_most(low, tick) && round::at_most(tick, high) && is_whole(tick)
+            })
+            .collect()
     }
 }
 
@@ -107,7 +122,11 @@ impl Scale {
 /// The least of 1, 2 or 5 times a power of ten that is at least `rough`.
 fn round_step(rough: f64) -> f64 {
     let power = 10f64.powf(rough.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|m| m * power).find(|&step| round::at_most(rough, step)).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|m| m * power)
+        .find(|&step| round::at_most(rough, step))
+        .unwrap_or(10.0 * power)
 }
 
 #[cfg(test)]
@@ -116,8 +135,12 @@ mod tests {
 
     #[test]
     fn ticks_are_round() {
-        let ticks = |axis: Axis, values: [f64; 2], roomy| axis.fit(values.into_iter(), 5, roomy).ticks;
-        assert_eq!(ticks(Axis::linear("", Quantity::Number), [12.0, 47.0], true), [0.0, 20.0, 40.0]);
+        let ticks =
+            |axis: Axis, values: [f64; 2], roomy| axis.fit(values.into_iter(), 5, roomy).ticks;
+        assert_eq!(
+            ticks(Axis::linear("", Quantity::Number), [12.0, 47.0], true),
+            [0.0, 20.0, 40.0]
+        );
         assert_eq!(ticks(Axis::linear("", Quantity::Count), [1.0, 3.0], false), [1.0, 2.0, 3.0]);
         assert_eq!(
             ticks(Axis::log("", Quantity::Count), [64.0, 65536.0], false),

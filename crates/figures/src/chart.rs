@@ -48,13 +48,24 @@ impl Chart {
     }
 
     /// Adds a series in the next free ink.
-    pub fn series(self, name: &str, stroke: Stroke, points: impl IntoIterator<Item = (f64, f64)>) -> Self {
+    pub fn series(
+        self,
+        name: &str,
+        stroke: Stroke,
+        points: impl IntoIterator<Item = (f64, f64)>,
+    ) -> Self {
         let ink = Ink::SERIES[self.series.len() % Ink::SERIES.len()];
         self.inked_series(name, stroke, ink, points.into_iter().collect())
     }
 
     /// Points that the axes cannot show are left out, and so is a series with no others.
-    pub fn inked_series(mut self, name: &str, stroke: Stroke, ink: Ink, mut points: Vec<(f64, f64)>) -> Self {
+    pub fn inked_series(
+        mut self,
+        name: &str,
+        stroke: Stroke,
+        ink: Ink,
+        mut points: Vec<(f64, f64)>,
+    ) -> Self {
         points.retain(|&(x, y)| self.x.can_show(x) && self.y.can_show(y));
         if !points.is_empty() {
             self.series.push(Series { name: name.to_owned(), stroke, ink, points });

@@ -77,6 +77,11 @@ impl Drawing {
         Self { sheets: WIDTHS.map(sheet).into() }
     }
 
+    /// For a page that does not know its width, and leaves the choice to its stylesheet.
+    pub fn markup_of_every_sheet(&self) -> String {
+        self.sheets.iter().map(Sheet::markup).collect()
+    }
+
     /// The widest layout that needs little shrinking to fit `room`.
     pub fn sheet(&self, room: f64) -> &Sheet {
         self.sheets.iter().rfind(|sheet| sheet.width * 0.92 <= room).unwrap_or(&self.sheets[0])
@@ -144,9 +149,15 @@ impl Paint {
     /// An ink that can be read on this paint.
     pub fn contrast(self) -> Ink {
         match self.fill {
-            Some(Ink::Accent | Ink::Second | Ink::Third | Ink::Fourth | Ink::Fault | Ink::Text | Ink::Muted) => {
-                Ink::Panel
-            }
+            Some(
+                Ink::Accent
+                | Ink::Second
+                | Ink::Third
+                | Ink::Fourth
+                | Ink::Fault
+                | Ink::Text
+                | Ink::Muted,
+            ) => Ink::Panel,
             _ => Ink::Text,
         }
     }
@@ -180,12 +191,16 @@ impl Sheet {
     /// For a file of its own.
     pub fn svg(&self, palette: &Palette) -> String {
         Ink::ALL.iter().zip(palette).fold(self.markup(), |markup, (ink, (red, green, blue))| {
-            markup.replace(&format!("\"var({})\"", ink.property()), &format!("\"#{red:02x}{green:02x}{blue:02x}\""))
+            markup.replace(
+                &format!("\"var({})\"", ink.property()),
+                &format!("\"#{red:02x}{green:02x}{blue:02x}\""),
+            )
         })
     }
 
     pub fn rect(&mut self, frame: Frame, radius: f64, paint: Paint) {
-        let [x, y, width, height] = [frame.x, frame.y, frame.width.max(0.0), frame.height.max(0.0)].map(Short);
+        let [x, y, width, height] =
+            [frame.x, frame.y, frame.width.max(0.0), frame.height.max(0.0)].map(Short);
         self.add(format_args!(
             r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" rx="{}" {paint}/>"#,
             Short(radius)
@@ -193,12 +208,19 @@ impl Sheet {
     }
 
     pub fn circle(&mut self, (x, y): Point, radius: f64, paint: Paint) {
-        self.add(format_args!(r#"<circle cx="{}" cy="{}" r="{}" {paint}/>"#, Short(x), Short(y), Short(radius)));
+        self.add(format_args!(
+            r#"<circle cx="{}" cy="{}" r="{}" {paint}/>"#,
+            Short(x),
+            Short(y),
+            Short(radius)
+        ));
     }
 
     pub fn line(&mut self, points: &[Point], paint: Paint) {
         self.add(format_args!(r#"<polyline points=""#));
-        points.iter().for_each(|&(x, y)| self.add(format_args!("{},{} ", Short(x), Short(y))));
+        for &(x, y) in points {
+            self.add(format_args!("{},{} ", Short(x), Short(y)));
+        }
         self.add(format_args!(r#"" {paint}/>"#));
     }
 
@@ -210,7 +232,8 @@ impl Sheet {
 
     pub fn arrow(&mut self, from: Point, to: Point, paint: Paint) {
         let angle = (to.1 - from.1).atan2(to.0 - from.0);
-        let barb = |turn: f64| (to.0 - 6.0 * (angle + turn).cos(), to.1 - 6.0 * (angle + turn).sin());
+        let barb =
+            |turn: f64| (to.0 - 6.0 * (angle + turn).cos(), to.1 - 6.0 * (angle + turn).sin());
         self.line(&[from, to], paint);
         self.line(&[barb(0.5), to, barb(-0.5)], Paint { dashed: false, ..paint });
     }
@@ -226,7 +249,11 @@ impl Sheet {
 
     /// Centred text on a patch of background, to stand clear of the lines beneath it.
     pub fn tag(&mut self, at: Point, text: &str, ink: Ink) {
-        self.rect(Frame::around(at, text_width(text, TEXT_SIZE) + 6.0, 14.0), 3.0, Paint::fill(Ink::Panel));
+        self.rect(
+            Frame::around(at, text_width(text, TEXT_SIZE) + 6.0, 14.0),
+            3.0,
+            Paint::fill(Ink::Panel),
+        );
         self.text(at, text, Anchor::Middle, ink);
     }
 
@@ -241,9 +268,15 @@ impl Sheet {
     /// Shapes that share a hover read-out and, if there is one, an action.
     pub fn item(&mut self, tip: &str, action: Option<&Action>, draw: impl FnOnce(&mut Self)) {
         self.add(format_args!(r#"<g data-tip="{}""#, Escaped(tip)));
-        if let Some(action @ (Action::Set { input, value } | Action::Toggle { input, value })) = action {
+        if let Some(action @ (Action::Set { input, value } | Action::Toggle { input, value })) =
+            action
+        {
             let verb = if matches!(action, Action::Set { .. }) { "set" } else { "toggle" };
-            self.add(format_args!(r#" data-{verb}="{}" data-value="{}""#, Escaped(input), Escaped(value)));
+            self.add(format_args!(
+                r#" data-{verb}="{}" data-value="{}""#,
+                Escaped(input),
+                Escaped(value)
+            ));
         }
         self.body.push('>');
         draw(self);
@@ -269,9 +302,12 @@ impl Sheet {
     }
 
     fn styled_text(&mut self, (x, y): Point, text: &str, anchor: Anchor, ink: Ink, style: &str) {
-        let (x, y, anchor) = (Short(x), Short(y + 0.35 * TEXT_SIZE), ["start", "middle", "end"][anchor as usize]);
+        let (x, y, anchor) =
+            (Short(x), Short(y + 0.35 * TEXT_SIZE), ["start", "middle", "end"][anchor as usize]);
         let (paint, text) = (Paint::fill(ink), Escaped(text));
-        self.add(format_args!(r#"<text x="{x}" y="{y}" text-anchor="{anchor}" {paint}{style}>{text}</text>"#));
+        self.add(format_args!(
+            r#"<text x="{x}" y="{y}" text-anchor="{anchor}" {paint}{style}>{text}</text>"#
+        ));
     }
 
     fn add(&mut self, markup: fmt::Arguments<'_>) {
@@ -282,7 +318,11 @@ impl Sheet {
 /// The start of `text` that fits `room`, with an ellipsis where it was cut.
 pub fn clipped(text: &str, room: f64) -> String {
     let most = (room / text_width("m", TEXT_SIZE)).max(1.0) as usize;
-    if text.chars().count() <= most { text.to_owned() } else { text.chars().take(most - 1).chain(['…']).collect() }
+    if text.chars().count() <= most {
+        text.to_owned()
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
 }
 
 /// A length to two decimals, written as integers because that is several times quicker.
@@ -322,11 +362,17 @@ mod tests {
     fn users_text_stays_text() {
         let text = r#""><script>&"#;
         let drawing = Drawing::new(&|sheet| {
-            sheet.item(text, Some(&Action::set("x", text)), |sheet| sheet.tag((-1.5, 2.0), text, Ink::Text));
+            sheet.item(text, Some(&Action::set("x", text)), |sheet| {
+                sheet.tag((-1.5, 2.0), text, Ink::Text);
+            });
             20.0
         });
         let markup = drawing.sheet(400.0).svg(&[(255, 0, 16); Ink::ALL.len()]);
         assert_eq!(markup.matches("&quot;&gt;&lt;script&gt;&amp;").count(), 3);
-        assert!(markup.contains(r#"x="-1.50""#) && markup.contains("#ff0010") && !markup.contains("var("));
+        assert!(
+            markup.contains(r#"x="-1.50""#)
+                && markup.contains("#ff0010")
+                && !markup.contains("var(")
+        );
     }
 }

@@ -49,7 +49,8 @@ impl Ink {
     ];
 
     /// For telling series apart, also under the common kinds of colour-blindness.
-    pub const SERIES: [Self; 5] = [Self::Accent, Self::Second, Self::Third, Self::Fourth, Self::Muted];
+    pub const SERIES: [Self; 5] =
+        [Self::Accent, Self::Second, Self::Third, Self::Fourth, Self::Muted];
 
     pub fn property(self) -> &'static str {
         match self {
@@ -72,7 +73,8 @@ impl Ink {
 
 pub const FONT: &str = "Inter, system-ui, sans-serif";
 
-/// A generous guess at the width of text in [`FONT`], since layout happens where no font is at hand.
+/// A generous guess at the width of text in [`FONT`], since layout happens where no font is at
+/// hand.
 pub fn text_width(text: &str, size: f64) -> f64 {
     text.chars().map(|c| if c.is_ascii_uppercase() { 0.68 } else { 0.57 }).sum::<f64>() * size
 }

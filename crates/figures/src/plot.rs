@@ -1,6 +1,7 @@
 //! Drawing a [`Chart`] with plotters, on a canvas or as SVG.
 //!
-//! Text is placed here and not by plotters' mesh, whose measuring needs fonts natively and inline styles in a browser.
+//! Text is placed here and not by plotters' mesh, whose measuring needs fonts natively and inline
+//! styles in a browser.
 
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
@@ -58,28 +59,60 @@ impl<'a> Plot<'a> {
         let bottom = top + (width * 0.3).clamp(170.0, 230.0).round();
 
         let points = || chart.series.iter().flat_map(|series| series.points.iter());
-        let y_values = points().map(|point| point.1).chain(chart.marks.iter().filter_map(|mark| mark.y));
+        let y_values =
+            points().map(|point| point.1).chain(chart.marks.iter().filter_map(|mark| mark.y));
         let y = chart.y.fit(y_values, 6, true);
-        let widest =
-            y.ticks.iter().map(|&tick| text_width(&chart.y.quantity.show(tick), TEXT_SIZE)).fold(8.0, f64::max);
+        let widest = y
+            .ticks
+            .iter()
+            .map(|&tick| text_width(&chart.y.quantity.show(tick), TEXT_SIZE))
+            .fold(8.0, f64::max);
         let (left, right) = (widest + 14.0, width - 12.0);
         let x_values = points().map(|point| point.0).chain(chart.marks.iter().map(|mark| mark.x));
         let x = chart.x.fit(x_values, ((right - left) / 76.0) as usize, false);
-        Self { chart, width, height: bottom + 2.4 * LINE_HEIGHT, left, right, top, bottom, x, y, legend }
+        Self {
+            chart,
+            width,
+            height: bottom + 2.4 * LINE_HEIGHT,
+            left,
+            right,
+            top,
+            bottom,
+            x,
+            y,
+            legend,
+        }
     }
 
     /// `zoom` is device pixels to a CSS pixel.
-    pub fn draw<B: DrawingBackend>(&self, backend: B, palette: &Palette, zoom: f64) -> Result<(), String> {
-        self.draw_with(Pen { area: backend.into_drawing_area(), palette, zoom, text_zoom: zoom, failure: None })
+    pub fn draw<B: DrawingBackend>(
+        &self,
+        backend: B,
+        palette: &Palette,
+        zoom: f64,
+    ) -> Result<(), String> {
+        self.draw_with(Pen {
+            area: backend.into_drawing_area(),
+            palette,
+            zoom,
+            text_zoom: zoom,
+            failure: None,
+        })
     }
 
     fn draw_with<B: DrawingBackend>(&self, mut pen: Pen<B>) -> Result<(), String> {
         pen.area.fill(&pen.colour(Ink::Panel)).map_err(|error| error.to_string())?;
         self.axes(&mut pen);
         for (series, &(x, y)) in self.chart.series.iter().zip(&self.legend) {
-            let points: Vec<Point> = series.points.iter().map(|&(x, y)| (self.across(x), self.down(y))).collect();
+            let points: Vec<Point> =
+                series.points.iter().map(|&(x, y)| (self.across(x), self.down(y))).collect();
             pen.trace(&points, &points, series.stroke, series.ink);
-            pen.trace(&[(x + 1.0, y), (x + SWATCH, y)], &[(x + SWATCH / 2.0, y)], series.stroke, series.ink);
+            pen.trace(
+                &[(x + 1.0, y), (x + SWATCH, y)],
+                &[(x + SWATCH / 2.0, y)],
+                series.stroke,
+                series.ink,
+            );
             pen.text(&series.name, (x + SWATCH + 6.0, y), HPos::Left, Ink::Text);
         }
         let mut taken = Vec::new();
@@ -101,7 +134,8 @@ impl<'a> Plot<'a> {
     }
 
     pub fn readout(&self, pointer_x: f64) -> Option<Readout> {
-        let all = self.chart.series.iter().flat_map(|series| series.points.iter().map(|point| point.0));
+        let all =
+            self.chart.series.iter().flat_map(|series| series.points.iter().map(|point| point.0));
         let distance = |x: &f64| (self.across(*x) - pointer_x).abs();
         let nearest = all.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
         let lines = self.chart.series.iter().filter_map(|series| {
@@ -124,16 +158,31 @@ impl<'a> Plot<'a> {
         for &tick in &self.y.ticks {
             let y = self.down(tick);
             pen.line(&[(self.left, y), (self.right, y)], Ink::Line, 1.0, None);
-            pen.text(&self.chart.y.quantity.show(tick), (self.left - 8.0, y), HPos::Right, Ink::Muted);
+            pen.text(
+                &self.chart.y.quantity.show(tick),
+                (self.left - 8.0, y),
+                HPos::Right,
+                Ink::Muted,
+            );
         }
         pen.line(&[(self.left, self.bottom), (self.right, self.bottom)], Ink::Wire, 1.0, None);
         for &tick in &self.x.ticks {
             let (x, label) = (self.across(tick), self.chart.x.quantity.show(tick));
             pen.line(&[(x, self.bottom), (x, self.bottom + 4.0)], Ink::Wire, 1.0, None);
-            pen.text(&label, (self.centre_for(&label, x), self.bottom + 14.0), HPos::Center, Ink::Muted);
+            pen.text(
+                &label,
+                (self.centre_for(&label, x), self.bottom + 14.0),
+                HPos::Center,
+                Ink::Muted,
+            );
         }
         pen.text(&self.chart.y.label, (0.0, self.top - 14.0), HPos::Left, Ink::Muted);
-        pen.text(&self.chart.x.label, (self.left.midpoint(self.right), self.height - 9.0), HPos::Center, Ink::Muted);
+        pen.text(
+            &self.chart.x.label,
+            (self.left.midpoint(self.right), self.height - 9.0),
+            HPos::Center,
+            Ink::Muted,
+        );
     }
 
     /// As near `x` as keeps the label inside the picture.
@@ -142,25 +191,42 @@ impl<'a> Plot<'a> {
         x.min(self.width - half).max(half)
     }
 
-    /// A label goes to the first place near its mark that is clear of the curves and of the labels in `taken`.
-    fn mark<B: DrawingBackend>(&self, pen: &mut Pen<B>, mark: &Mark, taken: &mut Vec<(Point, f64)>) {
+    /// A label goes to the first place near its mark that is clear of the curves and of the labels
+    /// in `taken`.
+    fn mark<B: DrawingBackend>(
+        &self,
+        pen: &mut Pen<B>,
+        mark: &Mark,
+        taken: &mut Vec<(Point, f64)>,
+    ) {
         let (x, half) = (self.across(mark.x), text_width(&mark.label, TEXT_SIZE) / 2.0);
         let beside = [x + half + 6.0, x - half - 6.0];
         let places: Vec<Point> = if let Some(y) = mark.y.map(|y| self.down(y)) {
             pen.dot((x, y), 6.5, Ink::Panel);
             pen.dot((x, y), 5.0, Ink::Text);
             let columns = [self.centre_for(&mark.label, x), beside[0], beside[1]];
-            [y - 16.0, y + 16.0, y - 32.0, y + 32.0].iter().flat_map(|&y| columns.map(|x| (x, y))).collect()
+            [y - 16.0, y + 16.0, y - 32.0, y + 32.0]
+                .iter()
+                .flat_map(|&y| columns.map(|x| (x, y)))
+                .collect()
         } else {
             pen.line(&[(x, self.top), (x, self.bottom)], Ink::Muted, 1.0, Some((3.0, 3.0)));
-            let rows =
-                (0..4).map(|row| 9.0 + f64::from(row) * LINE_HEIGHT).flat_map(|y| [self.bottom - y, self.top + y]);
+            let rows = (0..4)
+                .map(|row| 9.0 + f64::from(row) * LINE_HEIGHT)
+                .flat_map(|y| [self.bottom - y, self.top + y]);
             rows.flat_map(|y| beside.map(|x| (x, y))).collect()
         };
         let penalty = |&(x, y): &Point| {
-            let is_outside = x - half < self.left || x + half > self.width || y < self.top || y > self.bottom - 6.0;
-            let hits_label = taken.iter().any(|&((a, b), other)| (a - x).abs() < half + other && (b - y).abs() < 15.0);
-            4 * u32::from(is_outside) + 2 * u32::from(hits_label) + u32::from(self.crosses_curve((x, y), half))
+            let is_outside = x - half < self.left
+                || x + half > self.width
+                || y < self.top
+                || y > self.bottom - 6.0;
+            let hits_label = taken
+                .iter()
+                .any(|&((a, b), other)| (a - x).abs() < half + other && (b - y).abs() < 15.0);
+            4 * u32::from(is_outside)
+                + 2 * u32::from(hits_label)
+                + u32::from(self.crosses_curve((x, y), half))
         };
         if let Some(place) = places.iter().copied().min_by_key(penalty) {
             let place = (self.centre_for(&mark.label, place.0), place.1);
@@ -215,7 +281,9 @@ impl<B: DrawingBackend> Pen<'_, B> {
             Stroke::Dots => {}
         }
         if matches!(stroke, Stroke::Beaded | Stroke::Dots) || path.len() == 1 {
-            dots.iter().for_each(|&dot| self.dot(dot, 3.0, ink));
+            for &dot in dots {
+                self.dot(dot, 3.0, ink);
+            }
         }
     }
 
@@ -224,18 +292,28 @@ impl<B: DrawingBackend> Pen<'_, B> {
         path.dedup();
         let style = self.colour(ink).stroke_width(self.pixels(width).max(1) as u32);
         self.keep(match dashes {
-            Some((on, off)) => self.area.draw(&DashedPathElement::new(path, self.pixels(on), self.pixels(off), style)),
+            Some((on, off)) => self.area.draw(&DashedPathElement::new(
+                path,
+                self.pixels(on),
+                self.pixels(off),
+                style,
+            )),
             None => self.area.draw(&PathElement::new(path, style)),
         });
     }
 
     fn dot(&mut self, centre: Point, radius: f64, ink: Ink) {
-        self.keep(self.area.draw(&Circle::new(self.pixel(centre), self.pixels(radius), self.colour(ink).filled())));
+        self.keep(self.area.draw(&Circle::new(
+            self.pixel(centre),
+            self.pixels(radius),
+            self.colour(ink).filled(),
+        )));
     }
 
     fn text(&mut self, text: &str, at: Point, anchor: HPos, ink: Ink) {
         let size = TEXT_SIZE * self.text_zoom;
-        let style = (FONT, size).into_font().color(&self.colour(ink)).pos(Pos::new(anchor, VPos::Center));
+        let style =
+            (FONT, size).into_font().color(&self.colour(ink)).pos(Pos::new(anchor, VPos::Center));
         self.keep(self.area.draw_text(text, &style, self.pixel(at)));
     }
 }
@@ -254,12 +332,17 @@ mod tests {
     #[test]
     fn names_stay_text_in_svg() {
         let markup = Plot::new(&chart(), 400.0).svg(&[(0, 0, 0); Ink::ALL.len()]).unwrap();
-        assert!(markup.contains("a &lt;b&gt;") && markup.contains("2 KiB") && markup.contains("here"));
+        assert!(
+            markup.contains("a &lt;b&gt;") && markup.contains("2 KiB") && markup.contains("here")
+        );
     }
 
     #[test]
     fn the_readout_follows_the_nearest_point() {
         let readout = Plot::new(&chart(), 400.0).readout(390.0).unwrap();
-        assert_eq!((readout.heading.as_str(), readout.lines[0].1.as_str()), ("Size: 4 KiB", "2 ms"));
+        assert_eq!(
+            (readout.heading.as_str(), readout.lines[0].1.as_str()),
+            ("Size: 4 KiB", "2 ms")
+        );
     }
 }

@@ -24,10 +24,17 @@ impl Slot {
     }
 }
 
-/// Up to `most` of `total` things, in order: those in `focus`, then the first and last, then from the front.
+/// Up to `most` of `total` things, in order: those in `focus`, then the first and last, then from
+/// the front.
 pub fn choose(total: usize, most: usize, focus: &[usize]) -> Vec<usize> {
     let mut chosen = Vec::new();
-    for index in focus.iter().copied().chain([0, total.saturating_sub(1)]).chain(1..total).filter(|&i| i < total) {
+    for index in focus
+        .iter()
+        .copied()
+        .chain([0, total.saturating_sub(1)])
+        .chain(1..total)
+        .filter(|&i| i < total)
+    {
         if chosen.len() >= most.max(1) {
             break;
         }
@@ -88,7 +95,11 @@ mod tests {
         for total in [1, 4, 5, 1000] {
             let slots = spread(10.0, 400.0, total, 100.0, &[total / 2]);
             assert_eq!(slots.iter().map(|slot| slot.hidden.max(1)).sum::<usize>(), total);
-            assert!(slots.iter().any(|slot| slot.index == total / 2 && slot.hidden == 0 && slot.width >= 100.0));
+            assert!(
+                slots
+                    .iter()
+                    .any(|slot| slot.index == total / 2 && slot.hidden == 0 && slot.width >= 100.0)
+            );
             assert!(slots.last().is_some_and(|last| (last.x + last.width - 410.0).abs() < 1e-9));
         }
     }

@@ -2,9 +2,10 @@
 
 use serde_json::{Deserializer, Value};
 
-use crate::Problem;
+use crate::problem::Problem;
 
-/// Every object or list of objects that starts a line or follows a prompt. A damaged one is a problem, and the search goes on after it.
+/// Every object or list of objects that starts a line or follows a prompt. A damaged one is a
+/// problem, and the search goes on after it.
 pub fn documents(text: &str) -> Vec<Result<Value, Problem>> {
     const MOST: usize = 10_000;
     let (mut found, mut rest, mut number) = (Vec::new(), text, 1);
@@ -30,11 +31,20 @@ pub fn documents(text: &str) -> Vec<Result<Value, Problem>> {
                     let why = match error.to_string().contains("recursion") {
                         true => "is nested more than 128 deep".to_owned(),
                         false if error.is_eof() => "is cut short".to_owned(),
-                        false => format!("is damaged at line {}, column {}", number + error.line() - 1, error.column()),
+                        false => format!(
+                            "is damaged at line {}, column {}",
+                            number + error.line() - 1,
+                            error.column()
+                        ),
                     };
-                    found.push(Err(Problem::at(number, format!("the JSON that starts here {why}"))));
+                    found
+                        .push(Err(Problem::at(number, format!("the JSON that starts here {why}"))));
                     // The line that broke it may start the next document.
-                    length = rest.split_inclusive('\n').take(error.line().saturating_sub(1).max(1)).map(str::len).sum();
+                    length = rest
+                        .split_inclusive('\n')
+                        .take(error.line().saturating_sub(1).max(1))
+                        .map(str::len)
+                        .sum();
                 }
                 None => {}
             }
@@ -47,5 +57,8 @@ pub fn documents(text: &str) -> Vec<Result<Value, Problem>> {
 
 /// A number, also where it is written as a string.
 pub fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
+    value
+        .as_f64()
+        .or_else(|| value.as_str()?.trim().parse().ok())
+        .filter(|number| number.is_finite())
 }

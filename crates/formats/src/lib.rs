@@ -1,30 +1,16 @@
 //! One reader or writer for each outside format. Vendors' spellings end here.
 //!
+//! [`readers`] has the table of the formats that are recognised by content, and [`stored`] the
+//! forms in which links carry what was read.
+//!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod benchmark;
 pub mod fabric;
-pub mod json;
+mod json;
 pub mod node;
 pub mod probe;
+pub mod problem;
 pub mod rank_list;
-pub mod text;
-
-/// What is wrong with a file, and where.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
-pub struct Problem {
-    /// Counted from 1.
-    pub line: Option<usize>,
-    pub message: String,
-}
-
-impl Problem {
-    pub fn at(line: usize, message: String) -> Self {
-        Self { line: Some(line), message }
-    }
-
-    pub fn new(message: String) -> Self {
-        Self { line: None, message }
-    }
-}
+pub mod readers;
+pub mod stored;

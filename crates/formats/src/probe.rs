@@ -1,5 +1,5 @@
-//! The report that `peer-probe` writes. Stored reports are a promise, so these types change only by gaining optional
-//! fields; `public/peer-probe.schema.json` describes them.
+//! The report that `peer-probe` writes. Stored reports are a promise, so these types change only by
+//! gaining optional fields; `public/peer-probe.schema.json` describes them.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,8 @@ pub struct Report {
     pub driver_version: String,
     /// Only on request.
     pub host: Option<String>,
-    /// `CUDA_VISIBLE_DEVICES` and `CUDA_DEVICE_ORDER` as they were set; UUIDs in the first are left out.
+    /// `CUDA_VISIBLE_DEVICES` and `CUDA_DEVICE_ORDER` as they were set; UUIDs in the first are left
+    /// out.
     pub visible_devices: Option<String>,
     pub device_order: Option<String>,
     pub method: Method,

@@ -1,4 +1,5 @@
-//! The dynamic rules files of Open MPI's HAN component, for 4.1 and 5.0: read, resolve, lint and write.
+//! The dynamic rules files of Open MPI's HAN component, for 4.1 and 5.0: read, resolve, lint and
+//! write.
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 

@@ -1,5 +1,6 @@
 //! The MCA parameters that bear on a look-up, and Open MPI's defaults for them.
 
+use fabricalc_model::choice::Choice;
 use fabricalc_model::show::quoted;
 
 use crate::names::{self, Algorithm, Collective, Component, Level, Version};
@@ -17,8 +18,16 @@ pub struct Mca {
     adapt_priority: i32,
     sm_priority: i32,
     collectives: [Settings; Collective::COUNT],
-    /// The `coll_` parameters that were given, by name and value, and whether each plays a part here.
-    pub given: Vec<(String, String, bool)>,
+    /// The `coll_` parameters that were given.
+    pub given: Vec<Parameter>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub value: String,
+    /// Whether it plays a part in a look-up.
+    pub is_used: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,9 +40,14 @@ struct Settings {
 impl Mca {
     pub fn new(version: Version) -> Self {
         let is_old = version == Version::V4_1;
-        let modules = [Component::Tuned, if is_old { Component::Basic } else { Component::Tuned }, Component::Han];
+        let modules = [
+            Component::Tuned,
+            if is_old { Component::Basic } else { Component::Tuned },
+            Component::Han,
+        ];
         let mut collectives =
-            [Settings { modules, algorithm: Algorithm::Default, is_simple: false }; Collective::COUNT];
+            [Settings { modules, algorithm: Algorithm::Default, is_simple: false };
+                Collective::COUNT];
         collectives[Collective::BARRIER.id()].modules[Level::Inter as usize] = Component::Tuned;
         collectives[Collective::GATHER.id()].is_simple = !is_old;
         Self {
@@ -48,20 +62,30 @@ impl Mca {
         }
     }
 
-    /// Takes the `coll_` parameters from `NAME=VALUE` pairs, an `mpirun` line or `OMPI_MCA_` variables.
+    /// Takes the `coll_` parameters from `NAME=VALUE` pairs, an `mpirun` line or `OMPI_MCA_`
+    /// variables.
     pub fn apply(&mut self, text: &str) -> Result<(), String> {
-        let mut words = text.split([' ', '\t', '\n', '=', ',', ';', '"', '\'']).filter(|word| !word.is_empty());
+        let mut words =
+            text.split([' ', '\t', '\n', '=', ',', ';', '"', '\'']).filter(|word| !word.is_empty());
         while let Some(word) = words.next() {
             let name = word.strip_prefix("OMPI_MCA_").unwrap_or(word);
             if name.starts_with("coll_") {
                 let value = words.next().unwrap_or_default();
-                let refusal = |wanted| format!("{} takes {wanted}, not {}", quoted(name), quoted(value));
-                let matters = self.set(name, value).map_err(refusal)?;
-                self.given.push((name.to_owned(), value.to_owned(), matters));
+                let refusal =
+                    |wanted| format!("{} takes {wanted}, not {}", quoted(name), quoted(value));
+                let is_used = self.set(name, value).map_err(refusal)?;
+                self.given.push(Parameter {
+                    name: name.to_owned(),
+                    value: value.to_owned(),
+                    is_used,
+                });
             }
         }
         if self.given.is_empty() {
-            return Err(format!("{} sets no parameter such as coll_han_priority=100", quoted(text)));
+            return Err(format!(
+                "{} sets no parameter such as coll_han_priority=100",
+                quoted(text)
+            ));
         }
         Ok(())
     }
@@ -82,16 +106,25 @@ impl Mca {
             "coll_han_use_dynamic_file_rules" => self.uses_file = flag()?,
             _ => {
                 for &collective in &Collective::HANDLED {
-                    let (own, settings) = (collective.name(), &mut self.collectives[collective.id()]);
-                    if let Some(&level) = Level::ALL.iter().find(|&&level| name == module_name(collective, level)) {
-                        let id = names::id(value.as_bytes(), Component::ALL.len()).filter(|_| !value.is_empty());
-                        let id = id.ok_or("a component's id (1 basic, 3 tuned, 4 sm, 5 adapt, 6 han)")?;
+                    let (own, settings) =
+                        (collective.name(), &mut self.collectives[collective.id()]);
+                    if let Some(&level) =
+                        Level::BY_ID.iter().find(|&&level| name == module_name(collective, level))
+                    {
+                        let id = names::id(value.as_bytes(), Component::ALL.len())
+                            .filter(|_| !value.is_empty());
+                        let id =
+                            id.ok_or("a component's id (1 basic, 3 tuned, 4 sm, 5 adapt, 6 han)")?;
                         settings.modules[level as usize] = Component::ALL[id];
                     } else if name.strip_prefix("coll_han_use_simple_") == Some(own) {
                         settings.is_simple = flag()?;
-                    } else if self.version == Version::V5_0 && name == ["coll_han_use_", own, "_algorithm"].concat() {
-                        let algorithm = collective.algorithm(value.as_bytes()).filter(|_| !value.is_empty());
-                        settings.algorithm = algorithm.ok_or("one of that collective's algorithms")?;
+                    } else if self.version == Version::V5_0
+                        && name == format!("coll_han_use_{own}_algorithm")
+                    {
+                        let algorithm =
+                            collective.algorithm(value.as_bytes()).filter(|_| !value.is_empty());
+                        settings.algorithm =
+                            algorithm.ok_or("one of that collective's algorithms")?;
                     } else {
                         continue;
                     }
@@ -123,7 +156,8 @@ impl Mca {
 
     /// The same, with `default` replaced by what it stands for.
     pub fn running(&self, collective: Collective, asked: Algorithm) -> Algorithm {
-        let is_simple = self.collectives[collective.id()].is_simple || collective == Collective::BARRIER;
+        let is_simple =
+            self.collectives[collective.id()].is_simple || collective == Collective::BARRIER;
         match self.algorithm(collective, asked) {
             Algorithm::Default if is_simple => Algorithm::Simple,
             Algorithm::Default => Algorithm::Intra,
@@ -131,17 +165,26 @@ impl Mca {
         }
     }
 
-    /// Why a component that was chosen cannot serve the call, if it cannot. The text follows its name.
-    pub fn obstacle(&self, component: Component, collective: Collective, level: Level) -> Option<&'static str> {
+    /// Why a component that was chosen cannot serve the call, if it cannot. The text follows its
+    /// name.
+    pub fn obstacle(
+        &self,
+        component: Component,
+        collective: Collective,
+        level: Level,
+    ) -> Option<&'static str> {
         let is_rooted = matches!(collective, Collective::BCAST | Collective::REDUCE);
-        let is_in_sm = is_rooted || matches!(collective, Collective::ALLREDUCE | Collective::BARRIER);
+        let is_in_sm =
+            is_rooted || matches!(collective, Collective::ALLREDUCE | Collective::BARRIER);
         match component {
             Component::Alone | Component::Libnbc => Some("never serves these calls"),
             Component::Han if level != Level::Global => Some("works only at the global level"),
             Component::Sm if level != Level::Intra => Some("works only at intra_node"),
             Component::Sm if !is_in_sm => Some("lacks this collective"),
             Component::Adapt if !is_rooted => Some("lacks this collective"),
-            Component::Sm if self.sm_priority < WORKING_PRIORITY => Some("needs coll_sm_priority raised, say to 20"),
+            Component::Sm if self.sm_priority < WORKING_PRIORITY => {
+                Some("needs coll_sm_priority raised, say to 20")
+            }
             Component::Adapt if self.adapt_priority < WORKING_PRIORITY => {
                 Some("needs coll_adapt_priority raised, say to 20")
             }
@@ -152,5 +195,5 @@ impl Mca {
 
 /// The parameter that decides where no rule does.
 pub fn module_name(collective: Collective, level: Level) -> String {
-    ["coll_han_", collective.name(), "_dynamic_", level.name(), "_module"].concat()
+    format!("coll_han_{}_dynamic_{}_module", collective.name(), level.name())
 }

@@ -1,50 +1,48 @@
 //! What there is to say about a file, kept to a few notes of each kind however long the file is.
 
+use std::collections::BTreeMap;
 use std::fmt;
+
+use fabricalc_model::codes;
 
 /// Notes of one kind beyond this many are only counted.
 pub const MOST_OF_A_KIND: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lint {
-    Discarded,
-    CrashAtStart,
-    CrashInAllreduce,
-    Encoding,
-    LevelName,
-    StrayText,
-    WrongCount,
-    Octal,
-    Overflow,
-    Shadowed,
-    Unsorted,
-    NeverConsulted,
-    Unusable,
-    Gap,
-}
+codes!(
+    pub enum Lint {
+        /// One error loses the whole file, and the job runs on the MCA parameters.
+        Discarded = "discarded",
+        /// Open MPI 5.0 dies in `MPI_Init` on `han @ALGORITHM` under a collective with no
+        /// algorithms.
+        CrashAtStart = "crash-at-start",
+        /// Open MPI 4.1 dies when an allreduce chooses `basic` or `tuned` at the global level.
+        CrashInAllreduce = "crash-in-allreduce",
+        /// The file is UTF-16, or its lines end in CR alone.
+        Encoding = "encoding",
+        /// Open MPI 4.1 skips a level's name, because it expects a number there.
+        LevelName = "level-name",
+        /// Text is skipped where a number is due.
+        StrayText = "stray-text",
+        /// A count is 0, or text is left when the counts are used up.
+        WrongCount = "wrong-count",
+        /// A number with a leading zero is read as octal: `010` ranks is 8.
+        Octal = "octal",
+        /// A number is too large to be read as it looks.
+        Overflow = "overflow",
+        /// A later entry for the same size hides this one.
+        Shadowed = "shadowed",
+        /// A later entry for a smaller size hides this one.
+        Unsorted = "unsorted",
+        /// No call reaches this collective, level or size.
+        NeverConsulted = "never-consulted",
+        /// The component cannot serve this collective at this level.
+        Unusable = "unusable-component",
+        /// The rules start at 1 byte, so an empty message matches none.
+        Gap = "gap",
+    }
+);
 
 impl Lint {
-    const CODES: [&str; 14] = [
-        "discarded",
-        "crash-at-start",
-        "crash-in-allreduce",
-        "encoding",
-        "level-name",
-        "stray-text",
-        "wrong-count",
-        "octal",
-        "overflow",
-        "shadowed",
-        "unsorted",
-        "never-consulted",
-        "unusable-component",
-        "gap",
-    ];
-
-    pub fn code(self) -> &'static str {
-        Self::CODES[self as usize]
-    }
-
     /// Whether the job loses the whole file, or dies.
     pub fn is_fault(self) -> bool {
         matches!(self, Self::Discarded | Self::CrashAtStart | Self::CrashInAllreduce)
@@ -63,7 +61,7 @@ pub struct Note {
 pub struct Notes {
     pub listed: Vec<Note>,
     pub unlisted: u32,
-    counts: [usize; Lint::CODES.len()],
+    counts: BTreeMap<Lint, usize>,
 }
 
 impl Notes {
@@ -72,8 +70,9 @@ impl Notes {
     }
 
     pub(crate) fn add(&mut self, line: Option<u32>, lint: Lint, message: fmt::Arguments) {
-        self.counts[lint as usize] += 1;
-        if self.counts[lint as usize] > MOST_OF_A_KIND {
+        let count = self.counts.entry(lint).or_default();
+        *count += 1;
+        if *count > MOST_OF_A_KIND {
             self.unlisted += 1;
         } else {
             let place = self.listed.partition_point(|note| note.line <= line);

@@ -36,10 +36,15 @@ pub fn read(bytes: &[u8], version: Version) -> Reading {
         // Every other byte would have a note of its own.
         notes.listed.retain(|note| note.lint.is_fault());
         notes.unlisted = 0;
-        let message = "The file has zero bytes in it, as UTF-16 does, which Open MPI cannot read. Save it as ASCII.";
+        let message = "The file has zero bytes in it, as UTF-16 does, which Open MPI cannot read. \
+                       Save it as ASCII.";
         notes.add(None, Lint::Encoding, format_args!("{message}"));
-    } else if bytes.contains(&b'\r') && !bytes.trim_ascii_end().contains(&b'\n') && bytes.contains(&b'#') {
-        let message = "Lines end in CR alone, so Open MPI takes all after the first # as a comment. Save it with LF.";
+    } else if bytes.contains(&b'\r')
+        && !bytes.trim_ascii_end().contains(&b'\n')
+        && bytes.contains(&b'#')
+    {
+        let message = "Lines end in CR alone, so Open MPI takes all after the first # as a \
+                       comment. Save it with LF.";
         notes.add(None, Lint::Encoding, format_args!("{message}"));
     }
     Reading { fate, blocks, notes }
@@ -67,8 +72,15 @@ impl<'a> Reader<'a> {
             blocks.push(self.block()?);
         }
         if let Some(word) = self.scanner.word() {
-            let hint = if word.starts_with(b"@") { "An algorithm needs han and 5.0." } else { "Is a count too low?" };
-            let message = format_args!("the counts are used up, so all from {} on is ignored. {hint}", quoted(word));
+            let hint = if word.starts_with(b"@") {
+                "An algorithm needs han and 5.0."
+            } else {
+                "Is a count too low?"
+            };
+            let message = format_args!(
+                "the counts are used up, so all from {} on is ignored. {hint}",
+                quoted(word)
+            );
             self.scanner.notes.at(self.scanner.last_line, Lint::WrongCount, message);
         }
         Ok(blocks)
@@ -76,8 +88,10 @@ impl<'a> Reader<'a> {
 
     fn block(&mut self) -> Result<Block, Fate> {
         let word = self.word()?;
-        let collective = Collective::from_word(word).ok_or_else(|| self.unknown(word, "a collective"))?;
-        let (line, mut levels, mut count) = (self.scanner.last_line, Vec::new(), self.count("level", 0)?);
+        let collective =
+            Collective::from_word(word).ok_or_else(|| self.unknown(word, "a collective"))?;
+        let (line, mut levels, mut count) =
+            (self.scanner.last_line, Vec::new(), self.count("level", 0)?);
         while self.begins(&mut count) {
             levels.push(self.level(collective)?);
         }
@@ -93,7 +107,8 @@ impl<'a> Reader<'a> {
                 number.as_bytes()
             }
         };
-        let level = Level::named(word).or_else(|| Some(Level::ALL[names::id(word, Level::ALL.len())?]));
+        let level = Level::from_word(word)
+            .or_else(|| Some(Level::BY_ID[names::id(word, Level::BY_ID.len())?]));
         let level = level.ok_or_else(|| self.unknown(word, "a level"))?;
         let (line, mut configurations) = (self.scanner.last_line, Vec::new());
         let mut count = self.count("configuration", 0)?;
@@ -103,15 +118,22 @@ impl<'a> Reader<'a> {
         Ok(LevelBlock { line, level, configurations })
     }
 
-    fn configuration(&mut self, collective: Collective, is_first: bool) -> Result<Configuration, Fate> {
+    fn configuration(
+        &mut self,
+        collective: Collective,
+        is_first: bool,
+    ) -> Result<Configuration, Fate> {
         let written = self.integer()?;
         if written < 1 || is_first && written != 1 {
-            let why = format_args!("communicator sizes must start at 1 and stay above 0, but this one is {written}");
+            let why = format_args!(
+                "communicator sizes must start at 1 and stay above 0, but this one is {written}"
+            );
             return Err(self.discard(why));
         }
         let (line, size) = (self.scanner.last_line, written as i32);
         if i64::from(size) != written {
-            let message = format_args!("the communicator size {written} overflows, and is read as {size}.");
+            let message =
+                format_args!("the communicator size {written} overflows, and is read as {size}.");
             self.scanner.notes.at(line, Lint::Overflow, message);
         }
         let (mut rules, mut count) = (Vec::new(), self.count("rule", 0)?);
@@ -125,13 +147,18 @@ impl<'a> Reader<'a> {
         let bytes = self.scanner.size().ok_or_else(|| self.ends_early())?;
         let line = self.scanner.last_line;
         if is_first && bytes > 1 {
-            return Err(self.discard(format_args!("message sizes must start at 0 or 1, not {bytes}")));
+            return Err(
+                self.discard(format_args!("message sizes must start at 0 or 1, not {bytes}"))
+            );
         }
         let word = self.word()?;
-        let component = Component::named(word).ok_or_else(|| self.unknown(word, not_a_component(word)))?;
-        let has_algorithm =
-            self.version == Version::V5_0 && component == Component::Han && self.scanner.takes(b'@') == Some(true);
-        let algorithm = if has_algorithm { self.algorithm(collective)? } else { Algorithm::Default };
+        let component =
+            Component::named(word).ok_or_else(|| self.unknown(word, not_a_component(word)))?;
+        let has_algorithm = self.version == Version::V5_0
+            && component == Component::Han
+            && self.scanner.takes(b'@') == Some(true);
+        let algorithm =
+            if has_algorithm { self.algorithm(collective)? } else { Algorithm::Default };
         if self.scanner.takes(b'[') == Some(true) {
             self.segment_lengths()?;
         }
@@ -142,11 +169,15 @@ impl<'a> Reader<'a> {
         let word = self.word()?;
         if !collective.is_handled() && word != b"default" {
             let (word, name) = (quoted(word), collective.name());
-            let message = format_args!("{name} has no algorithms, so {word} crashes Open MPI 5.0 in MPI_Init.");
+            let message = format_args!(
+                "{name} has no algorithms, so {word} crashes Open MPI 5.0 in MPI_Init."
+            );
             self.scanner.notes.at(self.scanner.last_line, Lint::CrashAtStart, message);
             return Err(Fate::Crashes);
         }
-        collective.algorithm(word).ok_or_else(|| self.unknown(word, "an algorithm of this collective"))
+        collective
+            .algorithm(word)
+            .ok_or_else(|| self.unknown(word, "an algorithm of this collective"))
     }
 
     /// Open MPI reads them and keeps none.
@@ -159,18 +190,24 @@ impl<'a> Reader<'a> {
                 None => break,
             };
         }
-        self.scanner.notes.at(line, Lint::StrayText, format_args!("the [ is never closed, and takes in all after it."));
+        self.scanner.notes.at(
+            line,
+            Lint::StrayText,
+            format_args!("the [ is never closed, and takes in all after it."),
+        );
         Ok(())
     }
 
     fn count(&mut self, noun: &'static str, least: i64) -> Result<Count, Fate> {
         let of = self.integer()?;
         if of < least {
-            return Err(self.discard(format_args!("the {noun} count is {of}, and must be at least {least}")));
+            return Err(self
+                .discard(format_args!("the {noun} count is {of}, and must be at least {least}")));
         }
         let line = self.scanner.last_line;
         if of == 0 {
-            let message = format_args!("the {noun} count is read as 0, so the MCA parameter decides here.");
+            let message =
+                format_args!("the {noun} count is read as 0, so the MCA parameter decides here.");
             self.scanner.notes.at(line, Lint::WrongCount, message);
         }
         Ok(Count { line, noun, of, begun: 0 })
@@ -203,7 +240,8 @@ impl<'a> Reader<'a> {
         let place = self.within.map_or_else(String::new, |Count { line, noun, of, begun }| {
             format!(" It was reading {noun} {begun} of the {of} counted on line {line}.")
         });
-        let message = format_args!("{why}. Open MPI discards the whole file and says nothing.{place}");
+        let message =
+            format_args!("{why}. Open MPI discards the whole file and says nothing.{place}");
         self.scanner.notes.at(self.scanner.last_line, Lint::Discarded, message);
         Fate::Discarded
     }
@@ -213,8 +251,12 @@ impl<'a> Reader<'a> {
 fn not_a_component(word: &[u8]) -> &'static str {
     match word {
         [b'0'..=b'9', ..] => "a component (a file takes names, not ids)",
-        [b'k' | b'K' | b'M' | b'G' | b'x' | b'.' | b',', ..] => "a component (sizes are plain digits, with no unit)",
-        _ if word.contains(&b'#') || word.contains(&b'@') => "a component (# and @ need a space before them)",
+        [b'k' | b'K' | b'M' | b'G' | b'x' | b'.' | b',', ..] => {
+            "a component (sizes are plain digits, with no unit)"
+        }
+        _ if word.contains(&b'#') || word.contains(&b'@') => {
+            "a component (# and @ need a space before them)"
+        }
         _ => "a component (such as tuned, basic or han, in lower case)",
     }
 }

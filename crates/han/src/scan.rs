@@ -1,8 +1,10 @@
-//! Numbers and words as Open MPI takes them from a file with C's `fscanf`, noting what it drops on the way.
+//! Numbers and words as Open MPI takes them from a file with C's `fscanf`, noting what it drops on
+//! the way.
 
 use crate::names::Level;
 use crate::notes::{Lint, Notes};
-use crate::text::quoted;
+use crate::text::{is_space, quoted};
+use fabricalc_model::choice::Choice;
 
 /// The width of the C buffer that holds a word.
 const LONGEST_WORD: usize = 32;
@@ -14,11 +16,6 @@ pub struct Scanner<'a> {
     /// The line of the last number or word.
     pub last_line: u32,
     pub notes: Notes,
-}
-
-/// C's `isspace`.
-pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 impl<'a> Scanner<'a> {
@@ -41,7 +38,9 @@ impl<'a> Scanner<'a> {
         let value = self.digits(radix).unwrap_or(u64::MAX).min(i64::MAX as u64) as i64;
         if radix == 8 && (value > 7 || self.rest.first().is_some_and(u8::is_ascii_digit)) {
             let written = quoted(&written[..span(written, &|byte| byte.is_ascii_digit())]);
-            let message = format_args!("{written} starts with 0, so it is read as octal: {value}. Remove the 0.");
+            let message = format_args!(
+                "{written} starts with 0, so it is read as octal: {value}. Remove the 0."
+            );
             self.notes.at(self.line, Lint::Octal, message);
         }
         Some(if is_negative { -value } else { value })
@@ -51,9 +50,11 @@ impl<'a> Scanner<'a> {
     pub fn size(&mut self) -> Option<u64> {
         let is_negative = self.seek_digit()?;
         let written = self.digits(10);
-        let value = written.map_or(u64::MAX, |value| if is_negative { value.wrapping_neg() } else { value });
+        let value = written
+            .map_or(u64::MAX, |value| if is_negative { value.wrapping_neg() } else { value });
         if written != Some(value) {
-            let message = format_args!("a negative or oversized message size is read as {value} bytes.");
+            let message =
+                format_args!("a negative or oversized message size is read as {value} bytes.");
             self.notes.at(self.line, Lint::Overflow, message);
         }
         Some(value)
@@ -64,11 +65,14 @@ impl<'a> Scanner<'a> {
         self.skip(&is_space);
         self.rest.first()?;
         self.last_line = self.line;
-        let word = self.advance(span(&self.rest[..self.rest.len().min(LONGEST_WORD)], &|byte| !is_space(byte)));
+        let word = self.advance(span(&self.rest[..self.rest.len().min(LONGEST_WORD)], &|byte| {
+            !is_space(byte)
+        }));
         Some(&word[..span(word, &|byte| byte != 0)])
     }
 
-    /// Takes `mark` if it comes next; `None` at the end of the file. A carriage return hides a mark.
+    /// Takes `mark` if it comes next; `None` at the end of the file. A carriage return hides a
+    /// mark.
     pub fn takes(&mut self, mark: u8) -> Option<bool> {
         self.skip(&|byte| matches!(byte, b' ' | b'\t' | b'\n'));
         let is_next = *self.rest.first()? == mark;
@@ -101,10 +105,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn note_stray(&mut self, text: &[u8]) {
-        if let Some(level) = Level::named(text) {
+        if let Some(level) = Level::from_word(text) {
             let (name, id) = (level.name(), level as u8);
             let message = format_args!(
-                "{name} is skipped where a number is due, so later numbers shift. Open MPI 4.1 needs {id} for this level."
+                "{name} is skipped where a number is due, so later numbers shift. Open MPI 4.1 \
+                 needs {id} for this level."
             );
             self.notes.at(self.line, Lint::LevelName, message);
         } else if !text.is_empty() {

@@ -1,9 +1,9 @@
 //! A rules file as mere text: recognising one, quoting from it and taking its comments out.
 
 use crate::names::{Collective, Component, Level};
-use crate::scan::is_space;
 
-/// Whether the text, comments aside, opens with a count and a collective and is mostly numbers and HAN's words.
+/// Whether the text, comments aside, opens with a count and a collective and is mostly numbers and
+/// HAN's words.
 pub fn looks_like_rules(bytes: &[u8]) -> bool {
     let bare = without_comments(&bytes[..bytes.len().min(1 << 16)]);
     let bare = bare.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bare);
@@ -15,7 +15,10 @@ pub fn looks_like_rules(bytes: &[u8]) -> bool {
             0 if !is_number(word) => return false,
             1 if !is_collective => return false,
             _ if Component::named(word).is_some() => components += 1,
-            _ if is_number(word) || is_collective || Level::named(word).is_some() || word[0] == b'@' => {}
+            _ if is_number(word)
+                || is_collective
+                || Level::from_word(word).is_some()
+                || word[0] == b'@' => {}
             _ => strangers += 1,
         }
         words += 1;
@@ -23,7 +26,8 @@ pub fn looks_like_rules(bytes: &[u8]) -> bool {
     components > 0 && strangers * 4 < words
 }
 
-/// The file with nothing after any `#`. Its lines keep their numbers, and Open MPI reads it as it reads the original.
+/// The file with nothing after any `#`. Its lines keep their numbers, and Open MPI reads it as it
+/// reads the original.
 pub fn without_comments(bytes: &[u8]) -> Vec<u8> {
     // UTF-16 stays UTF-16 only if no byte moves.
     let is_wide = bytes.contains(&0);
@@ -55,4 +59,9 @@ pub(crate) fn quoted(bytes: &[u8]) -> String {
         text.extend(byte.escape_ascii().map(char::from));
     }
     text + if bytes.len() > LONGEST { "…\"" } else { "\"" }
+}
+
+/// C's `isspace`.
+pub fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }

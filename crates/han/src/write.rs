@@ -1,11 +1,13 @@
-//! A safe rules file for allreduce, from the model of one flat ring against two levels, and the flags that load it.
+//! A safe rules file for allreduce, from the model of one flat ring against two levels, and the
+//! flags that load it.
 
 use std::fmt::Write;
 
 use fabricalc_model::allreduce::{Setup, Winner};
+use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 
-use crate::mca::Mca;
+use crate::mca::{Mca, Parameter};
 use crate::names::Version;
 
 pub const FILE_NAME: &str = "han.rules";
@@ -19,7 +21,8 @@ type Plan = Vec<(u64, Vec<(u64, bool)>)>;
 
 pub fn generate(job: &Setup, version: Version) -> String {
     let mut text = format!(
-        "# HAN rules for Open MPI {}, for nodes of {}.\n# Modelled by fabricalc: a starting point for measurement.\n",
+        "# HAN rules for Open MPI {}, for nodes of {}.\n# Modelled by fabricalc: a starting point \
+         for measurement.\n",
         version.name(),
         show::counted(job.gpus_per_node, "rank"),
     );
@@ -32,13 +35,21 @@ pub fn generate(job: &Setup, version: Version) -> String {
     line("1".into(), "1 collective");
     line("allreduce 1".into(), "1 level");
     let count = |n: usize, noun| show::counted(n as u64, noun);
-    line(format!("  2 {}", plan.len()), &["global_communicator, ", &count(plan.len(), "configuration")].concat());
+    line(
+        format!("  2 {}", plan.len()),
+        &format!("global_communicator, {}", count(plan.len(), "configuration")),
+    );
     for (ranks, rules) in &plan {
-        let comment = ["from ", &show::counted(*ranks, "rank"), ", ", &count(rules.len(), "rule")].concat();
+        let comment =
+            format!("from {}, {}", show::counted(*ranks, "rank"), count(rules.len(), "rule"));
         line(format!("    {ranks} {}", rules.len()), &comment);
         for &(bytes, wins) in rules {
-            let (choice, meaning) = if wins { (two_levels, "two levels from ") } else { ("tuned", "flat from ") };
-            line(format!("      {bytes} {choice}"), &[meaning, &show::bytes(bytes as f64)].concat());
+            let (choice, meaning) =
+                if wins { (two_levels, "two levels from ") } else { ("tuned", "flat from ") };
+            line(
+                format!("      {bytes} {choice}"),
+                &[meaning, &show::bytes(bytes as f64)].concat(),
+            );
         }
     }
     text
@@ -50,7 +61,8 @@ fn plan(job: &Setup) -> Plan {
     for nodes in stops(2, MOST_NODES, &[job.nodes.into(), job.crossover().unwrap_or(0).into()]) {
         let mut rules: Vec<(u64, bool)> = Vec::new();
         for bytes in stops(1, MOST_BYTES, &[job.bytes as u64]) {
-            let wins = Setup { nodes: nodes as u32, bytes: bytes as f64, ..*job }.winner() == Winner::TwoLevel;
+            let wins = Setup { nodes: nodes as u32, bytes: bytes as f64, ..*job }.winner()
+                == Winner::TwoLevel;
             match rules.last() {
                 None => rules.push((0, wins)),
                 Some(&(_, before)) if before != wins => rules.push((bytes, wins)),
@@ -59,7 +71,9 @@ fn plan(job: &Setup) -> Plan {
         }
         match plan.last() {
             None => plan.push((1, rules)),
-            Some((_, before)) if *before != rules => plan.push((nodes * u64::from(job.gpus_per_node), rules)),
+            Some((_, before)) if *before != rules => {
+                plan.push((nodes * u64::from(job.gpus_per_node), rules));
+            }
             Some(_) => {}
         }
     }
@@ -80,16 +94,20 @@ fn stops(from: u64, to: u64, own: &[u64]) -> Vec<u64> {
 /// The priority that puts HAN ahead of every other component.
 pub const LEADING_PRIORITY: i32 = 100;
 
-/// The `mpirun` flags that load [`FILE_NAME`] and put HAN in charge, with those of `mca` that bear on a look-up.
+/// The `mpirun` flags that load [`FILE_NAME`] and put HAN in charge, with those of `mca` that bear
+/// on a look-up.
 pub fn flags(mca: &Mca) -> Vec<String> {
     let priority = LEADING_PRIORITY.to_string();
-    let mut pairs = vec![("coll_han_use_dynamic_file_rules", "1"), ("coll_han_dynamic_rules_filename", FILE_NAME)];
+    let mut pairs = vec![
+        ("coll_han_use_dynamic_file_rules", "1"),
+        ("coll_han_dynamic_rules_filename", FILE_NAME),
+    ];
     if mca.version == Version::V4_1 {
         pairs.push(("coll_han_priority", &priority));
     }
-    for (name, value, _) in mca.given.iter().filter(|(.., matters)| *matters) {
+    for Parameter { name, value, .. } in mca.given.iter().filter(|given| given.is_used) {
         pairs.retain(|(earlier, _)| earlier != name);
         pairs.push((name, value));
     }
-    pairs.iter().map(|(name, value)| ["--mca ", name, " ", value].concat()).collect()
+    pairs.iter().map(|(name, value)| format!("--mca {name} {value}")).collect()
 }

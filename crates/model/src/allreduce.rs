@@ -56,7 +56,11 @@ impl Setup {
     pub fn flat(&self) -> Cost {
         let ring = (ring_bytes(self.bytes, self.ranks()), 2 * (self.ranks() - 1));
         let phases = u32::from(self.ranks() > 1);
-        if self.nodes > 1 { self.cost((0.0, 0), ring, phases) } else { self.cost(ring, (0.0, 0), phases) }
+        if self.nodes > 1 {
+            self.cost((0.0, 0), ring, phases)
+        } else {
+            self.cost(ring, (0.0, 0), phases)
+        }
     }
 
     pub fn two_level(&self) -> Cost {
@@ -74,8 +78,9 @@ impl Setup {
         }
     }
 
-    /// The fewest nodes at which two levels strictly win. They never do on one node, and from two on their lead grows
-    /// by the latency of the slow steps that each node adds to the flat ring, so it can be sought by halving.
+    /// The fewest nodes at which two levels strictly win. They never do on one node, and from two
+    /// on their lead grows by the latency of the slow steps that each node adds to the flat ring,
+    /// so it can be sought by halving.
     pub fn crossover(&self) -> Option<u32> {
         let wins = |nodes| Self { nodes, ..*self }.winner() == Winner::TwoLevel;
         if wins(2) {
@@ -89,12 +94,20 @@ impl Setup {
         Some(winning)
     }
 
-    fn cost(&self, (fast_bytes, fast_steps): (f64, u64), (slow_bytes, slow_steps): (f64, u64), phases: u32) -> Cost {
-        let on = |tier: Tier, bytes: f64, steps: u64| bytes / (tier.gbs * 1e9) + steps as f64 * tier.step_us * 1e-6;
+    fn cost(
+        &self,
+        (fast_bytes, fast_steps): (f64, u64),
+        (slow_bytes, slow_steps): (f64, u64),
+        phases: u32,
+    ) -> Cost {
+        let on = |tier: Tier, bytes: f64, steps: u64| {
+            bytes / (tier.gbs * 1e9) + steps as f64 * tier.step_us * 1e-6
+        };
         let seconds = on(self.fast, fast_bytes, fast_steps)
             + on(self.slow, slow_bytes, slow_steps)
             + f64::from(phases) * self.phase_us * 1e-6;
-        // The two totals are equal algebraically; one expression keeps them equal in floating point too.
+        // The two totals are equal algebraically; one expression keeps them equal in floating point
+        // too.
         let total_bytes = ring_bytes(self.bytes, self.ranks());
         Cost { seconds, total_bytes, fast_bytes, slow_bytes, fast_steps, slow_steps, phases }
     }
@@ -115,18 +128,29 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 100, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            cases: 100,
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
 
         #[test]
         fn both_send_the_same_bytes(setup in any_job()) {
             let (flat, two_level) = (setup.flat(), setup.two_level());
-            prop_assert!(round::same(flat.fast_bytes + flat.slow_bytes, two_level.fast_bytes + two_level.slow_bytes));
-            prop_assert!(round::same(two_level.total_bytes, two_level.fast_bytes + two_level.slow_bytes));
+            prop_assert!(round::same(
+                flat.fast_bytes + flat.slow_bytes,
+                two_level.fast_bytes + two_level.slow_bytes
+            ));
+            prop_assert!(round::same(
+                two_level.total_bytes,
+                two_level.fast_bytes + two_level.slow_bytes
+            ));
         }
 
         #[test]
         fn the_crossover_matches_a_linear_scan(setup in any_job()) {
-            let scanned = (1..=20_000).find(|&nodes| Setup { nodes, ..setup }.winner() == Winner::TwoLevel);
+            let scanned =
+                (1..=20_000).find(|&nodes| Setup { nodes, ..setup }.winner() == Winner::TwoLevel);
             prop_assert_eq!(setup.crossover().filter(|&nodes| nodes <= 20_000), scanned);
         }
     }

@@ -4,9 +4,11 @@ use serde::Serialize;
 
 use crate::link_class::{Class, Grade};
 
-pub const RULE: &str = "A copy is suspect when it runs at under two thirds of something on the same machine that it should \
-    match: the best pair of its class or of a worse one, its own reverse direction, or itself with peer access off. The rule \
-    assumes no absolute rate, so it cannot see a machine that is slow everywhere alike.";
+pub const RULE: &str = "A copy is suspect when it runs at under two thirds of something on the \
+                        same machine that it should match: the best pair of its class or of a \
+                        worse one, its own reverse direction, or itself with peer access off. The \
+                        rule assumes no absolute rate, so it cannot see a machine that is slow \
+                        everywhere alike.";
 
 const SLOW: f64 = 2.0 / 3.0;
 
@@ -30,7 +32,8 @@ pub enum Against {
     Reverse,
     SameClass,
     WorseClass,
-    /// Where classes are not known: a device that reaches every other faster, or the devices that are not slow.
+    /// Where classes are not known: a device that reaches every other faster, or the devices that
+    /// are not slow.
     OtherDevices,
 }
 
@@ -79,7 +82,11 @@ pub fn judge(devices: usize, copies: &[Copy]) -> Verdict {
                 best(&|other| other.0 > grade.0),
                 if grade.0 == Class::DirectLink { DIRECT_LEAD } else { SLOW },
             ),
-            (Against::OtherDevices, (grade.0 == Class::Unknown).then(|| unclassed.expected(source, destination)), SLOW),
+            (
+                Against::OtherDevices,
+                (grade.0 == Class::Unknown).then(|| unclassed.expected(source, destination)),
+                SLOW,
+            ),
         ];
         let contradiction = evidence.into_iter().find_map(|(against, expected, share)| {
             expected.filter(|expected| gbs < share * expected).map(|expected_gbs| Suspect {
@@ -99,15 +106,17 @@ pub fn judge(devices: usize, copies: &[Copy]) -> Verdict {
     }
     let pairs = (0..devices).flat_map(|a| (a + 1..devices).map(move |b| (a, b)));
     verdict.pairs = pairs.filter(|&(a, b)| is_suspect[a * devices + b]).collect();
-    let is_blamed = |&device: &usize| (0..devices).all(|other| other == device || is_suspect[device * devices + other]);
+    let is_blamed = |&device: &usize| {
+        (0..devices).all(|other| other == device || is_suspect[device * devices + other])
+    };
     verdict.devices = Some((0..devices).filter(is_blamed).collect::<Vec<_>>())
         .filter(|blamed| blamed.len() < devices)
         .unwrap_or_default();
     verdict
 }
 
-/// What can be expected of a pair without knowing its class. Tiers of speed are normal, but in a sound machine every
-/// device has a share of the fast tier, and every device of the slow one.
+/// What can be expected of a pair without knowing its class. Tiers of speed are normal, but in a
+/// sound machine every device has a share of the fast tier, and every device of the slow one.
 struct Unclassed {
     fastest: f64,
     is_slow_device: Vec<bool>,
@@ -120,20 +129,28 @@ impl Unclassed {
         let best_of = |rate: fn(&Copy) -> Option<f64>| {
             let mut best = vec![0.0; devices];
             for (copy, gbs) in copies.iter().filter_map(|copy| Some((copy, rate(copy)?))) {
-                [copy.source, copy.destination].into_iter().for_each(|device| best[device] = gbs.max(best[device]));
+                for device in [copy.source, copy.destination] {
+                    best[device] = gbs.max(best[device]);
+                }
             }
             let fastest = best.iter().copied().fold(0.0, f64::max);
             (best.iter().map(|&best| best < SLOW * fastest).collect::<Vec<_>>(), fastest)
         };
         let (mut is_slow_device, fastest) = best_of(|copy| Some(copy.gbs));
-        // One fast pair may be a bridge that the others lack. Copies through the host use no bridge, so they can tell.
+        // One fast pair may be a bridge that the others lack. Copies through the host use no
+        // bridge, so they can tell.
         if is_slow_device.iter().filter(|&&is_slow| !is_slow).count() < 3 {
             let (is_slow_through_host, _) = best_of(|copy| copy.without_peer_access_gbs);
-            is_slow_device.iter_mut().zip(is_slow_through_host).for_each(|(is_slow, also)| *is_slow &= also);
+            for (is_slow, also) in is_slow_device.iter_mut().zip(is_slow_through_host) {
+                *is_slow &= also;
+            }
         }
         let sound = is_slow_device.iter().filter(|&&is_slow| !is_slow).count();
         let mut worst = vec![(f64::MAX, 0); devices];
-        for copy in copies.iter().filter(|copy| !is_slow_device[copy.source] && !is_slow_device[copy.destination]) {
+        for copy in copies
+            .iter()
+            .filter(|copy| !is_slow_device[copy.source] && !is_slow_device[copy.destination])
+        {
             for device in [copy.source, copy.destination] {
                 worst[device] = (worst[device].0.min(copy.gbs), worst[device].1 + 1);
             }
@@ -143,7 +160,11 @@ impl Unclassed {
     }
 
     fn expected(&self, source: usize, destination: usize) -> f64 {
-        if self.is_slow_device[source] || self.is_slow_device[destination] { self.fastest } else { self.floor }
+        if self.is_slow_device[source] || self.is_slow_device[destination] {
+            self.fastest
+        } else {
+            self.floor
+        }
     }
 }
 
@@ -152,11 +173,21 @@ mod tests {
     use super::Class::*;
     use super::*;
 
-    fn machine(devices: usize, describe: impl Fn(usize, usize) -> (f64, Option<f64>, Class, u32)) -> Verdict {
-        let pairs = (0..devices).flat_map(|a| (0..devices).map(move |b| (a, b))).filter(|(a, b)| a != b);
+    fn machine(
+        devices: usize,
+        describe: impl Fn(usize, usize) -> (f64, Option<f64>, Class, u32),
+    ) -> Verdict {
+        let pairs =
+            (0..devices).flat_map(|a| (0..devices).map(move |b| (a, b))).filter(|(a, b)| a != b);
         let copy = |(source, destination)| {
             let (gbs, without_peer_access_gbs, class, links) = describe(source, destination);
-            Copy { source, destination, gbs, without_peer_access_gbs, grade: Grade::new(class, links) }
+            Copy {
+                source,
+                destination,
+                gbs,
+                without_peer_access_gbs,
+                grade: Grade::new(class, links),
+            }
         };
         judge(devices, &pairs.map(copy).collect::<Vec<_>>())
     }
@@ -164,7 +195,9 @@ mod tests {
     #[test]
     fn ordinary_tiers_contradict_nothing() {
         let bridged = |class: fn(bool) -> Class| {
-            machine(4, |a, b| (if a / 2 == b / 2 { 270.0 } else { 21.0 }, None, class(a / 2 == b / 2), 0))
+            machine(4, |a, b| {
+                (if a / 2 == b / 2 { 270.0 } else { 21.0 }, None, class(a / 2 == b / 2), 0)
+            })
         };
         assert_eq!(bridged(|near| if near { DirectLink } else { CrossSocket }), Verdict::default());
         assert_eq!(bridged(|_| Unknown), Verdict::default());
@@ -173,26 +206,48 @@ mod tests {
             Verdict::default()
         );
         assert_eq!(
-            machine(4, |a, b| if a + b == 3 { (48.0, None, DirectLink, 2) } else { (24.0, None, DirectLink, 1) }),
+            machine(4, |a, b| if a + b == 3 {
+                (48.0, None, DirectLink, 2)
+            } else {
+                (24.0, None, DirectLink, 1)
+            }),
             Verdict::default()
         );
-        assert_eq!(machine(4, |_, _| (0.8, Some(0.8), PcieHost, 0)), Verdict::default(), "the blind spot");
+        assert_eq!(
+            machine(4, |_, _| (0.8, Some(0.8), PcieHost, 0)),
+            Verdict::default(),
+            "the blind spot"
+        );
     }
 
     #[test]
     fn each_comparison_finds_its_fault() {
-        let against = |verdict: Verdict| (verdict.suspects[0].against, verdict.pairs.len(), verdict.devices);
+        let against =
+            |verdict: Verdict| (verdict.suspects[0].against, verdict.pairs.len(), verdict.devices);
         assert_eq!(
-            against(machine(4, |a, b| (if (a, b) == (2, 1) { 9.0 } else { 25.0 }, None, Unknown, 0))),
+            against(machine(4, |a, b| (
+                if (a, b) == (2, 1) { 9.0 } else { 25.0 },
+                None,
+                Unknown,
+                0
+            ))),
             (Against::Reverse, 1, vec![])
         );
-        assert_eq!(against(machine(4, |_, _| (10.0, Some(22.0), Unknown, 0))), (Against::PeerAccessOff, 6, vec![]));
+        assert_eq!(
+            against(machine(4, |_, _| (10.0, Some(22.0), Unknown, 0))),
+            (Against::PeerAccessOff, 6, vec![])
+        );
         assert_eq!(
             against(machine(5, |a, b| (if a.min(b) < 3 { 6.0 } else { 25.0 }, None, PcieHost, 0))),
             (Against::SameClass, 9, vec![0, 1, 2])
         );
         assert_eq!(
-            against(machine(4, |a, b| (22.0, None, if a / 2 == b / 2 { DirectLink } else { PcieHost }, 0))),
+            against(machine(4, |a, b| (
+                22.0,
+                None,
+                if a / 2 == b / 2 { DirectLink } else { PcieHost },
+                0
+            ))),
             (Against::WorseClass, 2, vec![])
         );
         assert_eq!(

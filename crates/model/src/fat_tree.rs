@@ -1,8 +1,12 @@
 //! The textbook fat-tree.
 
-/// Endpoints on `levels` levels of `radix`-port switches, if that is a number that every JSON reader holds exactly.
+/// Endpoints on `levels` levels of `radix`-port switches, if that is a number that every JSON
+/// reader holds exactly.
 pub fn capacity(radix: u32, levels: u32) -> Option<u64> {
-    u64::from(radix / 2).checked_pow(levels)?.checked_mul(2).filter(|&endpoints| endpoints < 1 << 53)
+    u64::from(radix / 2)
+        .checked_pow(levels)?
+        .checked_mul(2)
+        .filter(|&endpoints| endpoints < 1 << 53)
 }
 
 /// Links on the longest path.

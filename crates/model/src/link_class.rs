@@ -17,7 +17,14 @@ pub enum Class {
 
 impl Class {
     pub fn name(self) -> &'static str {
-        ["self", "direct-link", "pcie-switch", "pcie-host", "cross-socket", "unknown"][self as usize]
+        match self {
+            Self::Same => "self",
+            Self::DirectLink => "direct-link",
+            Self::PcieSwitch => "pcie-switch",
+            Self::PcieHost => "pcie-host",
+            Self::CrossSocket => "cross-socket",
+            Self::Unknown => "unknown",
+        }
     }
 }
 

@@ -46,7 +46,11 @@ impl Leaf {
     }
 
     pub fn bisection_fraction(&self) -> f64 {
-        if round::at_most(self.oversubscription(), 1.0) { 1.0 } else { 1.0 / self.oversubscription() }
+        if round::at_most(self.oversubscription(), 1.0) {
+            1.0
+        } else {
+            1.0 / self.oversubscription()
+        }
     }
 
     pub fn verdict(&self, senders: u32) -> Verdict {

@@ -12,7 +12,7 @@ pub enum Mapping {
     Snake,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat {
     pub node: u32,
     pub local: u32,
@@ -24,6 +24,13 @@ pub enum Hop {
     SameRail,
     CrossRail,
 }
+
+choices!(Mapping {
+    Block: "block" "Block",
+    Cyclic: "cyclic" "Cyclic",
+    Random: "random" "Random",
+    Snake: "snake" "Snake",
+});
 
 /// Links of a ring that leave their node, and those of them that change rail.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,6 +73,8 @@ pub fn hop(from: Seat, to: Seat, rails: u32) -> Hop {
 
 pub fn crossings(seats: &[Seat], rails: u32) -> Crossings {
     let mut counts = [0; 3];
-    ring(seats).for_each(|(from, to)| counts[hop(from, to, rails) as usize] += 1);
+    for (from, to) in ring(seats) {
+        counts[hop(from, to, rails) as usize] += 1;
+    }
     Crossings { cross_node: counts[1] + counts[2], cross_rail: counts[2] }
 }

@@ -1,4 +1,5 @@
-//! Seeded randomness that matches Python's `random.Random(seed)`, so that a course's tables can be reproduced.
+//! Seeded randomness that matches Python's `random.Random(seed)`, so that a course's tables can be
+//! reproduced.
 
 use rand_mt::Mt;
 
@@ -9,7 +10,8 @@ impl Random {
         Self(Mt::new_with_key([seed]))
     }
 
-    /// An index below `n`, which is at least 1: the top bits of one output, drawn again while too large.
+    /// An index below `n`, which is at least 1: the top bits of one output, drawn again while too
+    /// large.
     pub fn below(&mut self, n: u32) -> u32 {
         loop {
             let drawn = self.0.next_u32() >> n.leading_zeros();

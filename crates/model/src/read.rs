@@ -75,14 +75,18 @@ impl Unit {
             }),
             _ => None,
         };
-        neater.filter(|text| !text.contains('.') && number(text, self) == Ok(value)).unwrap_or(plain)
+        neater
+            .filter(|text| !text.contains('.') && number(text, self) == Ok(value))
+            .unwrap_or(plain)
     }
 }
 
 pub fn number(text: &str, unit: Unit) -> Result<f64, Unreadable> {
     let text = text.trim().replace('−', "-");
     let text = text.strip_prefix('$').filter(|_| unit == Unit::Plain("$")).unwrap_or(&text);
-    if let (Unit::Ratio | Unit::Fraction, Some((above, below))) = (unit, text.split_once([':', '/'])) {
+    if let (Unit::Ratio | Unit::Fraction, Some((above, below))) =
+        (unit, text.split_once([':', '/']))
+    {
         let (above, below) = (bare(above.trim())?, bare(below.trim())?);
         return Some(above / below).filter(|ratio| ratio.is_finite()).ok_or(Unreadable::NotANumber);
     }
@@ -113,7 +117,9 @@ pub fn number(text: &str, unit: Unit) -> Result<f64, Unreadable> {
 
 /// The digits, and the unit after them.
 fn split(text: &str) -> (&str, &str) {
-    let is_exponent = |i: usize| text[i + 1..].trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit());
+    let is_exponent = |i: usize| {
+        text[i + 1..].trim_start_matches(['+', '-']).starts_with(|c: char| c.is_ascii_digit())
+    };
     let suffix = text.char_indices().find(|&(i, c)| match c {
         'e' | 'E' => !is_exponent(i),
         _ => c.is_alphabetic() || matches!(c, '%' | '×' | '$'),
@@ -122,19 +128,28 @@ fn split(text: &str) -> (&str, &str) {
     (digits.trim(), suffix)
 }
 
-/// A number without a unit. A comma before exactly three digits groups thousands; any other is a decimal point.
+/// A number without a unit. A comma before exactly three digits groups thousands; any other is a
+/// decimal point.
 fn bare(text: &str) -> Result<f64, Unreadable> {
     let (whole, fraction) = match (text.rfind('.'), text.rfind(',')) {
-        (Some(point), comma) if comma.is_none_or(|comma| comma < point) => (&text[..point], &text[point + 1..]),
+        (Some(point), comma) if comma.is_none_or(|comma| comma < point) => {
+            (&text[..point], &text[point + 1..])
+        }
         (_, Some(comma)) if !is_grouped(&groups(text)) => (&text[..comma], &text[comma + 1..]),
         _ => (text, ""),
     };
     let mut parts = groups(whole);
-    if parts.len() == 1 && text.len() > whole.len() + 1 && (text.matches('.').count() > 1 || text.contains(',')) {
+    if parts.len() == 1
+        && text.len() > whole.len() + 1
+        && (text.matches('.').count() > 1 || text.contains(','))
+    {
         parts = whole.split('.').collect();
     }
     let is_digits = text.chars().all(|c| !c.is_alphabetic() || matches!(c, 'e' | 'E'));
-    if !is_digits || text.matches('.').count() > 1 && !text.contains(',') || parts.len() > 1 && !is_grouped(&parts) {
+    if !is_digits
+        || text.matches('.').count() > 1 && !text.contains(',')
+        || parts.len() > 1 && !is_grouped(&parts)
+    {
         return Err(Unreadable::NotANumber);
     }
     let point = if fraction.is_empty() { "" } else { "." };
@@ -157,12 +172,17 @@ fn is_grouped(parts: &[&str]) -> bool {
 fn scale(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
     let lower = suffix.to_lowercase();
     let known = |table: &[(&str, f64)], expected| {
-        table.iter().find(|(name, _)| *name == lower).map(|&(_, scale)| scale).ok_or(Unreadable::WrongUnit(expected))
+        table
+            .iter()
+            .find(|(name, _)| *name == lower)
+            .map(|&(_, scale)| scale)
+            .ok_or(Unreadable::WrongUnit(expected))
     };
     match unit {
         _ if suffix.is_empty() => Ok(1.0),
         Unit::Count => {
-            let prefix = ["gpus", "gpu"].iter().find_map(|noun| lower.strip_suffix(noun)).unwrap_or(&lower);
+            let prefix =
+                ["gpus", "gpu"].iter().find_map(|noun| lower.strip_suffix(noun)).unwrap_or(&lower);
             match prefix.trim() {
                 "" => Ok(1.0),
                 "k" | "ki" => Ok(1024.0),
@@ -187,7 +207,8 @@ fn scale(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
 
 /// A leading `k`, `Mi`, `G` and so on as a factor, and what follows it.
 fn prefix(suffix: &str) -> (f64, &str) {
-    let Some(power) = suffix.chars().next().and_then(|c| "kmgtp".find(c.to_ascii_lowercase())) else {
+    let Some(power) = suffix.chars().next().and_then(|c| "kmgtp".find(c.to_ascii_lowercase()))
+    else {
         return (1.0, suffix);
     };
     match suffix[1..].strip_prefix(['i', 'I']) {
@@ -200,10 +221,13 @@ fn size(digits: &str, suffix: &str) -> Result<f64, Unreadable> {
     let (factor, rest) = prefix(suffix);
     let letter = suffix.to_uppercase();
     match rest {
-        "" if suffix.len() == 1 => {
-            Err(Unreadable::Ambiguous(format!("{digits} {letter}B"), format!("{digits} {letter}iB")))
+        "" if suffix.len() == 1 => Err(Unreadable::Ambiguous(
+            format!("{digits} {letter}B"),
+            format!("{digits} {letter}iB"),
+        )),
+        "b" if suffix != suffix.to_lowercase() => {
+            Err(Unreadable::WrongUnit("in bytes (a small b means bits)"))
         }
-        "b" if suffix != suffix.to_lowercase() => Err(Unreadable::WrongUnit("in bytes (a small b means bits)")),
         "" | "B" | "b" | "byte" | "bytes" => Ok(factor),
         _ => Err(Unreadable::WrongUnit("a size, such as 4096, 1 GB or 1 GiB")),
     }
@@ -216,11 +240,15 @@ fn rate(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
         .find_map(|ending| Some((rest.strip_suffix(ending)?, *ending)))
         .unwrap_or((rest, ""));
     // In a field of bytes, `25G` and `25gb/s` are as likely to be careless as to mean bits.
-    let is_unclear = name.is_empty() || name == "b" && per_second != "ps" && suffix == suffix.to_lowercase();
+    let is_unclear =
+        name.is_empty() || name == "b" && per_second != "ps" && suffix == suffix.to_lowercase();
     let bits = match name {
         _ if unit == Unit::Gbs && is_unclear => {
             let letters = suffix[..suffix.len() - rest.len()].to_uppercase();
-            return Err(Unreadable::Ambiguous(format!("{digits} {letters}B/s"), format!("{digits} {letters}b/s")));
+            return Err(Unreadable::Ambiguous(
+                format!("{digits} {letters}B/s"),
+                format!("{digits} {letters}b/s"),
+            ));
         }
         "" | "b" | "bit" | "bE" => 1.0,
         "B" => 8.0,
@@ -241,7 +269,17 @@ mod tests {
             (
                 Count,
                 4096.0,
-                &["4096", " 4,096 ", "4 096", "4\u{202f}096", "4_096", "4k", "4K GPUs", "4.096e3", "+4096"][..],
+                &[
+                    "4096",
+                    " 4,096 ",
+                    "4 096",
+                    "4\u{202f}096",
+                    "4_096",
+                    "4k",
+                    "4K GPUs",
+                    "4.096e3",
+                    "+4096",
+                ][..],
             ),
             (Count, 1536.0, &["1.5k", "1,5k"]),
             (Count, 1048576.0, &["1M", "1,048,576"]),
@@ -272,15 +310,19 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_number() {
-        for text in
-            ["", "lots", "NaN", "inf", "1e999", "1,2,3", "4 0", "1.2.3", "--1", "0x10", "3:0", "1,23,456", "4kk"]
-        {
+        for text in [
+            "", "lots", "NaN", "inf", "1e999", "1,2,3", "4 0", "1.2.3", "--1", "0x10", "3:0",
+            "1,23,456", "4kk",
+        ] {
             assert!(number(text, Ratio).is_err() && number(text, Count).is_err(), "{text}");
         }
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
 
         #[test]
         fn any_text_gives_a_finite_number_or_a_reason(text in "[0-9.,:eEkKGiBbs/µ%é _+-]{0,9}") {
@@ -290,7 +332,12 @@ mod tests {
         }
 
         #[test]
-        fn links_spell_values_exactly(size in 1u64..4096, shift in 0..38, above in 1u32..99, below in 1u32..99) {
+        fn links_spell_values_exactly(
+            size in 1u64..4096,
+            shift in 0..38,
+            above in 1u32..99,
+            below in 1u32..99,
+        ) {
             let (size, ratio) = ((size << shift) as f64, f64::from(above) / f64::from(below));
             prop_assert_eq!(number(&Bytes.write(size), Bytes), Ok(size));
             prop_assert_eq!(number(&Ratio.write(ratio), Ratio), Ok(ratio));

@@ -1,10 +1,11 @@
-//! Serving a model, simulated request by request: every instance doing both phases, or prefill and decode apart.
+//! Serving a model, simulated request by request: every instance doing both phases, or prefill and
+//! decode apart.
 
 use serde::Serialize;
 
-use crate::order;
 use crate::random::Random;
 use crate::transformer::{ELEMENT_BYTES, Shape};
+use crate::units::{Bytes, Gbps, Gbs};
 
 /// The share of requests at the start that find the system empty, and are not counted.
 const WARM_UP: f64 = 0.1;
@@ -19,8 +20,8 @@ pub struct Instance {
     pub shape: Shape,
     pub gpus: u32,
     pub flops: f64,
-    pub memory_bytes_per_s: f64,
-    pub memory_bytes: f64,
+    pub memory_rate: Gbs,
+    pub memory: Bytes,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +34,7 @@ pub struct Service {
     /// Lengths are even within this share of their mean.
     pub spread: f64,
     /// Out of each prefill instance.
-    pub kv_link_gbps: f64,
+    pub kv_link: Gbps,
     pub ttft_slo_s: f64,
     pub tpot_slo_s: f64,
     pub requests: usize,
@@ -78,7 +79,7 @@ impl Instance {
     }
 
     pub fn kv_capacity_tokens(&self) -> f64 {
-        let free = USABLE_MEMORY * self.memory_bytes - self.weight_bytes() / f64::from(self.gpus);
+        let free = USABLE_MEMORY * self.memory.0 - self.weight_bytes() / f64::from(self.gpus);
         (free / self.kv_bytes_per_gpu()).floor().max(0.0)
     }
 
@@ -91,14 +92,18 @@ impl Instance {
         self.pass(self.shape.forward_flops(context / batch) * batch, batch, context)
     }
 
-    /// The slower of the arithmetic and of reading the cache and the weights, of experts only those that are used.
+    /// The slower of the arithmetic and of reading the cache and the weights, of experts only those
+    /// that are used.
     fn pass(&self, flops: f64, tokens: f64, cached: f64) -> f64 {
-        let unused =
-            self.shape.experts.map_or(0.0, |e| libm::pow(1.0 - f64::from(e.per_token) / f64::from(e.count), tokens));
-        let weights =
-            (self.weight_bytes() - unused * self.shape.expert_parameters() * ELEMENT_BYTES) / f64::from(self.gpus);
+        let unused = self
+            .shape
+            .experts
+            .map_or(0.0, |e| libm::pow(1.0 - f64::from(e.per_token) / f64::from(e.count), tokens));
+        let weights = (self.weight_bytes()
+            - unused * self.shape.expert_parameters() * ELEMENT_BYTES)
+            / f64::from(self.gpus);
         (flops / (self.flops * f64::from(self.gpus)))
-            .max((weights + cached * self.kv_bytes_per_gpu()) / self.memory_bytes_per_s)
+            .max((weights + cached * self.kv_bytes_per_gpu()) / self.memory_rate.bytes_per_s())
     }
 
     fn kv_bytes_per_gpu(&self) -> f64 {
@@ -107,12 +112,18 @@ impl Instance {
 }
 
 impl Service {
+    pub fn gpus(&self) -> u32 {
+        self.instance.gpus * self.instances
+    }
+
     pub fn transfer_s(&self, tokens: f64) -> f64 {
-        tokens * self.instance.shape.kv_bytes_per_token() * 8.0 / (self.kv_link_gbps * 1e9)
+        tokens * self.instance.shape.kv_bytes_per_token() / Gbs::from(self.kv_link).bytes_per_s()
     }
 
     pub fn longest_request_tokens(&self) -> f64 {
-        ((f64::from(self.prompt_tokens) + f64::from(self.output_tokens)) * (1.0 + self.spread)).ceil() + 2.0
+        ((f64::from(self.prompt_tokens) + f64::from(self.output_tokens)) * (1.0 + self.spread))
+            .ceil()
+            + 2.0
     }
 
     /// A prefill goes first, and holds up the decoding on its instance.
@@ -120,26 +131,33 @@ impl Service {
         self.decode(self.arrivals(), self.instances, true)
     }
 
-    /// `prefillers` instances, fewer than all, share one queue. Each sends its caches in turn to the others.
+    /// `prefillers` instances, fewer than all, share one queue. Each sends its caches in turn to
+    /// the others.
     pub fn disaggregated(&self, prefillers: u32) -> Outcome {
         let mut requests = self.arrivals();
         let mut free = vec![(0.0, 0.0); prefillers as usize];
         for request in &mut requests {
-            if let Some((gpus, link)) = free.iter_mut().min_by(|a: &&mut (f64, f64), b| a.0.total_cmp(&b.0)) {
+            if let Some((gpus, link)) =
+                free.iter_mut().min_by(|a: &&mut (f64, f64), b| a.0.total_cmp(&b.0))
+            {
                 *gpus = gpus.max(request.arrives) + self.instance.prefill_s(request.prompt);
                 *link = link.max(*gpus) + self.transfer_s(request.prompt);
                 request.ready = *link;
             }
         }
-        self.decode(order::by(requests, |request| request.ready), self.instances - prefillers, false)
+        requests.sort_by(|a, b| a.ready.total_cmp(&b.ready));
+        self.decode(requests, self.instances - prefillers, false)
     }
 
     fn arrivals(&self) -> Vec<Request> {
         let (mut random, mut clock) = (Random::new(self.seed), 0.0);
         let mut request = |_| {
             clock -= libm::log(1.0 - random.fraction()) / self.requests_per_s;
-            let mut length =
-                |mean: u32| (f64::from(mean) * (1.0 + self.spread * (2.0 * random.fraction() - 1.0))).round().max(1.0);
+            let mut length = |mean: u32| {
+                (f64::from(mean) * (1.0 + self.spread * (2.0 * random.fraction() - 1.0)))
+                    .round()
+                    .max(1.0)
+            };
             Request {
                 arrives: clock,
                 ready: clock,
@@ -156,13 +174,15 @@ impl Service {
         let counted_from = WARM_UP * self.requests as f64 / self.requests_per_s;
         let (mut served, mut gaps) = (Vec::new(), Vec::new());
         for instance in 0..instances as usize {
-            let mut own: Vec<Request> = requests.iter().copied().skip(instance).step_by(instances as usize).collect();
+            let mut own: Vec<Request> =
+                requests.iter().copied().skip(instance).step_by(instances as usize).collect();
             self.run_instance(&mut own, prefills, counted_from, &mut gaps);
             served.extend(own.into_iter().filter(|request| request.arrives >= counted_from));
         }
         let ttft = |request: &Request| request.first_token - request.arrives;
-        let tpot =
-            |request: &Request| (request.last_token - request.first_token) / f64::from((request.output - 1).max(1));
+        let tpot = |request: &Request| {
+            (request.last_token - request.first_token) / f64::from((request.output - 1).max(1))
+        };
         let within = served
             .iter()
             .filter(|request| ttft(request) <= self.ttft_slo_s && tpot(request) <= self.tpot_slo_s)
@@ -180,28 +200,38 @@ impl Service {
         }
     }
 
-    /// Continuous batching. Between a request joining and one finishing the batch is constant, so those steps are taken
-    /// together. Adds the gaps between tokens to `gaps`, each with how often it came.
-    fn run_instance(&self, requests: &mut [Request], prefills: bool, counted_from: f64, gaps: &mut Vec<(f64, f64)>) {
+    /// Continuous batching. Between a request joining and one finishing the batch is constant, so
+    /// those steps are taken together. Adds the gaps between tokens to `gaps`, each with how often
+    /// it came.
+    fn run_instance(
+        &self,
+        requests: &mut [Request],
+        prefills: bool,
+        counted_from: f64,
+        gaps: &mut Vec<(f64, f64)>,
+    ) {
         let (mut batch, mut next, mut clock, mut room) =
             (Vec::<usize>::new(), 0, 0.0, self.instance.kv_capacity_tokens());
         let needs = |request: &Request| request.prompt + f64::from(request.output);
         while next < requests.len() || !batch.is_empty() {
-            let may_join = requests
-                .get(next)
-                .filter(|request| batch.is_empty() || batch.len() < LARGEST_BATCH && needs(request) <= room);
+            let may_join = requests.get(next).filter(|request| {
+                batch.is_empty() || batch.len() < LARGEST_BATCH && needs(request) <= room
+            });
             let joins_at = may_join.map_or(f64::INFINITY, |request| request.ready);
             if batch.is_empty() || joins_at <= clock {
                 let request = &mut requests[next];
-                clock = joins_at.max(clock) + if prefills { self.instance.prefill_s(request.prompt) } else { 0.0 };
+                clock = joins_at.max(clock)
+                    + if prefills { self.instance.prefill_s(request.prompt) } else { 0.0 };
                 (request.first_token, request.last_token, request.made) = (clock, clock, 1);
                 room -= needs(request);
                 batch.push(next);
                 next += 1;
             } else {
                 let size = batch.len() as f64;
-                let context: f64 = batch.iter().map(|&i| requests[i].prompt + f64::from(requests[i].made)).sum();
-                let until_one_ends = batch.iter().map(|&i| requests[i].output - requests[i].made).min().unwrap_or(1);
+                let context: f64 =
+                    batch.iter().map(|&i| requests[i].prompt + f64::from(requests[i].made)).sum();
+                let until_one_ends =
+                    batch.iter().map(|&i| requests[i].output - requests[i].made).min().unwrap_or(1);
                 let steps = ((joins_at - clock) / self.instance.decode_s(size, context))
                     .ceil()
                     .clamp(1.0, until_one_ends.into());
@@ -215,9 +245,10 @@ impl Service {
                 }
                 gaps.extend((clock >= counted_from).then_some((step, size * (steps - 1.0))));
                 clock += steps * step;
-                batch.iter().for_each(|&i| {
-                    (requests[i].last_token, requests[i].made) = (clock, requests[i].made + steps as u32)
-                });
+                for &i in &batch {
+                    (requests[i].last_token, requests[i].made) =
+                        (clock, requests[i].made + steps as u32);
+                }
             }
             batch.retain(|&i| {
                 let is_done = requests[i].made >= requests[i].output;
@@ -230,8 +261,8 @@ impl Service {
 
 impl Spread {
     /// Of values with weights; zeroes if there are none.
-    fn of(samples: Vec<(f64, f64)>) -> Self {
-        let samples = order::by(samples, |sample| sample.0);
+    fn of(mut samples: Vec<(f64, f64)>) -> Self {
+        samples.sort_by(|a, b| a.0.total_cmp(&b.0));
         let total: f64 = samples.iter().map(|sample| sample.1).sum();
         let at = |share: f64| {
             let mut seen = 0.0;
@@ -242,7 +273,8 @@ impl Spread {
             samples.iter().find(reaches).map_or(0.0, |sample| sample.0)
         };
         Self {
-            mean: samples.iter().fold(0.0, |sum, (value, weight)| sum + value * weight) / total.max(1.0),
+            mean: samples.iter().fold(0.0, |sum, (value, weight)| sum + value * weight)
+                / total.max(1.0),
             p50: at(0.5),
             p95: at(0.95),
             p99: at(0.99),
@@ -267,7 +299,13 @@ mod tests {
             experts: None,
             latent: None,
         };
-        let instance = Instance { shape, gpus: 1, flops: 400e12, memory_bytes_per_s: 2e12, memory_bytes: 80e9 };
+        let instance = Instance {
+            shape,
+            gpus: 1,
+            flops: 400e12,
+            memory_rate: Gbs(2000.0),
+            memory: Bytes(80e9),
+        };
         Service {
             instance,
             instances: 2,
@@ -275,7 +313,7 @@ mod tests {
             prompt_tokens: 2000,
             output_tokens: 1,
             spread: 0.0,
-            kv_link_gbps: 1e9,
+            kv_link: Gbps(1e9),
             ttft_slo_s: 1.0,
             tpot_slo_s: 1.0,
             requests: 100_000,
@@ -283,14 +321,17 @@ mod tests {
         }
     }
 
-    /// Pollaczek and Khinchine: with Poisson arrivals and a fixed service time S at load ρ, the mean wait is ρS / 2(1 − ρ).
+    /// Pollaczek and Khinchine: with Poisson arrivals and a fixed service time S at load ρ, the
+    /// mean wait is ρS / 2(1 − ρ).
     #[test]
     fn one_prefill_instance_is_an_m_d_1_queue() {
         let time = service().instance.prefill_s(2000.0);
         for load in [0.3, 0.7] {
             let service = Service { requests_per_s: load / time, ..service() };
             let expected = time + load * time / (2.0 * (1.0 - load));
-            for outcome in [service.disaggregated(1), Service { instances: 1, ..service }.aggregated()] {
+            for outcome in
+                [service.disaggregated(1), Service { instances: 1, ..service }.aggregated()]
+            {
                 assert!(
                     (outcome.ttft_s.mean / expected - 1.0).abs() < 0.02,
                     "{} against {expected}",
@@ -302,8 +343,14 @@ mod tests {
 
     #[test]
     fn a_lone_request_decodes_at_the_speed_of_reading_its_weights_and_cache() {
-        let outcome = Service { requests_per_s: 1e-5, output_tokens: 101, requests: 50, ..service() }.aggregated();
+        let outcome =
+            Service { requests_per_s: 1e-5, output_tokens: 101, requests: 50, ..service() }
+                .aggregated();
         let expected = (2.0 * 8.03e9 + 2050.0 * 131_072.0) / 2e12;
-        assert!([outcome.tpot_s.mean, outcome.itl_s.p99].iter().all(|found| (found / expected - 1.0).abs() < 1e-3));
+        assert!(
+            [outcome.tpot_s.mean, outcome.itl_s.p99]
+                .iter()
+                .all(|found| (found / expected - 1.0).abs() < 1e-3)
+        );
     }
 }

@@ -41,12 +41,17 @@ pub fn decimals(x: f64, places: usize) -> String {
 
 /// Every digit, for echoing what was typed.
 pub fn exact(x: f64) -> String {
-    if x != 0.0 && !(1e-12..1e18).contains(&x.abs()) { format!("{x:e}") } else { group(&x.to_string()) }
+    if x != 0.0 && !(1e-12..1e18).contains(&x.abs()) {
+        format!("{x:e}")
+    } else {
+        group(&x.to_string())
+    }
 }
 
 pub fn percent(fraction: f64) -> String {
     let percent = fraction * 100.0;
-    let places = if percent == 0.0 { 0 } else { (2 - percent.abs().log10().floor() as i32).clamp(1, 9) };
+    let places =
+        if percent == 0.0 { 0 } else { (2 - percent.abs().log10().floor() as i32).clamp(1, 9) };
     format!("{}%", decimals(percent, places as usize))
 }
 
@@ -61,9 +66,14 @@ pub fn seconds(s: f64) -> String {
 
 /// In binary units where the size is a round number of them, otherwise in decimal units.
 pub fn bytes(size: f64) -> String {
-    let binary = ["KiB", "MiB", "GiB", "TiB", "PiB"].into_iter().zip(1..).map(|(name, i)| (1024f64.powi(i), name));
+    let binary = ["KiB", "MiB", "GiB", "TiB", "PiB"]
+        .into_iter()
+        .zip(1..)
+        .map(|(name, i)| (1024f64.powi(i), name));
     match binary.take_while(|(unit, _)| *unit <= size).last() {
-        Some((unit, name)) if size % unit == 0.0 && size % 1000.0 != 0.0 => format!("{} {name}", number(size / unit)),
+        Some((unit, name)) if size % unit == 0.0 && size % 1000.0 != 0.0 => {
+            format!("{} {name}", number(size / unit))
+        }
         _ => decimal_bytes(size),
     }
 }
@@ -77,7 +87,11 @@ pub fn gbs(rate: f64) -> String {
 }
 
 pub fn gbps(rate: f64) -> String {
-    if rate >= 1000.0 { format!("{} Tb/s", decimals(rate / 1000.0, 3)) } else { format!("{} Gb/s", number(rate)) }
+    if rate >= 1000.0 {
+        format!("{} Tb/s", decimals(rate / 1000.0, 3))
+    } else {
+        format!("{} Gb/s", number(rate))
+    }
 }
 
 pub fn watts(power: f64) -> String {
@@ -97,9 +111,17 @@ pub fn millions(amount: f64) -> String {
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
         _ => items.concat(),
     }
+}
+
+/// Our own words, at the start of a sentence.
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A user's text in quotes, kept to one short line whatever it holds.
@@ -111,11 +133,16 @@ pub fn quoted(text: &str) -> String {
 
 /// Text with line breaks and terminal controls spelled out.
 pub fn one_line(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
+        .collect()
 }
 
 fn scaled(value: f64, units: &[(f64, &str)]) -> String {
-    let fitting = units.iter().rev().find(|(unit, _)| round::at_most(*unit, value) || value == 0.0 && *unit == 1.0);
+    let fitting = units
+        .iter()
+        .rev()
+        .find(|(unit, _)| round::at_most(*unit, value) || value == 0.0 && *unit == 1.0);
     let (unit, name) = fitting.unwrap_or(&units[0]);
     format!("{} {name}", number(value / unit))
 }
@@ -151,7 +178,10 @@ mod tests {
 
     #[test]
     fn units_keep_decimal_and_binary_apart() {
-        assert_eq!([1e9, 1073741824.0, 1536.0, 512.0].map(bytes), ["1 GB", "1 GiB", "1.536 kB", "512 B"]);
+        assert_eq!(
+            [1e9, 1073741824.0, 1536.0, 512.0].map(bytes),
+            ["1 GB", "1 GiB", "1.536 kB", "512 B"]
+        );
         assert_eq!([0.0888, 3e-6, 0.0].map(seconds), ["88.8 ms", "3 µs", "0 s"]);
         assert_eq!(gbps(1638400.0), "1,638.4 Tb/s");
     }

@@ -23,7 +23,8 @@ impl Transfer {
         Bound::new(4.0 * pcie + wire, 2.0 * pcie + wire)
     }
 
-    /// All overlap, so the busiest stage sets the pace: an end's PCIe, crossed twice when staging, or the wire.
+    /// All overlap, so the busiest stage sets the pace: an end's PCIe, crossed twice when staging,
+    /// or the wire.
     pub fn pipelined(&self) -> Bound {
         let (pcie, wire) = self.traversals();
         Bound::new((2.0 * pcie).max(wire), pcie.max(wire))

@@ -10,8 +10,8 @@ pub struct Grid {
 impl Grid {
     /// Sides of 1 add nothing and are dropped. `None` if that leaves none.
     pub fn new(sides: &[u32], wraps: bool) -> Option<Self> {
-        let sides =
-            crate::order::by(sides.iter().copied().filter(|&side| side > 1).collect(), |&side| -f64::from(side));
+        let mut sides: Vec<u32> = sides.iter().copied().filter(|&side| side > 1).collect();
+        sides.sort_unstable_by(|a, b| b.cmp(a));
         (!sides.is_empty()).then_some(Self { sides, wraps })
     }
 
@@ -32,8 +32,8 @@ impl Grid {
         self.sides.iter().map(|&side| if self.wraps { side / 2 } else { side - 1 }).sum()
     }
 
-    /// The cross-sections that a halving cut takes, from the longest side down. An odd side leaves a middle slice, which
-    /// must itself be halved.
+    /// The cross-sections that a halving cut takes, from the longest side down. An odd side leaves
+    /// a middle slice, which must itself be halved.
     pub fn cut_sections(&self) -> Vec<u32> {
         let last = self.sides.iter().position(|side| side % 2 == 0).unwrap_or(self.sides.len() - 1);
         (0..=last).map(|cut| self.sides[cut + 1..].iter().product()).collect()
@@ -54,7 +54,8 @@ impl Grid {
     }
 }
 
-/// Seconds for every node to send `bytes` in all, with both directions of the cut charged to one link's rate.
+/// Seconds for every node to send `bytes` in all, with both directions of the cut charged to one
+/// link's rate.
 pub fn all_to_all_floor(bisection_fraction: f64, bytes: f64, link_gbs: f64) -> f64 {
     bytes / (bisection_fraction * link_gbs * 1e9)
 }
@@ -118,23 +119,45 @@ mod tests {
 
     #[test]
     fn closed_forms_match_search_and_exhaustive_cuts() {
-        let shapes: [&[u32]; 11] =
-            [&[2], &[7], &[8], &[3, 3], &[4, 4], &[4, 5], &[3, 5], &[3, 6], &[2, 2, 2], &[2, 3, 3], &[2, 2, 4]];
-        for grid in shapes.iter().flat_map(|sides| [true, false].map(|wraps| Grid::new(sides, wraps).unwrap())) {
+        let shapes: [&[u32]; 11] = [
+            &[2],
+            &[7],
+            &[8],
+            &[3, 3],
+            &[4, 4],
+            &[4, 5],
+            &[3, 5],
+            &[3, 6],
+            &[2, 2, 2],
+            &[2, 3, 3],
+            &[2, 2, 4],
+        ];
+        for grid in shapes
+            .iter()
+            .flat_map(|sides| [true, false].map(|wraps| Grid::new(sides, wraps).unwrap()))
+        {
             let (links, nodes) = (links(&grid), grid.nodes());
             let halves = (0u32..1 << nodes).filter(|half| half.count_ones() == nodes / 2);
-            let smallest =
-                halves.map(|half| links.iter().filter(|&&(a, b)| (half >> a ^ half >> b) & 1 == 1).count()).min();
+            let smallest = halves
+                .map(|half| {
+                    links.iter().filter(|&&(a, b)| (half >> a ^ half >> b) & 1 == 1).count()
+                })
+                .min();
             assert_eq!(smallest, Some(grid.bisection_links() as usize), "{grid:?}");
 
             let (mut reached, mut steps) = (1u32, 0);
             while reached.count_ones() < nodes {
-                reached |=
-                    links.iter().fold(0, |next, &(a, b)| next | (reached >> a & 1) << b | (reached >> b & 1) << a);
+                reached |= links.iter().fold(0, |next, &(a, b)| {
+                    next | (reached >> a & 1) << b | (reached >> b & 1) << a
+                });
                 steps += 1;
             }
-            let degree = |node| links.iter().filter(|&&(a, b)| a == node || b == node).count() as u32;
-            assert_eq!((grid.diameter(), Some(grid.links_per_node())), (steps, (0..nodes as usize).map(degree).max()));
+            let degree =
+                |node| links.iter().filter(|&&(a, b)| a == node || b == node).count() as u32;
+            assert_eq!(
+                (grid.diameter(), Some(grid.links_per_node())),
+                (steps, (0..nodes as usize).map(degree).max())
+            );
         }
     }
 
@@ -144,7 +167,8 @@ mod tests {
             [equal_side(4096, 3), equal_side(4000, 3), equal_side(1 << 30, 30), equal_side(3, 30)],
             [Some(16), None, Some(2), None]
         );
-        let sides: Vec<_> = arrangements(60, true).iter().map(|grid| grid.sides().to_vec()).collect();
+        let sides: Vec<_> =
+            arrangements(60, true).iter().map(|grid| grid.sides().to_vec()).collect();
         assert_eq!(sides, [&[60][..], &[10, 6], &[5, 4, 3], &[5, 3, 2, 2]]);
     }
 }

@@ -3,7 +3,7 @@
 /// bf16.
 pub const ELEMENT_BYTES: f64 = 2.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     pub layers: u32,
     pub hidden: u32,
@@ -12,13 +12,14 @@ pub struct Shape {
     pub head_size: u32,
     pub ffn: u32,
     pub vocabulary: u32,
-    /// Three matrices in the feed-forward block and separate output embeddings, as in Llama; or two and tied, as in GPT.
+    /// Three matrices in the feed-forward block and separate output embeddings, as in Llama; or two
+    /// and tied, as in GPT.
     pub is_gated: bool,
     pub experts: Option<Experts>,
     pub latent: Option<Latent>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Experts {
     pub count: u32,
     pub per_token: u32,
@@ -28,8 +29,9 @@ pub struct Experts {
     pub dense_layers: u32,
 }
 
-/// Multi-head latent attention, with a rotary part of half the head size and a query latent three times the KV one.
-#[derive(Clone, Copy, Debug)]
+/// Multi-head latent attention, with a rotary part of half the head size and a query latent three
+/// times the KV one.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Latent {
     pub kv: u32,
 }
@@ -42,15 +44,19 @@ impl Shape {
     /// Those of the routed experts, which expert parallelism divides.
     pub fn expert_parameters(&self) -> f64 {
         self.experts.map_or(0.0, |experts| {
-            f64::from(self.expert_layers()) * f64::from(experts.count) * self.feed_forward(experts.ffn)
+            f64::from(self.expert_layers())
+                * f64::from(experts.count)
+                * self.feed_forward(experts.ffn)
         })
     }
 
     pub fn parameters(&self) -> f64 {
         let (hidden, expert_layers) = (f64::from(self.hidden), f64::from(self.expert_layers()));
-        let embeddings = f64::from(self.vocabulary) * hidden * if self.is_gated { 2.0 } else { 1.0 };
-        let shared =
-            self.experts.map_or(0.0, |e| f64::from(e.shared) * self.feed_forward(e.ffn) + f64::from(e.count) * hidden);
+        let embeddings =
+            f64::from(self.vocabulary) * hidden * if self.is_gated { 2.0 } else { 1.0 };
+        let shared = self.experts.map_or(0.0, |e| {
+            f64::from(e.shared) * self.feed_forward(e.ffn) + f64::from(e.count) * hidden
+        });
         let dense = (f64::from(self.layers) - expert_layers) * self.feed_forward(self.ffn);
         embeddings
             + f64::from(self.layers) * (self.attention() + 2.0 * hidden)
@@ -61,17 +67,24 @@ impl Shape {
 
     /// Those that one token uses.
     pub fn active_parameters(&self) -> f64 {
-        let idle = self.experts.map_or(0.0, |experts| 1.0 - f64::from(experts.per_token) / f64::from(experts.count));
+        let idle = self
+            .experts
+            .map_or(0.0, |experts| 1.0 - f64::from(experts.per_token) / f64::from(experts.count));
         self.parameters() - idle * self.expert_parameters()
     }
 
     /// A forward pass of one token that attends to `context` others.
     pub fn forward_flops(&self, context: f64) -> f64 {
         2.0 * self.active_parameters()
-            + 4.0 * f64::from(self.layers) * f64::from(self.heads) * f64::from(self.head_size) * context
+            + 4.0
+                * f64::from(self.layers)
+                * f64::from(self.heads)
+                * f64::from(self.head_size)
+                * context
     }
 
-    /// For one token and one layer, on one of `tp` GPUs. Heads are not split, and a latent is not divided at all.
+    /// For one token and one layer, on one of `tp` GPUs. Heads are not split, and a latent is not
+    /// divided at all.
     pub fn kv_bytes_per_layer(&self, tp: u32) -> f64 {
         ELEMENT_BYTES
             * match self.latent {
@@ -85,9 +98,14 @@ impl Shape {
     }
 
     fn attention(&self) -> f64 {
-        let [hidden, heads, kv_heads, size] = [self.hidden, self.heads, self.kv_heads, self.head_size].map(f64::from);
+        let [hidden, heads, kv_heads, size] =
+            [self.hidden, self.heads, self.kv_heads, self.head_size].map(f64::from);
         let projections = match self.latent.map(|latent| f64::from(latent.kv)) {
-            Some(kv) => 3.0 * kv * (hidden + heads * 1.5 * size) + hidden * (kv + size / 2.0) + kv * heads * 2.0 * size,
+            Some(kv) => {
+                3.0 * kv * (hidden + heads * 1.5 * size)
+                    + hidden * (kv + size / 2.0)
+                    + kv * heads * 2.0 * size
+            }
             None => hidden * size * (heads + 2.0 * kv_heads),
         };
         projections + heads * size * hidden

@@ -5,8 +5,8 @@ use std::{env, fmt, fs};
 use fabricalc_formats::probe::{Device, Mode};
 use fabricalc_model::show;
 
-use crate::Result;
 use crate::driver::Gpu;
+use crate::failure::Result;
 
 /// Domain, bus, device and function. CUDA and nvidia-smi pad and capitalise these differently.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +20,8 @@ impl PciAddress {
 
     fn of(gpu: &Gpu) -> Result<Self> {
         let text = gpu.bus_id()?;
-        Self::read(&text).ok_or_else(|| format!("the driver's {} is not a PCI address", show::quoted(&text)))
+        Self::read(&text)
+            .ok_or_else(|| format!("the driver's {} is not a PCI address", show::quoted(&text)))
     }
 }
 
@@ -33,16 +34,18 @@ impl fmt::Display for PciAddress {
 
 /// One device for each PCI address, in order of address. A self-test takes only the first.
 pub fn choose<'a>(visible: &'a [Gpu<'a>], mode: Mode) -> Result<Vec<&'a Gpu<'a>>> {
-    let mut gpus = visible.iter().map(|gpu| Ok((PciAddress::of(gpu)?, gpu))).collect::<Result<Vec<_>>>()?;
+    let mut gpus =
+        visible.iter().map(|gpu| Ok((PciAddress::of(gpu)?, gpu))).collect::<Result<Vec<_>>>()?;
     gpus.sort_by_key(|(address, _)| *address);
     gpus.dedup_by_key(|(address, _)| *address);
     let advice = "a sweep needs two GPUs, and --self-test needs one";
     match (mode, &gpus[..]) {
         (_, []) => Err(format!("no GPU is visible; {advice}")),
         (Mode::SelfTest, [(_, first), ..]) => Ok(vec![first]),
-        (Mode::Sweep, [(address, _)]) if visible.len() > 1 => {
-            Err(format!("the {} visible devices are MIG slices of the GPU at {address}; {advice}", visible.len()))
-        }
+        (Mode::Sweep, [(address, _)]) if visible.len() > 1 => Err(format!(
+            "the {} visible devices are MIG slices of the GPU at {address}; {advice}",
+            visible.len()
+        )),
         (Mode::Sweep, [_]) => Err(format!("only one GPU is visible; {advice}")),
         (Mode::Sweep, _) => Ok(gpus.into_iter().map(|(_, gpu)| gpu).collect()),
     }
@@ -65,15 +68,22 @@ fn spell_uuid(bytes: [u8; 16]) -> String {
 }
 
 pub fn host() -> Result<String> {
-    let name = fs::read_to_string("/proc/sys/kernel/hostname").or_else(|_| env::var("COMPUTERNAME"));
-    name.map(|name| name.trim().to_owned()).map_err(|_| "--identify: cannot read the host name".to_owned())
+    let name =
+        fs::read_to_string("/proc/sys/kernel/hostname").or_else(|_| env::var("COMPUTERNAME"));
+    name.map(|name| name.trim().to_owned())
+        .map_err(|_| "--identify: cannot read the host name".to_owned())
 }
 
 /// `CUDA_VISIBLE_DEVICES`, with a placeholder for each UUID.
 pub fn visible_devices() -> Option<String> {
     let list = env::var("CUDA_VISIBLE_DEVICES").ok()?;
     let is_index = |entry: &str| entry.trim().is_empty() || entry.trim().parse::<i32>().is_ok();
-    Some(list.split(',').map(|entry| if is_index(entry) { entry } else { "UUID" }).collect::<Vec<_>>().join(","))
+    Some(
+        list.split(',')
+            .map(|entry| if is_index(entry) { entry } else { "UUID" })
+            .collect::<Vec<_>>()
+            .join(","),
+    )
 }
 
 pub fn device_order() -> Option<String> {

@@ -3,6 +3,7 @@
 mod arguments;
 #[allow(unsafe_code)]
 mod driver;
+mod failure;
 mod inventory;
 mod measure;
 mod output;
@@ -15,14 +16,12 @@ mod sweep;
 
 use std::process::ExitCode;
 
+use crate::failure::Result;
 use arguments::Options;
 use driver::Driver;
 use fabricalc_formats::probe::{FORMAT, Method, Mode, Report, VERSION};
 use progress::say;
 use sweep::Sweep;
-
-/// Every error is one line for a person: it ends either in a pair's `error` or on standard error.
-type Result<T, E = String> = std::result::Result<T, E>;
 
 const FAULT: u8 = 1;
 const REFUSED: u8 = 2;
@@ -50,7 +49,10 @@ fn probe(driver: &Driver, options: &Options) -> Result<Report> {
     let driver_version = driver.version()?;
     let visible = driver.gpus()?;
     let gpus = inventory::choose(&visible, options.mode)?;
-    let mut devices = gpus.iter().map(|gpu| inventory::describe(gpu, options.identify)).collect::<Result<Vec<_>>>()?;
+    let mut devices = gpus
+        .iter()
+        .map(|gpu| inventory::describe(gpu, options.identify))
+        .collect::<Result<Vec<_>>>()?;
     let host = options.identify.then(inventory::host).transpose()?;
     let sweep = Sweep::open(&gpus, options.mode);
     let l2_bytes = devices.iter().map(|device| device.l2_bytes).max().unwrap_or(0);
@@ -59,12 +61,15 @@ fn probe(driver: &Driver, options: &Options) -> Result<Report> {
 
     // Nothing is said before this point, so that a refusal is the only line.
     if options.mode == Mode::Sweep && gpus.len() < visible.len() {
-        say("devices at one PCI address are MIG slices of one GPU; only the first slice of each GPU is used");
+        say("devices at one PCI address are MIG slices of one GPU; only the first slice of each \
+             GPU is used");
     }
     if let Some(caveat) = sizes::caveat(&sizes, l2_bytes) {
         say(&caveat);
     }
-    let topology = smi::topology(&mut devices).inspect_err(|why| say(&format!("link classes are unknown: {why}"))).ok();
+    let topology = smi::topology(&mut devices)
+        .inspect_err(|why| say(&format!("link classes are unknown: {why}")))
+        .ok();
     let method = Method {
         direction: "push".to_owned(),
         warm_up_copies: measure::WARM_UP_COPIES,

@@ -3,7 +3,8 @@
 use fabricalc_formats::probe::{Method, Rate};
 
 use crate::driver::{Buffer, Context, Stream};
-use crate::{Result, pattern};
+use crate::failure::Result;
+use crate::pattern;
 
 pub const WARM_UP_COPIES: u32 = 4;
 /// Patterns pass through host memory in pieces of this size.
@@ -23,7 +24,12 @@ struct End<'a> {
 
 impl<'a> Bench<'a> {
     /// Samples take their patterns from the seeds after `seed`.
-    pub fn new(source: &'a Context, destination: &'a Context, bytes: u64, seed: u64) -> Result<Self> {
+    pub fn new(
+        source: &'a Context,
+        destination: &'a Context,
+        bytes: u64,
+        seed: u64,
+    ) -> Result<Self> {
         let end = |context: &'a Context| -> Result<End<'a>> {
             Ok(End { stream: Stream::new(context)?, buffer: context.allocate(bytes)? })
         };
@@ -46,18 +52,25 @@ impl<'a> Bench<'a> {
     }
 
     fn fill_source(&self, bytes: u64) -> Result<()> {
-        self.for_each_piece(bytes, |piece, offset| self.source.stream.upload(piece, &self.source.buffer, offset))
+        self.for_each_piece(bytes, |piece, offset| {
+            self.source.stream.upload(piece, &self.source.buffer, offset)
+        })
     }
 
     /// One sample, in GB/s.
     fn time(&self, bytes: u64, method: &Method) -> Result<f64> {
-        let (stream, from, to) = (&self.source.stream, &self.source.buffer, &self.destination.buffer);
+        let (stream, from, to) =
+            (&self.source.stream, &self.source.buffer, &self.destination.buffer);
         stream.copy(from, to, bytes, method.warm_up_copies)?;
         // Otherwise the warm-up's bytes would vouch for timed copies that moved nothing.
         self.destination.stream.zero(to, bytes)?;
         let seconds = stream.time_copy(from, to, bytes, method.copies_per_sample)?;
         let gbs = bytes as f64 * f64::from(method.copies_per_sample) / seconds / 1e9;
-        if gbs.is_finite() && gbs > 0.0 { Ok(gbs) } else { Err(format!("the driver timed the copies at {seconds} s")) }
+        if gbs.is_finite() && gbs > 0.0 {
+            Ok(gbs)
+        } else {
+            Err(format!("the driver timed the copies at {seconds} s"))
+        }
     }
 
     fn count_wrong(&self, bytes: u64) -> Result<u64> {
@@ -72,7 +85,11 @@ impl<'a> Bench<'a> {
     }
 
     /// Hands over the current pattern piece by piece, each with its offset.
-    fn for_each_piece(&self, bytes: u64, mut take: impl FnMut(&[u8], u64) -> Result<()>) -> Result<()> {
+    fn for_each_piece(
+        &self,
+        bytes: u64,
+        mut take: impl FnMut(&[u8], u64) -> Result<()>,
+    ) -> Result<()> {
         let mut piece = Vec::new();
         (0..bytes).step_by(PIECE_BYTES as usize).try_for_each(|offset| {
             piece.resize(PIECE_BYTES.min(bytes - offset) as usize, 0);
@@ -82,7 +99,8 @@ impl<'a> Bench<'a> {
     }
 }
 
-/// Six digits, as many as the driver's single-precision time holds. More would only lengthen a fleet's file.
+/// Six digits, as many as the driver's single-precision time holds. More would only lengthen a
+/// fleet's file.
 fn significant(rate: f64) -> f64 {
     format!("{rate:.5e}").parse().unwrap_or(rate)
 }

@@ -1,4 +1,5 @@
-//! The bytes that are copied: different for each seed and place, and never zero, which a wiped destination is.
+//! The bytes that are copied: different for each seed and place, and never zero, which a wiped
+//! destination is.
 
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
@@ -21,7 +22,11 @@ pub fn fill(bytes: &mut [u8], seed: u64, offset: u64) {
 }
 
 pub fn differences(expected: &[u8], found: &[u8]) -> u64 {
-    if expected == found { 0 } else { expected.iter().zip(found).filter(|(a, b)| a != b).count() as u64 }
+    if expected == found {
+        0
+    } else {
+        expected.iter().zip(found).filter(|(a, b)| a != b).count() as u64
+    }
 }
 
 /// SplitMix64's output function.

@@ -18,7 +18,8 @@ impl Progress {
 
     pub fn start(&mut self, source: u32, destination: u32) {
         self.started += 1;
-        let line = format!("pair {} of {}, device {source} to {destination}", self.started, self.pairs);
+        let line =
+            format!("pair {} of {}, device {source} to {destination}", self.started, self.pairs);
         if self.is_terminal {
             write(&format!("{WIPE_LINE}peer-probe: {line}"));
         } else if self.source.replace(source) != Some(source) {

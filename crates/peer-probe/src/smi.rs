@@ -8,20 +8,23 @@ use std::time::Duration;
 
 use fabricalc_formats::probe::Device;
 
-use crate::Result;
+use crate::failure::Result;
 use crate::inventory::PciAddress;
 
 /// nvidia-smi can hang on just the machines that need probing.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// The text of `nvidia-smi topo -m`. Also gives each device its `GPUn` there, joined by PCI address.
+/// The text of `nvidia-smi topo -m`. Also gives each device its `GPUn` there, joined by PCI
+/// address.
 pub fn topology(devices: &mut [Device]) -> Result<String> {
     let topology = run("topo -m")?;
     // Without this list the capture is still worth keeping; the indexes just stay unknown.
     let list = run("--query-gpu=index,pci.bus_id --format=csv,noheader").unwrap_or_default();
     for (index, address) in list.lines().filter_map(|line| line.split_once(',')) {
         let address = PciAddress::read(address).map(|address| address.to_string());
-        if let Some(device) = devices.iter_mut().find(|device| Some(&device.pci_address) == address.as_ref()) {
+        if let Some(device) =
+            devices.iter_mut().find(|device| Some(&device.pci_address) == address.as_ref())
+        {
             device.smi_index = index.trim().parse().ok();
         }
     }
@@ -31,7 +34,11 @@ pub fn topology(devices: &mut [Device]) -> Result<String> {
 fn run(arguments: &str) -> Result<String> {
     let failure = |why: String| format!("nvidia-smi {arguments}: {why}");
     let mut command = Command::new("nvidia-smi");
-    command.args(arguments.split(' ')).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command
+        .args(arguments.split(' '))
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
     let mut child = command.spawn().map_err(|error| failure(error.to_string()))?;
     let mut stdout = child.stdout.take().expect("it is piped");
     let (sender, receiver) = mpsc::channel();

@@ -1,6 +1,6 @@
 //! The closing lines on standard error.
 
-use fabricalc_formats::node::sweep::Sweep;
+use fabricalc_formats::node::peer_probe;
 use fabricalc_formats::probe::{Mode, Pair, Report};
 use fabricalc_model::show;
 
@@ -13,17 +13,25 @@ pub fn print(report: &Report) {
         faults += 1;
     }
     say(&match report.mode {
-        Mode::SelfTest => format!("self-test {}; it tests no link", if faults == 0 { "passed" } else { "failed" }),
+        Mode::SelfTest => {
+            format!("self-test {}; it tests no link", if faults == 0 { "passed" } else { "failed" })
+        }
         Mode::Sweep => format!("{faults} of {} pairs failed or were corrupt", report.pairs.len()),
     });
-    if let (Mode::Sweep, Ok(sweep)) = (report.mode, Sweep::from_probe(report.clone())) {
+    if let (Mode::Sweep, Ok(sweep)) = (report.mode, peer_probe::sweep(report.clone())) {
         let suspects = sweep.judge(sweep.topology.as_ref()).suspects;
         for suspect in &suspects {
             let (rate, expected) = (show::gbs(suspect.gbs), show::gbs(suspect.expected_gbs));
-            say(&format!("device {} to {} is suspect: {rate} against {expected}", suspect.source, suspect.destination));
+            say(&format!(
+                "device {} to {} is suspect: {rate} against {expected}",
+                suspect.source, suspect.destination
+            ));
         }
         say(match suspects[..] {
-            [] => "no pair contradicts another; a machine that is slow everywhere alike would look the same",
+            [] => {
+                "no pair contradicts another; a machine that is slow everywhere alike would look \
+                 the same"
+            }
             _ => "fabricalc check explains the report and says what to run next",
         });
     }
@@ -31,7 +39,11 @@ pub fn print(report: &Report) {
 
 /// What went wrong with a pair, whatever its rates were.
 pub fn fault(pair: &Pair) -> Option<String> {
-    let wrong: u64 = pair.rates.iter().chain(&pair.without_peer_access).map(|rate| rate.wrong_bytes).sum();
+    let wrong: u64 =
+        pair.rates.iter().chain(&pair.without_peer_access).map(|rate| rate.wrong_bytes).sum();
     let corruption = (wrong > 0).then(|| format!("{} arrived wrong", show::counted(wrong, "byte")));
-    corruption.into_iter().chain(pair.error.clone()).reduce(|corruption, error| format!("{corruption}, then {error}"))
+    corruption
+        .into_iter()
+        .chain(pair.error.clone())
+        .reduce(|corruption, error| format!("{corruption}, then {error}"))
 }

@@ -2,8 +2,8 @@
 
 use fabricalc_formats::probe::{Method, Mode, Pair};
 
-use crate::Result;
 use crate::driver::{Context, Driver, Gpu};
+use crate::failure::Result;
 use crate::measure::Bench;
 use crate::progress::Progress;
 
@@ -34,13 +34,21 @@ impl<'a> Sweep<'a> {
 
     pub fn run(&self, driver: &Driver, sizes: &[u64], method: &Method) -> Vec<Pair> {
         let count = self.gpus.len() as u32;
-        let routes = (0..count).flat_map(|source| (0..count).map(move |destination| (source, destination)));
-        let routes: Vec<_> = routes.filter(|(a, b)| (a == b) == (self.mode == Mode::SelfTest)).collect();
+        let routes =
+            (0..count).flat_map(|source| (0..count).map(move |destination| (source, destination)));
+        let routes: Vec<_> =
+            routes.filter(|(a, b)| (a == b) == (self.mode == Mode::SelfTest)).collect();
         let mut progress = Progress::new(routes.len());
         let visit = |(source, destination)| {
             progress.start(source, destination);
-            let mut pair =
-                Pair { source, destination, peer_access: None, rates: vec![], without_peer_access: None, error: None };
+            let mut pair = Pair {
+                source,
+                destination,
+                peer_access: None,
+                rates: vec![],
+                without_peer_access: None,
+                error: None,
+            };
             let measured = self.measure(&mut pair, sizes, method);
             pair.error = measured.and(driver.check_releases()).err();
             pair
@@ -74,6 +82,8 @@ impl<'a> Sweep<'a> {
 
     fn context(&self, place: u32) -> Result<&Context<'a>> {
         let opened = self.gpus[place as usize].as_ref();
-        opened.map(|(context, _)| context).map_err(|failure| format!("device {place} cannot be opened: {failure}"))
+        opened
+            .map(|(context, _)| context)
+            .map_err(|failure| format!("device {place} cannot be opened: {failure}"))
     }
 }

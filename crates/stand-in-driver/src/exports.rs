@@ -1,4 +1,5 @@
-//! The driver's C functions. Handles are integers of a pointer's width, and a result is written through a reference.
+//! The driver's C functions. Handles are integers of a pointer's width, and a result is written
+//! through a reference.
 
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -14,13 +15,15 @@ const CUDA_12_4: i32 = 12040;
 type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
 
 static MACHINE: LazyLock<Option<Mutex<Machine>>> = LazyLock::new(|| {
-    let settings = Settings::from_environment().inspect_err(|problem| eprintln!("stand-in driver: {problem}"));
+    let settings =
+        Settings::from_environment().inspect_err(|problem| eprintln!("stand-in driver: {problem}"));
     settings.ok().map(Machine::new).map(Mutex::new)
 });
 
 macro_rules! export {
     ($($name:ident($($argument:ident: $type:ty),*) $body:expr;)*) => {$(
-        // SAFETY: the name is the driver's own, and a process loads this library in the driver's place.
+        // SAFETY: the name is the driver's own, and a process loads this library in the driver's
+        // place.
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name($($argument: $type),*) -> u32 {
             let Some(machine) = &*MACHINE else { return NOT_INITIALIZED };

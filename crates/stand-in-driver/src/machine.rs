@@ -81,12 +81,19 @@ impl Machine {
     }
 
     /// Runs one driver call, unless it is the one set to fail.
-    pub fn call(&mut self, function: &'static str, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub fn call(
+        &mut self,
+        function: &'static str,
+        body: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
         let nth = *self.calls.entry(function).and_modify(|calls| *calls += 1).or_insert(1);
-        if let Some(fault) = self.settings.fail.as_ref().filter(|it| it.function == function && it.nth == nth) {
+        if let Some(fault) =
+            self.settings.fail.as_ref().filter(|it| it.function == function && it.nth == nth)
+        {
             return Err(fault.code);
         }
-        let outcome = if self.calls.contains_key("cuInit") { body(self) } else { Err(NOT_INITIALIZED) };
+        let outcome =
+            if self.calls.contains_key("cuInit") { body(self) } else { Err(NOT_INITIALIZED) };
         self.refused += usize::from(!matches!(outcome, Ok(()) | Err(ALREADY_ENABLED | NO_DEVICE)));
         self.write_ledger();
         outcome
@@ -105,7 +112,8 @@ impl Machine {
             self.refused
         );
         if ledger != self.ledger {
-            fs::write(path, &ledger).unwrap_or_else(|error| eprintln!("stand-in driver: {path}: {error}"));
+            fs::write(path, &ledger)
+                .unwrap_or_else(|error| eprintln!("stand-in driver: {path}: {error}"));
             self.ledger = ledger;
         }
     }
@@ -119,7 +127,10 @@ impl Machine {
     }
 
     fn gpu_of(&self, context: usize) -> Outcome<usize> {
-        context.checked_sub(1).filter(|&gpu| self.retained.get(gpu).is_some_and(|&n| n > 0)).ok_or(INVALID_CONTEXT)
+        context
+            .checked_sub(1)
+            .filter(|&gpu| self.retained.get(gpu).is_some_and(|&n| n > 0))
+            .ok_or(INVALID_CONTEXT)
     }
 
     fn current_gpu(&self) -> Outcome<usize> {
@@ -156,7 +167,10 @@ impl Machine {
         let route = (self.current_gpu()?, self.gpu_of(context)?);
         require(self.can_access(route), PEER_ACCESS_UNSUPPORTED)?;
         require(!self.peers.contains(&route), ALREADY_ENABLED)?;
-        require(self.peers.iter().filter(|held| held.0 == route.0).count() < MAX_PEERS, TOO_MANY_PEERS)?;
+        require(
+            self.peers.iter().filter(|held| held.0 == route.0).count() < MAX_PEERS,
+            TOO_MANY_PEERS,
+        )?;
         self.peers.insert(route);
         Ok(())
     }
@@ -168,7 +182,8 @@ impl Machine {
 
     pub fn free_bytes(&self) -> Outcome<usize> {
         let gpu = self.current_gpu()?;
-        let held: usize = self.buffers.values().filter(|it| it.gpu == gpu).map(|it| it.bytes.len()).sum();
+        let held: usize =
+            self.buffers.values().filter(|it| it.gpu == gpu).map(|it| it.bytes.len()).sum();
         Ok(self.settings.free_bytes - held)
     }
 
@@ -176,7 +191,10 @@ impl Machine {
         require(bytes > 0, INVALID_VALUE)?;
         require(bytes <= self.free_bytes()?, OUT_OF_MEMORY)?;
         let handle = self.handle();
-        self.buffers.insert(handle, Buffer { gpu: self.current_gpu()?, bytes: vec![0; bytes], busy_on: None });
+        self.buffers.insert(
+            handle,
+            Buffer { gpu: self.current_gpu()?, bytes: vec![0; bytes], busy_on: None },
+        );
         Ok((handle as u64) << OFFSET_BITS)
     }
 
@@ -195,7 +213,13 @@ impl Machine {
     }
 
     /// Work happens at once here, so what would be a race between two streams is refused instead.
-    fn memory_of(&mut self, gpu: usize, address: u64, length: usize, stream: usize) -> Outcome<&mut [u8]> {
+    fn memory_of(
+        &mut self,
+        gpu: usize,
+        address: u64,
+        length: usize,
+        stream: usize,
+    ) -> Outcome<&mut [u8]> {
         let (handle, offset) = split(address);
         let buffer = self.buffers.get_mut(&handle).ok_or(INVALID_VALUE)?;
         require(buffer.gpu == gpu, INVALID_CONTEXT)?;
@@ -204,7 +228,13 @@ impl Machine {
     }
 
     /// `from` and `to` are each a context and an address in it.
-    pub fn copy(&mut self, from: (usize, u64), to: (usize, u64), length: usize, stream: usize) -> Outcome {
+    pub fn copy(
+        &mut self,
+        from: (usize, u64),
+        to: (usize, u64),
+        length: usize,
+        stream: usize,
+    ) -> Outcome {
         let route = (self.gpu_of(from.0)?, self.gpu_of(to.0)?);
         // Only pushes are imitated.
         require(self.stream(stream)?.gpu == route.0, INVALID_CONTEXT)?;
@@ -217,7 +247,8 @@ impl Machine {
         if arrives {
             target.copy_from_slice(&bytes);
         }
-        self.stream(stream)?.seconds += self.settings.latency_us * 1e-6 + length as f64 / (self.gbs(route) * 1e9);
+        self.stream(stream)?.seconds +=
+            self.settings.latency_us * 1e-6 + length as f64 / (self.gbs(route) * 1e9);
         Ok(())
     }
 
@@ -264,7 +295,10 @@ impl Machine {
 
     pub fn create_event(&mut self, flags: u32) -> Outcome<usize> {
         let (handle, has_timing) = (self.handle(), flags & DISABLE_TIMING == 0);
-        self.events.insert(handle, Event { gpu: self.current_gpu()?, has_timing, recorded: None, is_done: false });
+        self.events.insert(
+            handle,
+            Event { gpu: self.current_gpu()?, has_timing, recorded: None, is_done: false },
+        );
         Ok(handle)
     }
 

@@ -39,7 +39,8 @@ impl Settings {
         let gpus: u8 = number("GPUS", 4)?;
         let buses = variable("BUSES", |text| list(text, |bus| u8::from_str_radix(bus, 16).ok()))?;
         let buses = buses.unwrap_or_else(|| (0..gpus).map(|gpu| gpu + 1).collect());
-        let routes = |name| variable(name, |text| routes(text, buses.len())).map(Option::unwrap_or_default);
+        let routes =
+            |name| variable(name, |text| routes(text, buses.len())).map(Option::unwrap_or_default);
         Ok(Self {
             free_bytes: number("FREE_BYTES", 16 << 20)?,
             l2_bytes: number("L2_BYTES", 64 << 10)?,
@@ -49,7 +50,8 @@ impl Settings {
             slow: routes("SLOW")?,
             slow_gbs: number("SLOW_GBS", 25.0)?,
             latency_us: number("LATENCY_US", 0.0)?,
-            stretch: variable("STRETCH", |text| list(text, |factor| factor.parse().ok()))?.unwrap_or(vec![1.0]),
+            stretch: variable("STRETCH", |text| list(text, |factor| factor.parse().ok()))?
+                .unwrap_or(vec![1.0]),
             no_peer: routes("NO_PEER")?,
             enabled: routes("ENABLED")?,
             flip: routes("FLIP")?,
@@ -77,7 +79,12 @@ fn list<T>(text: &str, read: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
 /// `1-2,3-0` or `all`.
 fn routes(text: &str, gpus: usize) -> Option<Vec<Route>> {
     if text == "all" {
-        return Some((0..gpus).flat_map(|a| (0..gpus).map(move |b| (a, b))).filter(|(a, b)| a != b).collect());
+        return Some(
+            (0..gpus)
+                .flat_map(|a| (0..gpus).map(move |b| (a, b)))
+                .filter(|(a, b)| a != b)
+                .collect(),
+        );
     }
     let gpu = |text: &str| text.parse().ok().filter(|&gpu| gpu < gpus);
     list(text, |route| route.split_once('-').and_then(|(a, b)| gpu(a).zip(gpu(b))))

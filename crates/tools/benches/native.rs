@@ -1,10 +1,13 @@
-//! Prints the native figures of `docs/performance.md`: the median time of a whole report, and its peak heap.
+//! Prints the native figures of `docs/performance.md`: the median time of a whole report, and its
+//! peak heap.
 
 use std::time::Instant;
 
-use fabricalc_tools::link;
-use fabricalc_tools::scenario::{Detail, Scenario};
-use fabricalc_tools::tool::File;
+use fabricalc_kit::engine::Detail;
+use fabricalc_kit::file::File;
+use fabricalc_kit::link;
+use fabricalc_kit::scenario::Scenario;
+use fabricalc_tools::{ENGINE, TOOLS};
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -22,28 +25,40 @@ fn main() {
     for fabric in ["gpus=4096", "gpus=32768", "gpus=131072&radix=128"] {
         measure_link(&format!("load?{fabric}&fail=spine0"));
     }
-    ["load?pattern=permutation&routing=ecmp", "train", "inference"].into_iter().for_each(measure_link);
+    for link in ["load?pattern=permutation&routing=ecmp", "train", "inference"] {
+        measure_link(link);
+    }
 
-    let mut check = link::open("check").scenario;
-    let chatter = "GPU 0: an invented line of a log, at 12.5 GB/s and with nothing to read in it\n".repeat(130_000);
-    check.files.push(File::text("noisy", chatter + include_str!("../src/check/samples/two-islands.txt")));
+    let mut check = link::open(&TOOLS, "check").scenario;
+    let chatter = "GPU 0: an invented line of a log, at 12.5 GB/s and with nothing to read in it\n"
+        .repeat(130_000);
+    check
+        .files
+        .push(File::text("noisy", chatter + include_str!("../src/check/samples/two-islands.txt")));
     measure("check, a topology after 10 MB of other text", &check);
-    check.files = vec![File::text("probe", include_str!("../tests/frozen/probe-v1.json").into()); 1000];
+    check.files =
+        vec![File::text("probe", include_str!("../tests/frozen/probe-v1.json").into()); 1000];
     measure("check, 1,000 probe reports of 4 GPUs", &check);
 }
 
 fn measure_link(link: &str) {
-    measure(link, &link::open(link).scenario);
+    measure(link, &link::open(&TOOLS, link).scenario);
 }
 
 fn measure(name: &str, scenario: &Scenario) {
     HEAP.reset_peak_usage();
     let timed = |_| {
         let start = Instant::now();
-        scenario.answer(Detail::Report, &|_| {}).expect("the benchmark's scenarios have answers");
+        ENGINE
+            .answer(scenario, Detail::Report, &|_| {})
+            .expect("the benchmark's scenarios have answers");
         start.elapsed()
     };
     let mut times: Vec<_> = (0..RUNS).map(timed).collect();
     times.sort();
-    println!("{:>9.2} ms {:>7.1} MB  {name}", times[RUNS / 2].as_secs_f64() * 1e3, HEAP.peak_usage() as f64 / 1e6);
+    println!(
+        "{:>9.2} ms {:>7.1} MB  {name}",
+        times[RUNS / 2].as_secs_f64() * 1e3,
+        HEAP.peak_usage() as f64 / 1e6
+    );
 }

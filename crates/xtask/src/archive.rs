@@ -10,12 +10,14 @@ use zip::write::SimpleFileOptions;
 
 use crate::folder::files;
 
-/// Writes it into the site itself, so that every host offers a copy. It unpacks to a folder named `fabricalc`.
+/// Writes it into the site itself, so that every host offers a copy. It unpacks to a folder named
+/// `fabricalc`.
 pub fn write(site: &Path) -> Result<PathBuf> {
     let contents = files(site)?;
     let path = site.join("fabricalc-site.zip");
     let mut archive = ZipWriter::new(File::create(&path)?);
-    // Dated now, by zip's `time` feature: a web server would call a new page with the old one's date unchanged.
+    // Dated now, by zip's `time` feature: a web server would call a new page with the old one's
+    // date unchanged.
     let options = SimpleFileOptions::default().unix_permissions(0o644);
     for file in contents {
         archive.start_file(format!("fabricalc/{file}"), options)?;
@@ -37,7 +39,10 @@ mod tests {
         fs::write(site.path().join("index.html"), "page").unwrap();
         let archive = File::open(write(site.path()).unwrap()).unwrap();
         zip::ZipArchive::new(archive).unwrap().extract(server.path()).unwrap();
-        assert_eq!(files(server.path()).unwrap(), ["fabricalc/assets/main.js", "fabricalc/index.html"]);
+        assert_eq!(
+            files(server.path()).unwrap(),
+            ["fabricalc/assets/main.js", "fabricalc/index.html"]
+        );
         assert_eq!(fs::read(server.path().join("fabricalc/assets/main.js")).unwrap(), b"script");
     }
 }

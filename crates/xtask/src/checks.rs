@@ -4,12 +4,12 @@ use std::env;
 
 use anyhow::Result;
 
-use crate::setup::{self, Node, WASM_TARGET};
+use crate::setup::{self, Node, WASM_TARGET, WEB_PACKAGES};
 use crate::shell::{announce, command, run, target};
 use crate::{oracles, site};
 
-/// The page's crate is linted for the browser and tested in one.
-const NATIVE: &str = "--locked --workspace --exclude fabricalc-web";
+/// The web crates are tested in a browser.
+const NATIVE: &str = "--locked --workspace --exclude fabricalc-web --exclude fabricalc-web-engine";
 
 pub fn test() -> Result<()> {
     lint()?;
@@ -25,9 +25,9 @@ pub fn lint() -> Result<()> {
     announce("rustfmt");
     run(&mut command("cargo", "fmt --all --check"))?;
     announce("clippy, native");
-    run(&mut command("cargo", &format!("clippy {NATIVE} --all-targets -- -D warnings")))?;
-    let arguments = format!("clippy --locked --package fabricalc-web --target {WASM_TARGET} -- -D warnings");
-    let (mut clippy, _) = setup::wasm_cargo(&arguments)?;
+    run(&mut command("cargo", "clippy --locked --workspace --all-targets -- -D warnings"))?;
+    let arguments = format!("clippy --locked {WEB_PACKAGES} --target {WASM_TARGET} -- -D warnings");
+    let mut clippy = setup::wasm_cargo(&arguments)?;
     announce("clippy, WebAssembly");
     run(&mut clippy)?;
     let node = Node::find()?;
@@ -47,11 +47,15 @@ pub fn bench() -> Result<()> {
     playwright("bench", &[])
 }
 
-/// Runs a Playwright project against a fresh site. Its tests compare the page with the command line.
+/// Runs a Playwright project against a fresh site. Its tests compare the page with the command
+/// line.
 fn playwright(project: &str, arguments: &[String]) -> Result<()> {
     site::build()?;
     run(&mut command("cargo", &format!("build {NATIVE} --exclude xtask")))?;
     let mut playwright = Node::find()?.playwright(&format!("test --project={project}"))?;
     announce(&format!("Browser {project}"));
-    run(playwright.args(arguments).env("XTASK", env::current_exe()?).env("BINARIES", target().join("debug")))
+    run(playwright
+        .args(arguments)
+        .env("XTASK", env::current_exe()?)
+        .env("BINARIES", target().join("debug")))
 }

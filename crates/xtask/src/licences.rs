@@ -1,4 +1,4 @@
-//! The licences that go with the site: ours, and those of the crates compiled into its module.
+//! The licences that go with the site: ours, and those of the crates compiled into its modules.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::setup::WASM_TARGET;
+use crate::setup::{WASM_TARGET, WEB_PACKAGES};
 use crate::shell::{command, output, root};
 use crate::workspace::{self, Package};
 
@@ -16,11 +16,13 @@ pub fn write(site: &Path) -> Result<()> {
     for name in OURS {
         fs::copy(root().join(name), site.join(name))?;
     }
-    let mut notice = String::from("fabricalc's WebAssembly module is built from these crates too.\n\n");
+    let mut notice =
+        String::from("fabricalc's WebAssembly modules are built from these crates too.\n\n");
     let mut users: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     let crates = compiled_in()?;
     for package @ Package { name, version, license, .. } in &crates {
-        notice += &format!("{name} {version}: {}\n", license.as_deref().unwrap_or("see its text below"));
+        notice +=
+            &format!("{name} {version}: {}\n", license.as_deref().unwrap_or("see its text below"));
         for text in texts(package.folder())? {
             users.entry(text).or_default().push(name);
         }
@@ -33,12 +35,15 @@ pub fn write(site: &Path) -> Result<()> {
 
 fn compiled_in() -> Result<Vec<Package>> {
     let arguments = format!(
-        "tree --locked --package fabricalc-web --target {WASM_TARGET} --edges normal,no-proc-macro --prefix none"
+        "tree --locked {WEB_PACKAGES} --target {WASM_TARGET} --edges normal,no-proc-macro \
+         --prefix none"
     );
-    let tree = output(&mut command("cargo", &arguments)).with_context(|| format!("`cargo {arguments}` failed"))?;
+    let tree = output(&mut command("cargo", &arguments))
+        .with_context(|| format!("`cargo {arguments}` failed"))?;
     let mut packages = workspace::packages(&format!("--filter-platform {WASM_TARGET}"))?;
     packages.retain(|Package { name, version, source, .. }| {
-        source.is_some() && tree.lines().any(|line| line.split(' ').take(2).eq([name, &format!("v{version}")]))
+        source.is_some()
+            && tree.lines().any(|line| line.split(' ').take(2).eq([name, &format!("v{version}")]))
     });
     Ok(packages)
 }
@@ -48,7 +53,9 @@ fn texts(folder: &Path) -> Result<Vec<String>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_uppercase();
-        if entry.path().is_file() && ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start)) {
+        if entry.path().is_file()
+            && ["LICEN", "COPY", "NOTICE"].iter().any(|start| name.starts_with(start))
+        {
             texts.push(String::from_utf8_lossy(&fs::read(entry.path())?).trim_end().to_owned());
         }
     }

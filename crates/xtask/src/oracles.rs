@@ -1,4 +1,5 @@
-//! Tests that compare us with another project's program. Cargo ignores them; they run here where the program is found.
+//! Tests that compare us with another project's program. Cargo ignores them; they run here where
+//! the program is found.
 
 use std::env;
 
@@ -58,9 +59,8 @@ const ORACLES: &[Oracle] = &[
         name: "ibsim",
         needs: "ibsim, OpenSM and ibnetdiscover",
         prefix: "ibsim",
-        probes: &[
-            "PATH=$PATH:/usr/sbin; for p in ibsim ibsim-run opensm ibnetdiscover; do command -v $p || exit; done",
-        ],
+        probes: &["PATH=$PATH:/usr/sbin; for p in ibsim ibsim-run opensm ibnetdiscover; do \
+                   command -v $p || exit; done"],
         tests: "--package fabricalc-formats --test fabric ibsim",
     },
 ];
@@ -70,14 +70,22 @@ pub fn test() -> Result<Vec<&'static Oracle>> {
     let required = env::var(REQUIRED).unwrap_or_default();
     let required: Vec<&str> = required.split_whitespace().collect();
     for name in &required {
-        ensure!(ORACLES.iter().any(|oracle| oracle.name == *name), "{REQUIRED} names {name}, which is not an oracle");
+        ensure!(
+            ORACLES.iter().any(|oracle| oracle.name == *name),
+            "{REQUIRED} names {name}, which is not an oracle"
+        );
     }
     let mut skipped = Vec::new();
     for oracle @ Oracle { name, needs, prefix, probes, tests } in ORACLES {
-        let path = path_starting_with(&setup::cache().join(prefix).join("bin"))?;
-        if probes.iter().all(|probe| output(command("sh", "-c").arg(probe).env("PATH", &path)).is_some()) {
+        let path = path_starting_with(&[setup::cache().join(prefix).join("bin")])?;
+        if probes
+            .iter()
+            .all(|probe| output(command("sh", "-c").arg(probe).env("PATH", &path)).is_some())
+        {
             announce(&format!("Oracle {name}"));
-            run(command("cargo", &format!("test --locked {tests} -- --ignored")).env("PATH", &path))?;
+            run(
+                command("cargo", &format!("test --locked {tests} -- --ignored")).env("PATH", &path)
+            )?;
         } else {
             ensure!(!required.contains(name), "{REQUIRED} requires {name}, which needs {needs}");
             skipped.push(oracle);

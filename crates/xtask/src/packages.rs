@@ -1,4 +1,5 @@
-//! Checking that the programs install outside the checkout, from a git URL and from packaged crates.
+//! Checking that the programs install outside the checkout, from a git URL and from packaged
+//! crates.
 
 use std::fs;
 use std::path::Path;
@@ -21,8 +22,18 @@ struct Program {
 }
 
 const PROGRAMS: [Program; 2] = [
-    Program { package: "fabricalc-cli", binary: "fabricalc", arguments: "size --gpus 4096", prints: "320 switches" },
-    Program { package: "fabricalc-peer-probe", binary: "peer-probe", arguments: "--version", prints: VERSION },
+    Program {
+        package: "fabricalc-cli",
+        binary: "fabricalc",
+        arguments: "size --gpus 4096",
+        prints: "320 switches",
+    },
+    Program {
+        package: "fabricalc-peer-probe",
+        binary: "peer-probe",
+        arguments: "--version",
+        prints: VERSION,
+    },
 ];
 
 pub fn check() -> Result<()> {
@@ -64,7 +75,8 @@ fn from_crates(outside: &Path) -> Result<()> {
 
 /// The last commit.
 fn from_git(outside: &Path) -> Result<()> {
-    let commit = output(&mut command("git", "rev-parse HEAD")).context("this is not a git checkout")?;
+    let commit =
+        output(&mut command("git", "rev-parse HEAD")).context("this is not a git checkout")?;
     let url = format!("file://{}", root().display());
     for program in &PROGRAMS {
         announce(&format!("Installing {} from {url}", program.package));

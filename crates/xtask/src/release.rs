@@ -1,4 +1,5 @@
-//! Naming a site after its content, so that neither a browser's cache nor the service worker can mix two releases.
+//! Naming a site after its content, so that neither a browser's cache nor the service worker can
+//! mix two releases.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,8 +13,10 @@ use crate::folder::files;
 const SERVICE_WORKER: &str = "service-worker.js";
 const BLANK: &str = r#"{ name: "", assets: "", files: [] }"#;
 
-/// No page loads these, and a host that refuses to serve one must not cost the site its offline copy.
-const NOT_KEPT: &[&str] = &[SERVICE_WORKER, "fabricalc.d.ts", "package.json", "peer-probe.schema.json"];
+/// No page loads these, and a host that refuses to serve one must not cost the site its offline
+/// copy.
+const NOT_KEPT: &[&str] =
+    &[SERVICE_WORKER, "fabricalc.d.ts", "package.json", "peer-probe.schema.json"];
 
 /// Renames `assets/`, and tells the service worker which release it keeps.
 pub fn name(site: &Path) -> Result<()> {
@@ -51,7 +54,9 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let site = folder.path();
         fs::create_dir(site.join("assets")).unwrap();
-        for (file, text) in [("index.html", page), ("assets/main.js", script), (SERVICE_WORKER, BLANK)] {
+        for (file, text) in
+            [("index.html", page), ("assets/main.js", script), (SERVICE_WORKER, BLANK)]
+        {
             fs::write(site.join(file), text).unwrap();
         }
         name(site).unwrap();
@@ -60,7 +65,8 @@ mod tests {
 
     #[test]
     fn a_root_file_renames_the_release_and_an_asset_renames_its_folder_too() {
-        let (first, new_page, new_script) = (release("a", "a"), release("b", "a"), release("a", "b"));
+        let (first, new_page, new_script) =
+            (release("a", "a"), release("b", "a"), release("a", "b"));
         assert_eq!(first, release("a", "a"));
         assert_ne!(first["name"], new_page["name"]);
         assert_eq!(first["assets"], new_page["assets"]);

@@ -13,7 +13,8 @@ use tower_http::set_header::SetResponseHeaderLayer;
 use crate::shell::announce;
 
 pub fn serve(folder: &Path, port: u16) -> Result<()> {
-    let always_ask = SetResponseHeaderLayer::overriding(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+    let always_ask =
+        SetResponseHeaderLayer::overriding(CACHE_CONTROL, HeaderValue::from_static("no-cache"));
     let files = Router::new().fallback_service(ServeDir::new(folder)).layer(always_ask);
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = TcpListener::bind(("127.0.0.1", port))

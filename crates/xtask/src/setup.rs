@@ -1,4 +1,5 @@
-//! Finding or fetching what the chores need beyond Rust. Downloads are kept in the user's cache folder.
+//! Finding or fetching what the chores need beyond Rust. Downloads are kept in the user's cache
+//! folder.
 
 use std::env;
 use std::fs;
@@ -12,41 +13,90 @@ use crate::shell::{announce, command, output, path_starting_with, root, run, tar
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
+pub const WEB_PACKAGES: &str = "--package fabricalc-web --package fabricalc-web-engine";
+
 /// The compiler and its WebAssembly library must be the same version, so conda-forge supplies both.
 const CONDA_RUST: &str = "1.96.0";
 const CONDA_BINARYEN: &str = "121";
+const TRUNK: &str = "0.21.14";
 const OLDEST_NODE: u32 = 20;
 
-/// A `cargo` that can build for the browser, and the folder it builds in.
-pub fn wasm_cargo(arguments: &str) -> Result<(Command, PathBuf)> {
-    let library = output(&mut command("rustc", &format!("--print target-libdir --target {WASM_TARGET}")));
-    if !library.is_some_and(|folder| Path::new(&folder).is_dir()) {
-        // Tried before rustup, which hangs where only package registries can be reached.
-        if has("micromamba") {
-            let packages = format!("rust={CONDA_RUST} rust-std-{WASM_TARGET}={CONDA_RUST}");
-            let programs = conda(&format!("rust-{CONDA_RUST}"), &packages)?;
-            let folder = target().join("conda");
-            let mut cargo = command(programs.join("cargo"), arguments);
-            cargo.env("PATH", path_starting_with(&programs)?).env("CARGO_TARGET_DIR", &folder).env_remove("CARGO");
-            return Ok((cargo, folder));
-        }
-        announce("Adding Rust's WebAssembly target with rustup");
-        run(&mut command("rustup", &format!("target add {WASM_TARGET}")))
-            .context("the page needs Rust's WebAssembly target, from rustup or micromamba")?;
-    }
-    Ok((command("cargo", arguments), target()))
+/// A `cargo` that can build for the browser.
+pub fn wasm_cargo(arguments: &str) -> Result<Command> {
+    with_wasm_rust("cargo", arguments, Vec::new())
 }
 
-/// `wasm-opt`, where it can be had. The site works without it, a little larger.
-pub fn wasm_opt() -> Result<Option<PathBuf>> {
+/// Trunk, with a Rust that can build for the browser and the tools that it runs. Trunk would fetch
+/// those from GitHub, which not every machine reaches.
+pub fn trunk(arguments: &str) -> Result<Command> {
+    let mut folders =
+        vec![from_crates_io("wasm-bindgen-cli", "wasm-bindgen", &wasm_bindgen_version()?)?];
     if has("micromamba") {
-        let programs = conda(&format!("binaryen-{CONDA_BINARYEN}"), &format!("binaryen={CONDA_BINARYEN}"))?;
-        return Ok(Some(programs.join("wasm-opt")));
+        folders.push(conda(
+            &format!("binaryen-{CONDA_BINARYEN}"),
+            &format!("binaryen={CONDA_BINARYEN}"),
+        )?);
+        folders.push(conda(&format!("trunk-{TRUNK}"), &format!("trunk={TRUNK}"))?);
+    } else {
+        folders.push(from_crates_io("trunk", "trunk", TRUNK)?);
     }
-    // Older releases damage the reference tables that wasm-bindgen relies on.
-    let version = output(&mut command("wasm-opt", "--version"));
-    let release = version.and_then(|line| line.split_whitespace().nth(2)?.parse::<u32>().ok());
-    Ok(release.filter(|&release| release >= 116).map(|_| "wasm-opt".into()))
+    with_wasm_rust("trunk", arguments, folders)
+}
+
+/// Runs `program` with `folders`, and if need be another Rust, at the front of the search path.
+fn with_wasm_rust(program: &str, arguments: &str, mut folders: Vec<PathBuf>) -> Result<Command> {
+    let conda_rust = wasm_rust()?;
+    folders.extend(conda_rust.clone());
+    let path = path_starting_with(&folders)?;
+    let mut command = command(which::which_in(program, Some(&path), root())?, arguments);
+    command.env("PATH", path);
+    if conda_rust.is_some() {
+        command.env("CARGO_TARGET_DIR", target().join("conda")).env_remove("CARGO");
+    }
+    Ok(command)
+}
+
+/// The programs of another Rust, where this one cannot build for the browser.
+fn wasm_rust() -> Result<Option<PathBuf>> {
+    let library =
+        output(&mut command("rustc", &format!("--print target-libdir --target {WASM_TARGET}")));
+    if library.is_some_and(|folder| Path::new(&folder).is_dir()) {
+        return Ok(None);
+    }
+    // Tried before rustup, which hangs where only package registries can be reached.
+    if has("micromamba") {
+        let packages = format!("rust={CONDA_RUST} rust-std-{WASM_TARGET}={CONDA_RUST}");
+        return conda(&format!("rust-{CONDA_RUST}"), &packages).map(Some);
+    }
+    announce("Adding Rust's WebAssembly target with rustup");
+    run(&mut command("rustup", &format!("target add {WASM_TARGET}")))
+        .context("the page needs Rust's WebAssembly target, from rustup or micromamba")?;
+    Ok(None)
+}
+
+/// The command and the crate must be of one version.
+fn wasm_bindgen_version() -> Result<String> {
+    let id = output(&mut command("cargo", "pkgid --locked wasm-bindgen"))
+        .context("Cargo.lock has no wasm-bindgen")?;
+    Ok(id.rsplit('@').next().unwrap_or_default().to_owned())
+}
+
+/// The folder of a crate's program: on the search path if that version is there, or else built on
+/// first use.
+fn from_crates_io(package: &str, program: &str, version: &str) -> Result<PathBuf> {
+    let prefix = cache().join(format!("{program}-{version}"));
+    let is_right = |file: &PathBuf| {
+        output(&mut command(file, "--version")).is_some_and(|text| text.ends_with(version))
+    };
+    let known = which(program).into_iter().chain([prefix.join("bin").join(program)]).find(is_right);
+    if let Some(file) = known {
+        return Ok(file.parent().context("a program has a folder")?.to_path_buf());
+    }
+    announce(&format!("Building {program} {version} into {}", prefix.display()));
+    // Unoptimised, it builds in a fraction of the time and still runs in seconds.
+    let arguments = format!("install --debug {package} --version {version} --bin {program} --root");
+    run(command("cargo", &arguments).arg(&prefix))?;
+    Ok(prefix.join("bin"))
 }
 
 /// Node.js, with the project's packages installed.
@@ -57,16 +107,21 @@ pub struct Node {
 impl Node {
     pub fn find() -> Result<Self> {
         let version = output(&mut command("node", "--version"));
-        let major = version.and_then(|text| text.trim_start_matches('v').split('.').next()?.parse::<u32>().ok());
+        let major = version
+            .and_then(|text| text.trim_start_matches('v').split('.').next()?.parse::<u32>().ok());
         let programs = if major.is_some_and(|major| major >= OLDEST_NODE) && has("npm") {
             which("node")?.parent().context("node has no folder")?.to_path_buf()
         } else if has("micromamba") {
             conda("nodejs-22", "nodejs=22")?
         } else {
-            bail!("the lints and browser tests need Node.js {OLDEST_NODE} or later, or micromamba to fetch it");
+            bail!(
+                "the lints and browser tests need Node.js {OLDEST_NODE} or later, or micromamba \
+                 to fetch it"
+            );
         };
         let node = Self { programs };
-        let (lock, installed) = (root().join("package-lock.json"), root().join("node_modules/.installed-lock"));
+        let (lock, installed) =
+            (root().join("package-lock.json"), root().join("node_modules/.installed-lock"));
         if fs::read(&installed).ok() != Some(fs::read(&lock)?) {
             announce("Installing the JavaScript tools with npm");
             run(&mut node.command("npm", "ci --no-audit --no-fund")?)?;
@@ -76,23 +131,31 @@ impl Node {
     }
 
     pub fn command(&self, program: &str, arguments: &str) -> Result<Command> {
-        let path = path_starting_with(&self.programs)?;
+        let path = path_starting_with(std::slice::from_ref(&self.programs))?;
         let mut command = command(which::which_in(program, Some(&path), root())?, arguments);
         command.env("PATH", path);
         Ok(command)
     }
 
-    /// Playwright, pointed at `$CHROMIUM`, else at a Chromium on the path, else at its own download.
+    /// Playwright, pointed at `$CHROMIUM`, else at a Chromium on the path, else at its own
+    /// download.
     pub fn playwright(&self, arguments: &str) -> Result<Command> {
         let mut playwright = self.command("npx", &format!("playwright {arguments}"))?;
-        let on_path = || ["chromium", "chromium-browser", "google-chrome"].iter().find_map(|name| which(name).ok());
+        let on_path = || {
+            ["chromium", "chromium-browser", "google-chrome"]
+                .iter()
+                .find_map(|name| which(name).ok())
+        };
         match env::var_os("CHROMIUM").map(PathBuf::from).or_else(on_path) {
             Some(browser) => drop(playwright.env("CHROMIUM", browser)),
             None if may_use_apt() => {
                 announce("Installing Chromium with apt");
                 run(&mut command("apt-get", "update -qq"))?;
-                run(command("apt-get", "install -y -qq --no-install-recommends chromium fonts-dejavu-core")
-                    .env("DEBIAN_FRONTEND", "noninteractive"))?;
+                run(command(
+                    "apt-get",
+                    "install -y -qq --no-install-recommends chromium fonts-dejavu-core",
+                )
+                .env("DEBIAN_FRONTEND", "noninteractive"))?;
                 playwright.env("CHROMIUM", which("chromium")?);
             }
             None => {
@@ -106,7 +169,8 @@ impl Node {
 
 /// Root on Debian. Ubuntu's `chromium` package is only a pointer to a snap.
 fn may_use_apt() -> bool {
-    let is_debian = fs::read_to_string("/etc/os-release").is_ok_and(|text| text.lines().any(|l| l == "ID=debian"));
+    let is_debian = fs::read_to_string("/etc/os-release")
+        .is_ok_and(|text| text.lines().any(|l| l == "ID=debian"));
     is_debian && output(&mut command("id", "-u")).as_deref() == Some("0")
 }
 
@@ -116,7 +180,9 @@ fn has(program: &str) -> bool {
 
 /// Where the programs that are fetched for this project are kept.
 pub fn cache() -> PathBuf {
-    let cache = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
+    let cache = env::var_os("XDG_CACHE_HOME")
+        .map(PathBuf::from)
+        .or_else(|| Some(env::home_dir()?.join(".cache")));
     cache.unwrap_or_else(target).join("fabricalc")
 }
 
@@ -129,7 +195,9 @@ fn conda(name: &str, packages: &str) -> Result<PathBuf> {
         if prefix.exists() {
             fs::remove_dir_all(&prefix).context("could not clear an interrupted download")?;
         }
-        let arguments = format!("create --yes --quiet --override-channels --channel conda-forge {packages} --prefix");
+        let arguments = format!(
+            "create --yes --quiet --override-channels --channel conda-forge {packages} --prefix"
+        );
         run(command("micromamba", &arguments).arg(&prefix))?;
         fs::write(complete, packages)?;
     }

@@ -29,10 +29,10 @@ pub fn command(program: impl AsRef<OsStr>, arguments: &str) -> Command {
     command
 }
 
-/// The search path with `folder` in front.
-pub fn path_starting_with(folder: &Path) -> Result<OsString> {
+/// The search path with `folders` in front.
+pub fn path_starting_with(folders: &[PathBuf]) -> Result<OsString> {
     let rest = env::var_os("PATH").unwrap_or_default();
-    Ok(env::join_paths([folder.to_path_buf()].into_iter().chain(env::split_paths(&rest)))?)
+    Ok(env::join_paths(folders.iter().cloned().chain(env::split_paths(&rest)))?)
 }
 
 /// Runs to the end, and fails if the program does.

@@ -35,6 +35,7 @@ pub fn packages(arguments: &str) -> Result<Vec<Package>> {
         packages: Vec<Package>,
     }
     let arguments = format!("metadata --locked --format-version 1 {arguments}");
-    let json = output(&mut command("cargo", &arguments)).with_context(|| format!("`cargo {arguments}` failed"))?;
+    let json = output(&mut command("cargo", &arguments))
+        .with_context(|| format!("`cargo {arguments}` failed"))?;
     Ok(serde_json::from_str::<Metadata>(&json)?.packages)
 }

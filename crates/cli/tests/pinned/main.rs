@@ -1,7 +1,8 @@
-//! Snapshots of what the command prints: every tool for a few inputs, and every reader on a small corpus.
+//! Snapshots of what the command prints: every tool for a few inputs, and every reader on a small
+//! corpus.
 //!
-//! Snapshots catch change; they do not show that a figure is right. After a change that is meant, run
-//! `INSTA_UPDATE=always cargo test --test pinned` and read the difference in git.
+//! Snapshots catch change; they do not show that a figure is right. After a change that is meant,
+//! run `INSTA_UPDATE=always cargo test --test pinned` and read the difference in git.
 
 use std::fs;
 use std::path::Path;
@@ -37,7 +38,11 @@ const CASES: &[(&str, &[&str])] = &[
     ("paths", &["", "--gpus 512 --to node32:0 --fail spine0", "--layout rail-only --to node1:1"]),
     (
         "train",
-        &["", "--preset dgx-b200 --gpus 1024 --model deepseek-v3 --tp 1 --pp 16 --ep 64", "--gpus 512 --fail leaf0"],
+        &[
+            "",
+            "--preset dgx-b200 --gpus 1024 --model deepseek-v3 --tp 1 --pp 16 --ep 64",
+            "--gpus 512 --fail leaf0",
+        ],
     ),
     ("inference", &["", "--model mixtral-8x7b --gpu B200 --kv-link-gbps 25 --instances 2"]),
     (
@@ -56,7 +61,8 @@ const CASES: &[(&str, &[&str])] = &[
             "--sample two-islands --group 1,2",
             "--sample slow-links",
             "--sample one-nic",
-            "--sample missing-leaf --design #/v1/size?gpus=128&gpus-per-node=4&nics-per-node=4&radix=16",
+            "--sample missing-leaf --design \
+             #/v1/size?gpus=128&gpus-per-node=4&nics-per-node=4&radix=16",
         ],
     ),
     ("torus", &["", "--shape 3x5x4 --mesh"]),
@@ -71,7 +77,8 @@ const CASES: &[(&str, &[&str])] = &[
 #[test]
 fn every_tool_reports_as_before() {
     let pinned: Vec<&str> = CASES.iter().map(|(tool, _)| *tool).collect();
-    let tools: Vec<&str> = fabricalc_tools::TOOLS.iter().map(|tool| tool.about.name).collect();
+    let tools: Vec<&str> =
+        fabricalc_tools::TOOLS.tools.iter().map(|tool| tool.about.name).collect();
     assert_eq!(pinned, tools, "each tool has its cases");
     for (tool, cases) in CASES {
         let commands = cases.iter().map(|arguments| format!("{tool} {arguments}"));
@@ -128,7 +135,8 @@ fn json(line: &str, is_whole: bool) -> String {
         lines += &format!("input: {}\n", report["input"]);
         for basis in ["exact", "measured", "read", "modelled"] {
             let stated = report["basis"].as_object().unwrap().iter();
-            let mut paths: Vec<&str> = stated.filter(|(_, own)| *own == basis).map(|(path, _)| path.as_str()).collect();
+            let mut paths: Vec<&str> =
+                stated.filter(|(_, own)| *own == basis).map(|(path, _)| path.as_str()).collect();
             paths.sort_unstable();
             if !paths.is_empty() {
                 lines += &format!("{basis}: {}\n", paths.join(" "));
@@ -158,7 +166,9 @@ fn rounded(value: &Value) -> Value {
             format!("{:.8e}", number.as_f64().unwrap()).parse::<f64>().unwrap().into()
         }
         Value::Array(items) => items.iter().map(rounded).collect(),
-        Value::Object(fields) => fields.iter().map(|(name, value)| (name.clone(), rounded(value))).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, value)| (name.clone(), rounded(value))).collect()
+        }
         _ => value.clone(),
     }
 }

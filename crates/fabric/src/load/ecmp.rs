@@ -1,11 +1,12 @@
-//! Per-flow hashing: at each switch a flow takes one link, chosen evenly among those on a shortest path.
+//! Per-flow hashing: at each switch a flow takes one link, chosen evenly among those on a shortest
+//! path.
 
-use fabricalc_model::order;
 use fabricalc_model::random::Random;
 
 use super::fair::{self, Routes};
+use super::loads::Loads;
+use super::traffic::{Flow, Traffic};
 use super::twins::{Search, Twins, mix};
-use super::{Flow, Loads, Traffic};
 use crate::graph::Graph;
 use crate::live::LiveFabric;
 
@@ -18,7 +19,8 @@ pub struct Hashing<'a> {
     /// By the class of the destination's leaf.
     flows: Vec<Flow>,
     flows_per_pair: u32,
-    /// For each switch, its links as `2 * link + direction` with their far ends, in the order of its class's edges.
+    /// For each switch, its links as `2 * link + direction` with their far ends, in the order of
+    /// its class's edges.
     exits: Vec<Vec<(u32, u32)>>,
     /// How many partners each member of a mesh was given, if that is not all of them.
     pub sampled_partners: Option<usize>,
@@ -33,25 +35,35 @@ pub struct Outcome {
 impl Outcome {
     /// The share of all the traffic that max-min fair rates deliver, at most 1.
     pub fn fair_share(&self, graph: &Graph) -> f64 {
-        let rates = fair::rates(&self.routes, self.loads.0.as_flattened(), &|link| graph.capacity(link / 2));
-        (rates.iter().sum::<f64>() / self.routes.iter().map(|(_, amount)| amount).sum::<f64>()).min(1.0)
+        let rates =
+            fair::rates(&self.routes, self.loads.0.as_flattened(), &|link| graph.rate(link / 2).0);
+        (rates.iter().sum::<f64>() / self.routes.iter().map(|(_, amount)| amount).sum::<f64>())
+            .min(1.0)
     }
 }
 
 impl<'a> Hashing<'a> {
-    pub fn new(fabric: &'a LiveFabric, twins: &'a Twins, traffic: &Traffic, flows_per_pair: u32, seed: u32) -> Self {
+    pub fn new(
+        fabric: &'a LiveFabric,
+        twins: &'a Twins,
+        traffic: &Traffic,
+        flows_per_pair: u32,
+        seed: u32,
+    ) -> Self {
         let (mut flows, mut sampled_partners) = (traffic.flows.clone(), None);
         let members: usize = traffic.meshes.iter().map(|mesh| mesh.members.len()).sum();
         let allowed = (MESH_FLOWS / flows_per_pair as usize / members.max(1)).max(1);
         let mut random = Random::new(seed);
         for mesh in &traffic.meshes {
-            // Each shift of a shuffled ring gives everyone one partner to send to and one to hear from.
+            // Each shift of a shuffled ring gives everyone one partner to send to and one to hear
+            // from.
             let (mut ring, count) = (mesh.members.clone(), mesh.members.len());
             let shifts = allowed.min(count - 1);
             sampled_partners = sampled_partners.or((shifts < count - 1).then_some(shifts));
             random.shuffle(&mut ring);
             let amount = mesh.each * (count - 1) as f64 / shifts as f64;
-            let pairs = (0..count).flat_map(|i| (1..=shifts).map(move |shift| (i, (i + shift) % count)));
+            let pairs =
+                (0..count).flat_map(|i| (1..=shifts).map(move |shift| (i, (i + shift) % count)));
             flows.extend(pairs.filter(|&(a, b)| ring[a].1 != ring[b].1).map(|(a, b)| Flow {
                 from: ring[a].0,
                 to: ring[b].0,
@@ -59,7 +71,9 @@ impl<'a> Hashing<'a> {
             }));
         }
         let mut by_class = vec![Vec::new(); twins.classes.len()];
-        flows.into_iter().for_each(|flow| by_class[twins.class_of[fabric.leaf(flow.to) as usize] as usize].push(flow));
+        for flow in flows {
+            by_class[twins.class_of[fabric.leaf(flow.to) as usize] as usize].push(flow);
+        }
 
         let mut exits = vec![Vec::new(); fabric.switches()];
         for run in &fabric.runs {
@@ -68,8 +82,9 @@ impl<'a> Hashing<'a> {
                 exits[run.upper as usize].push((2 * link + 1, run.lower));
             }
         }
-        let exits =
-            exits.into_iter().map(|exits| order::by(exits, |&(_, to)| twins.class_of[to as usize].into())).collect();
+        for exits in &mut exits {
+            exits.sort_by_key(|&(_, to)| twins.class_of[to as usize]);
+        }
         Self { fabric, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
     }
 
@@ -88,7 +103,10 @@ impl<'a> Hashing<'a> {
         let class_of = |flow: &Flow| twins.class_of[fabric.leaf(flow.to) as usize];
         for flows in self.flows.chunk_by(|a, b| class_of(a) == class_of(b)) {
             twins.search(class_of(&flows[0]), &mut search);
-            for flow in flows.iter().flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize)) {
+            for flow in flows
+                .iter()
+                .flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize))
+            {
                 let (mut here, target) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
                 routes.links.push(2 * flow.from);
                 while here != target {
@@ -97,17 +115,26 @@ impl<'a> Hashing<'a> {
                     here = next;
                 }
                 routes.links.push(2 * flow.to + 1);
-                routes.finish(flow.amount / f64::from(self.flows_per_pair));
+                let gbps = flow.amount * fabric.graph.rate(flow.from as usize).0;
+                routes.finish(gbps / f64::from(self.flows_per_pair));
             }
         }
         let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
         for (links, amount) in routes.iter() {
-            links.iter().for_each(|&link| loads[link as usize / 2][link as usize % 2] += amount);
+            for &link in links {
+                loads[link as usize / 2][link as usize % 2] += amount;
+            }
         }
         Outcome { loads: Loads(loads), routes }
     }
 
-    fn next_hop(&self, here: u32, target: u32, distance: &[u32], draw: &mut dyn FnMut(usize) -> usize) -> (u32, u32) {
+    fn next_hop(
+        &self,
+        here: u32,
+        target: u32,
+        distance: &[u32],
+        draw: &mut dyn FnMut(usize) -> usize,
+    ) -> (u32, u32) {
         let (class, exits) = (self.twins.class_of[here as usize], &self.exits[here as usize]);
         let edges = self.twins.edges_of(class);
         if distance[class as usize] == 1 {
@@ -119,7 +146,9 @@ impl<'a> Hashing<'a> {
                 .expect("a switch one step away has such a link");
         }
         let is_nearer = |to: u32| distance[to as usize] == distance[class as usize] - 1;
-        let mut choice = draw(edges.iter().filter(|edge| is_nearer(edge.to)).map(|edge| edge.fan as usize).sum());
+        let mut choice = draw(
+            edges.iter().filter(|edge| is_nearer(edge.to)).map(|edge| edge.fan as usize).sum(),
+        );
         let mut start = 0;
         for edge in edges {
             match (is_nearer(edge.to), edge.fan as usize) {

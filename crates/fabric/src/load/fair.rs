@@ -1,4 +1,5 @@
-//! Max-min fair rates by water-filling: all flows speed up together, and each stops when a link on its route is full.
+//! Max-min fair rates by water-filling: all flows speed up together, and each stops when a link on
+//! its route is full.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -29,9 +30,13 @@ impl Routes {
 /// Each flow's rate. `weights` is, for each directed link, the sum of the weights of its flows.
 pub fn rates(routes: &Routes, weights: &[f64], capacity: &dyn Fn(usize) -> f64) -> Vec<f64> {
     let mut starts = vec![0u32; weights.len() + 1];
-    routes.links.iter().for_each(|&link| starts[link as usize] += 1);
+    for &link in &routes.links {
+        starts[link as usize] += 1;
+    }
     let mut waiting = starts.clone();
-    (0..weights.len()).for_each(|link| starts[link + 1] += starts[link]);
+    for link in 0..weights.len() {
+        starts[link + 1] += starts[link];
+    }
     let mut flows_on = vec![0u32; routes.links.len()];
     for (flow, (links, _)) in (0..).zip(routes.iter()) {
         for &link in links {
@@ -42,10 +47,15 @@ pub fn rates(routes: &Routes, weights: &[f64], capacity: &dyn Fn(usize) -> f64) 
 
     let mut room: Vec<(f64, f64)> =
         weights.iter().enumerate().map(|(link, &weight)| (capacity(link), weight)).collect();
-    // Positive floats sort as their bits do. A link's level only rises, so a stale entry is simply put back.
-    let entry = |link: usize, (left, weight): (f64, f64)| Reverse(((left / weight).max(0.0).to_bits(), link));
-    let mut heap: BinaryHeap<_> =
-        (0..weights.len()).filter(|&link| waiting[link] > 0).map(|link| entry(link, room[link])).collect();
+    // Positive floats sort as their bits do. A link's level only rises, so a stale entry is simply
+    // put back.
+    let entry = |link: usize, (left, weight): (f64, f64)| {
+        Reverse(((left / weight).max(0.0).to_bits(), link))
+    };
+    let mut heap: BinaryHeap<_> = (0..weights.len())
+        .filter(|&link| waiting[link] > 0)
+        .map(|link| entry(link, room[link]))
+        .collect();
     let mut rates = vec![None; routes.ends.len()];
     while let Some(Reverse((level, link))) = heap.pop() {
         if waiting[link] == 0 {
@@ -61,7 +71,8 @@ pub fn rates(routes: &Routes, weights: &[f64], capacity: &dyn Fn(usize) -> f64) 
                 let (links, weight) = routes.get(flow as usize);
                 rates[flow as usize] = Some(level * weight);
                 for &used in links {
-                    room[used as usize] = (room[used as usize].0 - level * weight, room[used as usize].1 - weight);
+                    room[used as usize] =
+                        (room[used as usize].0 - level * weight, room[used as usize].1 - weight);
                     waiting[used as usize] -= 1;
                 }
             }
@@ -84,7 +95,10 @@ mod tests {
         }
         let found = rates(&routes, &[3.0, 3.0], &|link| link as f64 + 1.0);
         assert!(
-            found.iter().zip([2.0, 2.0, 2.0, 5.0, 5.0]).all(|(rate, sixths)| (rate * 6.0 - sixths).abs() < 1e-9),
+            found
+                .iter()
+                .zip([2.0, 2.0, 2.0, 5.0, 5.0])
+                .all(|(rate, sixths)| (rate * 6.0 - sixths).abs() < 1e-9),
             "{found:?}"
         );
     }

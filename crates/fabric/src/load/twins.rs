@@ -1,10 +1,8 @@
-//! Switches with exactly the same neighbours and link counts are twins: the leaves of a group, the cores of a core group.
-//! Shortest paths treat twins alike, so a search need only visit each class of them. Damage splits classes, down to one
-//! switch each in a graph with no symmetry.
+//! Switches with exactly the same neighbours and link counts are twins: the leaves of a group, the
+//! cores of a core group. Shortest paths treat twins alike, so a search need only visit each class
+//! of them. Damage splits classes, down to one switch each in a graph with no symmetry.
 
-use fabricalc_model::order;
-
-use crate::graph::Role;
+use crate::device::Role;
 use crate::live::LiveFabric;
 
 const UNREACHED: u32 = u32::MAX;
@@ -32,14 +30,16 @@ pub struct Edge {
     pub fan: f64,
 }
 
-/// Shortest paths from one member of a class. The class itself stands for its other members, two steps away.
+/// Shortest paths from one member of a class. The class itself stands for its other members, two
+/// steps away.
 #[derive(Default)]
 pub struct Search {
     pub root: u32,
     pub distance: Vec<u32>,
     /// Link-level paths to one member of each class.
     pub paths: Vec<f64>,
-    /// Beyond the first hop, each class and edge of it that leads further from the root, nearest first.
+    /// Beyond the first hop, each class and edge of it that leads further from the root, nearest
+    /// first.
     pub steps: Vec<(u32, u32)>,
     queue: Vec<u32>,
 }
@@ -54,29 +54,39 @@ impl Twins {
                 .neighbours(switch)
                 .iter()
                 .map(|next| mixes[next.switch as usize].wrapping_mul(next.links.into()));
-            (mixed.fold(0, u64::wrapping_add) >> 12) as f64
+            mixed.fold(0, u64::wrapping_add)
         };
-        let prints: Vec<f64> = (0..count as u32).map(fingerprint).collect();
-        let (mut class_of, mut classes, mut links_to) = (vec![0; count], Vec::<Class>::new(), vec![0; count]);
-        for alike in order::rising(&prints).chunk_by(|&a, &b| prints[a] == prints[b]) {
+        let prints: Vec<u64> = (0..count as u32).map(fingerprint).collect();
+        let mut by_print: Vec<usize> = (0..count).collect();
+        by_print.sort_by_key(|&switch| prints[switch]);
+        let (mut class_of, mut classes, mut links_to) =
+            (vec![0; count], Vec::<Class>::new(), vec![0; count]);
+        for alike in by_print.chunk_by(|&a, &b| prints[a] == prints[b]) {
             let model = fabric.neighbours(alike[0] as u32);
-            model.iter().for_each(|next| links_to[next.switch as usize] = next.links);
-            // Traffic between neighbouring leaves takes their own links, so such leaves cannot stand for each other.
+            for next in model {
+                links_to[next.switch as usize] = next.links;
+            }
+            // Traffic between neighbouring leaves takes their own links, so such leaves cannot
+            // stand for each other.
             let beside_a_leaf = model.iter().any(|next| is_leaf(next.switch));
             let shared = classes.len();
             for &switch in alike {
                 let own = fabric.neighbours(switch as u32);
-                let is_twin =
-                    own.len() == model.len() && own.iter().all(|next| links_to[next.switch as usize] == next.links);
+                let is_twin = own.len() == model.len()
+                    && own.iter().all(|next| links_to[next.switch as usize] == next.links);
                 let may_join = is_twin
                     && switch != alike[0]
                     && !(beside_a_leaf && (is_leaf(switch as u32) || is_leaf(alike[0] as u32)));
                 let class = if may_join { shared } else { classes.len() };
-                classes.extend((!may_join).then(|| Class { members: Vec::new(), edges: 0..0 }));
+                if !may_join {
+                    classes.push(Class { members: Vec::new(), edges: 0..0 });
+                }
                 classes[class].members.push(switch as u32);
                 class_of[switch] = class as u32;
             }
-            model.iter().for_each(|next| links_to[next.switch as usize] = 0);
+            for next in model {
+                links_to[next.switch as usize] = 0;
+            }
         }
 
         // Each class is added to its neighbours' lists in turn, which leaves the lists in order.
@@ -98,7 +108,12 @@ impl Twins {
             class.edges = edges.len()..edges.len() + list.len();
             edges.extend(list);
         }
-        Self { class_of, sizes: classes.iter().map(|class| class.members.len() as f64).collect(), classes, edges }
+        Self {
+            class_of,
+            sizes: classes.iter().map(|class| class.members.len() as f64).collect(),
+            classes,
+            edges,
+        }
     }
 
     pub fn edges_of(&self, class: u32) -> &[Edge] {
@@ -112,7 +127,8 @@ impl Twins {
 
     /// Which of the edges of `from`'s class leads to `to`'s.
     pub fn edge_between(&self, from: u32, to: u32) -> usize {
-        self.edges_of(self.class_of[from as usize]).partition_point(|edge| edge.to < self.class_of[to as usize])
+        self.edges_of(self.class_of[from as usize])
+            .partition_point(|edge| edge.to < self.class_of[to as usize])
     }
 
     /// Fills in `search`, reusing its memory.
@@ -129,8 +145,11 @@ impl Twins {
         }
         let (distance, paths, mut done) = (&mut distance[..], &mut paths[..self.classes.len()], 0);
         while let Some(&class) = queue.get(done) {
-            let (next, range) = (distance[class as usize] + 1, self.classes[class as usize].edges.clone());
-            if queue.len() == distance.len() && queue.last().is_some_and(|&last| distance[last as usize] < next) {
+            let (next, range) =
+                (distance[class as usize] + 1, self.classes[class as usize].edges.clone());
+            if queue.len() == distance.len()
+                && queue.last().is_some_and(|&last| distance[last as usize] < next)
+            {
                 // Everything is reached, and nothing lies further out.
                 break;
             }

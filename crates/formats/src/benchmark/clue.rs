@@ -2,34 +2,8 @@
 
 use fabricalc_model::collective::Transport;
 
-use super::{Run, count};
-
-/// Links carry these by their positions, so new ones go at the end.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Clue {
-    /// The log names its collective.
-    Named,
-    /// It names one that the model does not have.
-    OtherCollective,
-    /// The footer reports wrong values.
-    Failed,
-    Aborted,
-    /// Several processes each took themselves for rank 0.
-    WithoutMpi,
-    /// The GPU is a PCIe card, without the scale-up links of its namesake.
-    PcieCard,
-    SocketsChosen,
-    SocketsUsed,
-    NoRdmaDevice,
-    NicsChosen,
-    GpuDirectOn,
-    GpuDirectOff,
-    NvlsOff,
-    PeerToPeerOff,
-    AlgorithmChosen,
-    /// The values were compared with the right ones.
-    Validated,
-}
+use super::run::{Clue, Run};
+use super::words::count;
 
 const PHRASES: &[(&str, Clue)] = &[
     ("Using network Socket", Clue::SocketsChosen),
@@ -77,14 +51,18 @@ pub fn gather(line: &str, run: &mut Run) {
         run.note(Clue::GpuDirectOff);
     }
     if let Some(&(_, network)) = NETWORKS.iter().find(|(phrase, _)| line.contains(phrase)) {
-        run.network = Some(network);
+        run.transport = Some(network);
     }
     if let Some((_, list)) = line.split_once("NET/IB : Using") {
         let devices = list.split(' ').filter(|word| word.starts_with('[') && word.contains(':'));
         let nics = devices.map(|device| device.split('+').count() as u32).sum::<u32>();
         if nics > 0 {
             run.nics_used = Some(run.nics_used.map_or(nics, |fewest| fewest.min(nics)));
-            run.network.get_or_insert(if list.contains("/IB") { Transport::InfiniBand } else { Transport::Roce });
+            run.transport.get_or_insert(if list.contains("/IB") {
+                Transport::InfiniBand
+            } else {
+                Transport::Roce
+            });
         }
     }
     let stated = |key: &str| count(line.split_once(key)?.1.split(' ').next()?);

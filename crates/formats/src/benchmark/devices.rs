@@ -1,22 +1,9 @@
-//! The list of ranks at the head of a run, which says how many nodes there are and what GPU they have.
+//! The list of ranks at the head of a run, which says how many nodes there are and what GPU they
+//! have.
 
-use fabricalc_model::collective::Gpu;
+use fabricalc_catalogue::gpus;
 
-use super::{Clue, MOST_RANKS, Run};
-
-pub const GPUS: &[(Gpu, &str)] = &[
-    (Gpu::A100, "A100"),
-    (Gpu::H100, "H100"),
-    (Gpu::GH200, "GH200"),
-    (Gpu::H200, "H200"),
-    (Gpu::GB200, "GB200"),
-    (Gpu::B200, "B200"),
-    (Gpu::B300, "B300"),
-    (Gpu::MI300X, "MI300X"),
-    (Gpu::MI325X, "MI325X"),
-    (Gpu::MI350X, "MI350X"),
-    (Gpu::MI355X, "MI355X"),
-];
+use super::run::{Clue, MOST_RANKS, Run};
 
 #[derive(Default)]
 pub struct Devices<'a> {
@@ -29,7 +16,13 @@ pub struct Devices<'a> {
 }
 
 impl<'a> Devices<'a> {
-    pub fn add(&mut self, rank: u32, place: (&'a str, &'a str, &'a str), name: &[&str], run: &mut Run) {
+    pub fn add(
+        &mut self,
+        rank: u32,
+        place: (&'a str, &'a str, &'a str),
+        name: &[&str],
+        run: &mut Run,
+    ) {
         match (rank, self.first) {
             (MOST_RANKS.., _) => return,
             (0, Some(_)) => run.note(Clue::WithoutMpi),
@@ -39,16 +32,18 @@ impl<'a> Devices<'a> {
         self.hosts.push(place.0);
         self.ranks = self.ranks.max(rank + 1);
         for part in name.iter().flat_map(|word| word.split(['-', '_'])) {
-            run.gpu = run.gpu.or(GPUS.iter().find(|gpu| gpu.1 == part).map(|gpu| gpu.0));
+            run.gpu = run.gpu.or(gpus::named(part));
             if matches!(part, "PCIe" | "PCIE" | "NVL") {
                 run.note(Clue::PcieCard);
             }
         }
     }
 
-    /// `implied` is the range of rank counts that the table allows. It exposes a list that was cut short.
+    /// `implied` is the range of rank counts that the table allows. It exposes a list that was cut
+    /// short.
     pub fn settle(mut self, implied: Option<(f64, f64)>, run: &mut Run) {
-        let fits = |ranks: u32| implied.is_none_or(|(least, most)| (least..=most).contains(&ranks.into()));
+        let fits =
+            |ranks: u32| implied.is_none_or(|(least, most)| (least..=most).contains(&ranks.into()));
         if self.ranks > 0 && fits(self.ranks) {
             run.ranks = Some(self.ranks);
             if self.hosts.len() == self.ranks as usize && !self.is_masked {

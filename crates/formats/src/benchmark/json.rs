@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
+use super::clue;
 use super::devices::Devices;
 use super::row::{Half, Table};
-use super::{Clue, Format, Run, clue, collective_of};
-use crate::Problem;
+use super::run::{Clue, Format, Run};
+use super::words::collective_of;
+use crate::problem::Problem;
 
 pub fn read(file: &Value) -> Result<Run, Problem> {
     let mut run = Run { format: Format::NcclTestsJson, ..Run::default() };
@@ -18,8 +20,12 @@ pub fn read(file: &Value) -> Result<Run, Problem> {
     }
     let mut devices = Devices::default();
     for device in items(&file["config"]["devices"]).iter().chain(items(&file["devices"])) {
-        let (Some(rank), Some(host)) = (number(&device["rank"]), device["hostname"].as_str()) else { continue };
-        let name: Vec<&str> = device["device_info"].as_str().unwrap_or_default().split(' ').collect();
+        let (Some(rank), Some(host)) = (number(&device["rank"]), device["hostname"].as_str())
+        else {
+            continue;
+        };
+        let name: Vec<&str> =
+            device["device_info"].as_str().unwrap_or_default().split(' ').collect();
         // Hosts are never masked here, so any place will do that differs from rank 0's.
         devices.add(rank as u32, (host, if rank == 0.0 { "0" } else { "" }, ""), &name, &mut run);
     }
@@ -28,9 +34,11 @@ pub fn read(file: &Value) -> Result<Run, Problem> {
         let root = result["root"].as_str().and_then(|root| root.trim().parse().ok());
         table.note_operation(result["redop"].as_str(), root);
         match number(&result["size"]) {
-            Some(bytes) => {
-                table.push(bytes as u64, [half(&result["out_of_place"]), half(&result["in_place"])], &mut run)
-            }
+            Some(bytes) => table.push(
+                bytes as u64,
+                [half(&result["out_of_place"]), half(&result["in_place"])],
+                &mut run,
+            ),
             None => run.unread_rows += 1,
         }
     }
@@ -58,5 +66,10 @@ fn number(value: &Value) -> Option<f64> {
 fn half(half: &Value) -> Option<Half> {
     let rate = |key: &str| number(&half[key]).unwrap_or(0.0);
     let microseconds = number(&half["time"]).or(number(&half["cpu_time"]))?;
-    Some(Half { microseconds, algbw: rate("alg_bw"), busbw: rate("bus_bw"), wrong: number(&half["nwrong"]) })
+    Some(Half {
+        microseconds,
+        algbw: rate("alg_bw"),
+        busbw: rate("bus_bw"),
+        wrong: number(&half["nwrong"]),
+    })
 }

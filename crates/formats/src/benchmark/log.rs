@@ -2,10 +2,13 @@
 
 use fabricalc_model::show;
 
+use super::clue;
 use super::devices::Devices;
 use super::row::{self, Started, Table};
-use super::{Clue, Format, MOST_RUNS, Row, Run, after, clue, collective_of, count, number, summary};
-use crate::{Problem, text};
+use super::run::{Clue, Format, MOST_RUNS, Row, Run};
+use super::words::{after, collective_of, count, number};
+use crate::problem::Problem;
+use fabricalc_model::text;
 
 /// No line of a benchmark has more words.
 const MOST_WORDS: usize = 48;
@@ -18,8 +21,7 @@ struct Reader<'a> {
     devices: Devices<'a>,
     started: Option<Started<'a>>,
     has_ended: bool,
-    /// The rows are in the form that links carry.
-    is_summary: bool,
+
     /// The first line that only a benchmark prints.
     first_line: Option<usize>,
     /// The first line that says why there may be no rows.
@@ -38,15 +40,21 @@ pub fn read(text: &str) -> Result<Vec<Run>, Problem> {
             reader.nccl_line(number, &line[at..]);
         }
         if reader.runs.len() >= MOST_RUNS && !reader.run.rows.is_empty() {
-            return Err(Problem::at(number, format!("this starts a run beyond the limit of {MOST_RUNS}")));
+            return Err(Problem::at(
+                number,
+                format!("this starts a run beyond the limit of {MOST_RUNS}"),
+            ));
         }
     }
     reader.next_run();
     match (reader.runs.is_empty(), reader.first_line, reader.trouble) {
-        (true, Some(_), Some((number, line))) => {
-            Err(Problem::at(number, format!("the benchmark has no readable row: {}", show::quoted(line))))
+        (true, Some(_), Some((number, line))) => Err(Problem::at(
+            number,
+            format!("the benchmark has no readable row: {}", show::quoted(line)),
+        )),
+        (true, Some(number), None) => {
+            Err(Problem::at(number, "a benchmark starts here, but it has no rows".into()))
         }
-        (true, Some(number), None) => Err(Problem::at(number, "a benchmark starts here, but it has no rows".into())),
         _ => Ok(reader.runs),
     }
 }
@@ -55,12 +63,16 @@ pub fn read(text: &str) -> Result<Vec<Run>, Problem> {
 fn is_prefix(word: &str) -> bool {
     let word = word.trim_end_matches('#');
     let digits = word.strip_suffix(':').or_else(|| word.strip_prefix('[')?.strip_suffix(']'));
-    word.is_empty() || word.ends_with(">:") || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
+    word.is_empty()
+        || word.ends_with(">:")
+        || digits.is_some_and(|digits| digits.bytes().all(|b| b.is_ascii_digit()))
 }
 
-/// A launcher repeats its `[0]` or `[1,0]<stdout>:` wherever the program flushed, which can be straight after a value.
+/// A launcher repeats its `[0]` or `[1,0]<stdout>:` wherever the program flushed, which can be
+/// straight after a value.
 fn without_rank(word: &str) -> &str {
-    let tagged = word.ends_with(">:").then(|| word.rsplit_once('[')).flatten().map(|(value, _)| value);
+    let tagged =
+        word.ends_with(">:").then(|| word.rsplit_once('[')).flatten().map(|(value, _)| value);
     word.strip_suffix("[0]").or(tagged).unwrap_or(word)
 }
 
@@ -69,15 +81,11 @@ impl<'a> Reader<'a> {
         let has = |word: &str| words.contains(&word);
         if let Some(started) = Started::find(words) {
             self.finish_row();
-            if self.has_ended || self.is_summary || self.run.format.is_osu() {
+            if self.has_ended || self.run.format.is_osu() {
                 self.next_run();
             }
             self.trouble.get_or_insert((at, line));
             self.continue_row(started);
-        } else if words.first() == Some(&summary::TITLE) {
-            self.begin(at);
-            self.run = summary::run(words);
-            self.is_summary = true;
         } else if let Some(program) = after(words, "starting:").filter(|_| has("Collective")) {
             self.begin(at);
             self.run.collective = collective_of(program);
@@ -104,7 +112,9 @@ impl<'a> Reader<'a> {
                     ));
                 }
             };
-        } else if let Some(pairs) = after(words, "pairs:").filter(|_| self.run.format == Format::OsuPairs) {
+        } else if let Some(pairs) =
+            after(words, "pairs:").filter(|_| self.run.format == Format::OsuPairs)
+        {
             self.begin(at);
             (self.run.format, self.run.pairs) = (Format::OsuPairs, count(pairs));
         } else if has("bounds") && has("values") {
@@ -136,18 +146,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A line of numbers alone: the rest of a broken row, or a row of OSU or of a summary.
+    /// A line of numbers alone: the rest of a broken row, or a row of OSU.
     fn numbers(&mut self, at: usize, line: &'a str, words: &[&'a str]) {
         if let Some(mut started) = self.started.take() {
             started.values.extend(words.iter().take_while(|word| row::is_value(word)));
             return self.continue_row(started);
         }
-        let row = match self.is_summary {
-            true => summary::row(words),
-            false if self.run.format.is_osu() => osu_row(self.run.format, words),
-            false => return,
-        };
-        match row {
+        if !self.run.format.is_osu() {
+            return;
+        }
+        match osu_row(self.run.format, words) {
             Some(row) => self.run.rows.push(row),
             None => {
                 self.trouble.get_or_insert((at, line));
@@ -172,7 +180,11 @@ impl<'a> Reader<'a> {
 
     fn device(&mut self, words: &[&'a str]) {
         let rank = after(words, "Rank").and_then(|rank| rank.parse().ok());
-        let (Some(rank), Some(host), Some(device)) = (rank, after(words, "on"), after(words, "device")) else { return };
+        let (Some(rank), Some(host), Some(device)) =
+            (rank, after(words, "on"), after(words, "device"))
+        else {
+            return;
+        };
         if !self.run.rows.is_empty() {
             self.next_run();
         }
@@ -194,7 +206,7 @@ impl<'a> Reader<'a> {
         let mut run = std::mem::take(&mut self.run);
         let implied = std::mem::take(&mut self.table).settle(&mut run);
         std::mem::take(&mut self.devices).settle(implied, &mut run);
-        (self.has_ended, self.is_summary) = (false, false);
+        self.has_ended = false;
         if !run.rows.is_empty() {
             self.runs.push(run);
         }
@@ -202,7 +214,8 @@ impl<'a> Reader<'a> {
 }
 
 fn osu_row(format: Format, words: &[&str]) -> Option<Row> {
-    let (bytes, value) = (words[0].parse::<u64>().ok().filter(|&bytes| bytes < 1 << 50)?, number(words.get(1)?)?);
+    let (bytes, value) =
+        (words[0].parse::<u64>().ok().filter(|&bytes| bytes < 1 << 50)?, number(words.get(1)?)?);
     let (microseconds, busbw_gbs) =
         if format == Format::OsuPairs { (bytes as f64 / value, value / 1e3) } else { (value, 0.0) };
     let wrong = f64::from(words.contains(&"Fail"));

@@ -2,12 +2,14 @@
 
 use fabricalc_model::collective::Collective;
 
-use super::{Clue, Row, Run, number};
+use super::run::{Clue, Row, Run};
+use super::words::number;
 
 /// What the header and the rows so far say of a table.
 #[derive(Default)]
 pub struct Table {
-    /// From the header: the measurement columns in all, and where a half's time, algbw, busbw and check are.
+    /// From the header: the measurement columns in all, and where a half's time, algbw, busbw and
+    /// check are.
     columns: Option<(usize, [usize; 4])>,
     names_redop: bool,
     names_root: bool,
@@ -32,12 +34,17 @@ impl<'a> Started<'a> {
     /// A row starts with a size, a count and a type, after whatever a launcher put in front.
     pub fn find(words: &[&'a str]) -> Option<Self> {
         let at = words.iter().skip(2).position(|word| is_type(word))? + 2;
-        let whole = |word: &str| number(word.rsplit([':', ']']).next()?).filter(|n| n.fract() == 0.0);
+        let whole =
+            |word: &str| number(word.rsplit([':', ']']).next()?).filter(|n| n.fract() == 0.0);
         let bytes = whole(words[at - 1]).and(whole(words[at - 2]))? as u64;
         let mut rest = &words[at + 1..];
         let redop = rest.first().copied().filter(|word| !is_value(word));
         rest = &rest[usize::from(redop.is_some())..];
-        Some(Self { bytes, redop, values: rest.iter().copied().take_while(|word| is_value(word)).collect() })
+        Some(Self {
+            bytes,
+            redop,
+            values: rest.iter().copied().take_while(|word| is_value(word)).collect(),
+        })
     }
 }
 
@@ -54,7 +61,9 @@ pub fn is_value(word: &str) -> bool {
 
 impl Table {
     pub fn header(&mut self, words: &[&str]) {
-        let Some(first) = words.iter().position(|word| matches!(*word, "time" | "cputime")) else { return };
+        let Some(first) = words.iter().position(|word| matches!(*word, "time" | "cputime")) else {
+            return;
+        };
         let (names, measures) = words.split_at(first);
         let place = |wanted: &[&str]| measures.iter().position(|word| wanted.contains(word));
         let width = place(&["timestamp"]).unwrap_or(measures.len());
@@ -83,13 +92,20 @@ impl Table {
         let root = root.filter(|&root| root < 0 || is_spare || self.names_root && count != width);
         let values = &row.values[usize::from(root.is_some())..];
         let half = |start: usize| {
-            let [time, algbw, busbw, check] = places.map(|place| values.get(start + place).copied());
+            let [time, algbw, busbw, check] =
+                places.map(|place| values.get(start + place).copied());
             // A size of 0 can print its rates as nan.
             let rate = |word: &str| number(word).or((row.bytes == 0).then_some(0.0));
-            let wrong =
-                check.and_then(|word| Some(number(word.trim_end_matches('*'))?.max(f64::from(word.ends_with('*')))));
+            let wrong = check.and_then(|word| {
+                Some(number(word.trim_end_matches('*'))?.max(f64::from(word.ends_with('*'))))
+            });
             check.or((places[3] >= width).then_some(""))?;
-            Some(Half { microseconds: number(time?)?, algbw: rate(algbw?)?, busbw: rate(busbw?)?, wrong })
+            Some(Half {
+                microseconds: number(time?)?,
+                algbw: rate(algbw?)?,
+                busbw: rate(busbw?)?,
+                wrong,
+            })
         };
         self.note_operation(row.redop, root);
         let halves = [half(0), half(width / 2).filter(|_| width > 5)];
@@ -135,7 +151,8 @@ impl Table {
         });
     }
 
-    /// Fills in what the columns imply, and gives the least and the most ranks that busbw ÷ algbw allows.
+    /// Fills in what the columns imply, and gives the least and the most ranks that busbw ÷ algbw
+    /// allows.
     pub fn settle(&self, run: &mut Run) -> Option<(f64, f64)> {
         let (algbw, busbw, by_time) = self.fastest;
         // The earliest layout has milliseconds, and does not say so.
@@ -156,17 +173,23 @@ impl Table {
         }
         let limit = match run.collective? {
             Collective::AllReduce => 2.0,
-            Collective::AllGather | Collective::ReduceScatter | Collective::AllToAll if busbw < algbw => 1.0,
+            Collective::AllGather | Collective::ReduceScatter | Collective::AllToAll
+                if busbw < algbw =>
+            {
+                1.0
+            }
             _ => return None,
         };
         // Both rates are printed to two decimals.
         let ranks = |error: f64| limit / (limit - (busbw + error) / (algbw - error)).max(1e-9);
-        Some((ranks(-0.006).ceil(), ranks(0.006).floor())).filter(|(least, most)| least <= most && *least < 1e6)
+        Some((ranks(-0.006).ceil(), ranks(0.006).floor()))
+            .filter(|(least, most)| least <= most && *least < 1e6)
     }
 
     fn collective(&self, factor: f64) -> Option<Collective> {
         // Only all-to-all and send/receive leave their in-place half unchecked.
-        let is_point_to_point = self.is_checked == [true, false] && self.columns.is_none_or(|(width, _)| width > 5);
+        let is_point_to_point =
+            self.is_checked == [true, false] && self.columns.is_none_or(|(width, _)| width > 5);
         Some(match (self.has_root, self.reduces) {
             _ if factor > 1.1 => Collective::AllReduce,
             (true, _) if factor < 0.999 => return None,
@@ -175,8 +198,12 @@ impl Table {
             (_, true) if factor < 0.999 => Collective::ReduceScatter,
             (_, true) if is_point_to_point => Collective::SendRecv,
             (_, true) if self.is_checked[1] => Collective::AllReduce,
-            (_, false) if is_point_to_point || self.names_redop && !self.has_redop => Collective::AllToAll,
-            (_, false) if self.is_checked[1] || self.columns.is_some() && !self.names_redop => Collective::AllGather,
+            (_, false) if is_point_to_point || self.names_redop && !self.has_redop => {
+                Collective::AllToAll
+            }
+            (_, false) if self.is_checked[1] || self.columns.is_some() && !self.names_redop => {
+                Collective::AllGather
+            }
             _ => return None,
         })
     }

@@ -1,51 +1,73 @@
 //! Making a graph of the devices and cables that a file lists, numbered as a design's would be.
 
-use std::ops::Range;
+use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::infer;
+use fabricalc_model::stats::most_common;
+use fabricalc_model::units::Gbps;
 
-use fabricalc_fabric::graph::{Device, Graph, Link, Role};
-use fabricalc_model::order;
-
+use super::capture::{ASSUMED_RATE, Capture, Format};
+use super::hosts::{self, Host};
+use super::listing::{Cable, Listed, Unit};
 use super::names::natural_ranks;
-use super::seating::Seating;
-use super::{ASSUMED_GBPS, Capture, Format, Sets, far_end, hosts, links_by_device, most_common, tiers};
-use crate::Problem;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Listed {
-    Switch,
-    Adapter,
-    /// A whole host, as Slurm lists it.
-    Node,
-    Aggregation,
-    Router,
-}
-
-/// A device as a file lists it.
-pub struct Unit {
-    pub listed: Listed,
-    pub ports: usize,
-    pub line: usize,
-    pub label: String,
-}
-
-/// At least one end is a switch. Ports count from 0.
-pub struct Cable {
-    pub units: [usize; 2],
-    pub ports: [u16; 2],
-    pub gbps: Option<f64>,
-}
+use super::tiers;
+use crate::problem::Problem;
 
 /// Devices in no order yet, and links between them that may point either way.
 #[derive(Default)]
 struct Draft {
-    roles: Vec<Role>,
-    ports: Vec<u16>,
-    labels: Vec<String>,
-    links: Vec<Link>,
-    gbps: Vec<f64>,
+    devices: Vec<DraftDevice>,
+    links: Vec<([(Device, u16); 2], Gbps)>,
 }
 
-pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) -> Result<Capture, Problem> {
+struct DraftDevice {
+    role: Role,
+    ports: u16,
+    label: String,
+    /// A host that the file does not name.
+    is_unnamed: bool,
+}
+
+pub fn assemble(
+    format: Format,
+    mut units: Vec<Unit>,
+    mut cables: Vec<Cable>,
+) -> Result<Capture, Problem> {
+    keep_fabric_cables(&mut units, &mut cables);
+    let (hosts, rails) = hosts::group(&units, &cables)?;
+    if hosts.is_empty() {
+        return Err(Problem::new(
+            "no host is linked to any switch in it, so its tiers cannot be told".into(),
+        ));
+    }
+    let usual_rate = most_common(cables.iter().filter_map(|cable| cable.rate));
+    let mut draft =
+        Draft::new(format, &units, &cables, &hosts, rails, usual_rate.unwrap_or(ASSUMED_RATE));
+
+    // First by name, with unnamed hosts last; then by what the links of that graph show.
+    let labels: Vec<&str> = draft.devices.iter().map(|device| device.label.as_str()).collect();
+    let name_key =
+        |(rank, device): (usize, &DraftDevice)| if device.is_unnamed { usize::MAX } else { rank };
+    let keys: Vec<usize> =
+        natural_ranks(&labels).into_iter().zip(&draft.devices).map(name_key).collect();
+    draft.sort_by(&keys);
+    let by_name = draft.graph();
+    let is_loose = draft.seat_loose_adapters(&by_name);
+    draft.sort_by(&structural_order(&by_name, &is_loose));
+    let mut graph = draft.graph();
+    graph.labels = draft.devices.into_iter().map(|device| device.label).collect();
+    Ok(Capture {
+        format,
+        graph,
+        has_rates: usual_rate.is_some(),
+        aggregation_nodes: units.iter().filter(|unit| unit.listed == Listed::Aggregation).count()
+            as u32,
+        ungrouped_adapters: hosts.iter().filter(|host| !host.is_named).count() as u32,
+    })
+}
+
+/// Drops loops and the cables of routers and aggregation nodes, and puts a host's end first.
+fn keep_fabric_cables(units: &mut [Unit], cables: &mut Vec<Cable>) {
     cables.retain_mut(|cable| {
         if units[cable.units[0]].listed == Listed::Switch {
             cable.units.reverse();
@@ -53,158 +75,151 @@ pub fn assemble(format: Format, mut units: Vec<Unit>, mut cables: Vec<Cable>) ->
         }
         let listed = units[cable.units[0]].listed;
         // An aggregation node's port is not on the faceplate.
-        if listed == Listed::Aggregation && usize::from(cable.ports[1]) + 1 == units[cable.units[1]].ports {
+        if listed == Listed::Aggregation
+            && usize::from(cable.ports[1]) + 1 == units[cable.units[1]].ports
+        {
             units[cable.units[1]].ports -= 1;
         }
         !matches!(listed, Listed::Aggregation | Listed::Router) && cable.units[0] != cable.units[1]
     });
-    let (hosts, rails) = hosts::group(&units, &cables)?;
-    if hosts.is_empty() {
-        return Err(Problem::new("no host is linked to any switch in it, so its tiers cannot be told".into()));
-    }
-    let rates: Vec<f64> = cables.iter().filter_map(|cable| cable.gbps).collect();
-    let port_gbps = most_common(&rates).unwrap_or(ASSUMED_GBPS);
-
-    let (mut draft, mut device_of) = (Draft::default(), vec![0; units.len()]);
-    let (mut neighbours, mut has_hosts) = (vec![Vec::new(); units.len()], vec![false; units.len()]);
-    for &Cable { units: [a, b], .. } in &cables {
-        if units[a].listed == Listed::Switch {
-            neighbours[a].push(b);
-            neighbours[b].push(a);
-        } else {
-            has_hosts[b] = true;
-        }
-    }
-    let roles = tiers::infer(&neighbours, &has_hosts, format.lists_cables());
-    for (place, unit) in units.iter().enumerate().filter(|(_, unit)| unit.listed == Listed::Switch) {
-        device_of[place] = draft.device(roles[place], unit.ports, &unit.label);
-    }
-    let link = |draft: &mut Draft, lower, lower_port, cable: &Cable| {
-        draft.links.push(Link { lower, lower_port, upper: device_of[cable.units[1]], upper_port: cable.ports[1] });
-        draft.gbps.push(cable.gbps.unwrap_or(port_gbps));
-    };
-    for cable in cables.iter().filter(|cable| units[cable.units[0]].listed == Listed::Switch) {
-        link(&mut draft, device_of[cable.units[0]], cable.ports[0], cable);
-    }
-    let first_host = draft.roles.len();
-    for host in &hosts {
-        let (role, least) =
-            if host.is_manager() && format.lists_cables() { (Role::Manager, 0) } else { (Role::Node, rails) };
-        let device =
-            draft.device(role, host.cables.iter().map(|&(_, port)| port + 1).fold(least, usize::max), host.label);
-        host.cables.iter().for_each(|&(cable, port)| link(&mut draft, device, port as u16, &cables[cable]));
-    }
-
-    // First by name, with unnamed hosts last; then by what that graph's links show.
-    let labels: Vec<&str> = draft.labels.iter().map(String::as_str).collect();
-    let is_unnamed = |device: usize| device.checked_sub(first_host).is_some_and(|host| !hosts[host].is_named);
-    let ranks = natural_ranks(&labels).into_iter().enumerate();
-    let keys: Vec<f64> =
-        ranks.map(|(device, rank)| if is_unnamed(device) { labels.len() } else { rank } as f64).collect();
-    let (mut graph, places) = draft.numbered(&keys, port_gbps);
-    let mut is_loose = vec![false; places.len()];
-    (first_host..places.len()).for_each(|device| {
-        is_loose[places[device] as usize] = is_unnamed(device) && hosts[device - first_host].cables.len() == 1
-    });
-    let seating = Seating::of(&graph);
-    let first_leaf = graph.switches().start;
-    for link in graph.links.iter_mut().filter(|link| is_loose[link.lower as usize]) {
-        link.lower_port = seating.rail[(link.upper - first_leaf) as usize];
-        graph.ports[link.lower as usize] = graph.ports[link.lower as usize].max(link.lower_port + 1);
-    }
-    let keys = structural_order(&graph, &seating, &is_loose);
-    let roles = (0..keys.len() as Device).map(|device| graph.role(device)).collect();
-    let draft = Draft { roles, ports: graph.ports, labels: graph.labels, links: graph.links, gbps: graph.link_gbps };
-    let mut graph = draft.numbered(&keys, port_gbps).0;
-    if graph.link_gbps.iter().all(|&gbps| gbps == port_gbps) {
-        graph.link_gbps = Vec::new();
-    }
-    Ok(Capture {
-        format,
-        graph,
-        has_rates: !rates.is_empty(),
-        aggregation_nodes: units.iter().filter(|unit| unit.listed == Listed::Aggregation).count() as u32,
-        ungrouped_adapters: hosts.iter().filter(|host| !host.is_named).count() as u32,
-    })
 }
 
-/// Keys that put nodes in order of block; leaves of network, block and rail; and the switches above them in the order
-/// that the ports below reach them.
-fn structural_order(graph: &Graph, seating: &Seating, is_loose: &[bool]) -> Vec<f64> {
-    let (links, first_leaf) = (links_by_device(graph), graph.switches().start as usize);
-    let mut keys = vec![f64::MAX; links.len()];
-    for host in 0..first_leaf {
-        let link = graph.links[links[host][0]];
-        let leaf = link.upper as usize - first_leaf;
-        let seat = if is_loose[host] {
-            (f64::from(seating.rail[leaf]) + 1.0) * 65_536.0 + f64::from(link.upper_port)
-        } else {
-            0.0
-        };
-        keys[host] = seating.block[leaf] as f64 * 1e9 + seat;
-    }
-    let mut networks = Sets::apart(links.len());
-    for link in graph.links.iter().filter(|link| link.lower as usize >= first_leaf) {
-        networks.join(link.lower as usize, link.upper as usize);
-    }
-    let seated = seating.blocks.concat();
-    let mut first_seat = vec![f64::MAX; links.len()];
-    for (seat, &leaf) in seated.iter().enumerate() {
-        let network = &mut first_seat[networks.of(leaf as usize)];
-        *network = network.min(seat as f64);
-        keys[leaf as usize] = *network * seated.len() as f64 + seat as f64;
-    }
-    let mut reached = 0.0;
-    for role in [Role::Leaf, Role::Spine] {
-        let Range { start, end } = graph.devices(role);
-        for switch in
-            order::rising(&keys[start as usize..end as usize]).into_iter().map(|place| start + place as Device)
+impl Draft {
+    fn new(
+        format: Format,
+        units: &[Unit],
+        cables: &[Cable],
+        hosts: &[Host],
+        rails: usize,
+        usual_rate: Gbps,
+    ) -> Self {
+        let is_between_switches = |cable: &&Cable| units[cable.units[0]].listed == Listed::Switch;
+        let (mut neighbours, mut has_hosts) =
+            (vec![Vec::new(); units.len()], vec![false; units.len()]);
+        for cable @ &Cable { units: [a, b], .. } in cables {
+            if is_between_switches(&cable) {
+                neighbours[a].push(b);
+                neighbours[b].push(a);
+            } else {
+                has_hosts[b] = true;
+            }
+        }
+        let roles = tiers::infer(&neighbours, &has_hosts, format.lists_cables());
+
+        let (mut draft, mut device_of) = (Self::default(), vec![0; units.len()]);
+        for (place, unit) in
+            units.iter().enumerate().filter(|(_, unit)| unit.listed == Listed::Switch)
         {
+            device_of[place] = draft.add(roles[place], unit.ports, &unit.label, false);
+        }
+        let link = |near: (Device, u16), cable: &Cable| {
+            ([near, (device_of[cable.units[1]], cable.ports[1])], cable.rate.unwrap_or(usual_rate))
+        };
+        for cable in cables.iter().filter(is_between_switches) {
+            draft.links.push(link((device_of[cable.units[0]], cable.ports[0]), cable));
+        }
+        for host in hosts {
+            let is_manager = host.is_manager() && format.lists_cables();
+            let (role, least_ports) =
+                if is_manager { (Role::Manager, 0) } else { (Role::Node, rails) };
+            let ports = host.cables.iter().map(|&(_, port)| port + 1).fold(least_ports, usize::max);
+            let device = draft.add(role, ports, host.label, !host.is_named);
+            for &(cable, port) in &host.cables {
+                draft.links.push(link((device, port as u16), &cables[cable]));
+            }
+        }
+        draft
+    }
+
+    fn add(&mut self, role: Role, ports: usize, label: &str, is_unnamed: bool) -> Device {
+        self.devices.push(DraftDevice {
+            role,
+            ports: ports as u16,
+            label: label.to_owned(),
+            is_unnamed,
+        });
+        self.devices.len() as Device - 1
+    }
+
+    /// Puts the devices in a graph's order, by role and then by key, and the links after them.
+    fn sort_by(&mut self, keys: &[impl Ord + Copy]) {
+        let mut devices: Vec<(usize, DraftDevice)> = self.devices.drain(..).enumerate().collect();
+        devices.sort_by_key(|(place, device)| (device.role, keys[*place]));
+        let mut moved_to = vec![0; devices.len()];
+        for (place, device) in devices {
+            moved_to[place] = self.devices.len() as Device;
+            self.devices.push(device);
+        }
+        for (ends, _) in &mut self.links {
+            *ends = ends.map(|(device, port)| (moved_to[device as usize], port));
+            ends.sort_unstable();
+        }
+        self.links.sort_unstable_by_key(|(ends, _)| ends[0]);
+    }
+
+    /// The graph of a sorted draft, without its labels.
+    fn graph(&self) -> Graph {
+        let count = |role| self.devices.iter().filter(|device| device.role == role).count() as u32;
+        let mut graph = Graph::new(|role| (count(role), 0));
+        graph.ports = self.devices.iter().map(|device| device.ports).collect();
+        for &([lower, upper], rate) in &self.links {
+            graph.connect(lower, upper, rate).expect("inferred tiers are at most one apart");
+        }
+        graph.groups = infer::groups(&graph);
+        graph
+    }
+
+    /// An unnamed adapter with one link is given the port that its leaf serves on other hosts.
+    /// Returns, for each device, whether it is one.
+    fn seat_loose_adapters(&mut self, graph: &Graph) -> Vec<bool> {
+        let mut is_loose = vec![false; self.devices.len()];
+        for links in self.links.chunk_by_mut(|a, b| a.0[0].0 == b.0[0].0) {
+            if let [([(host, port), (leaf, _)], _)] = links
+                && let device = &mut self.devices[*host as usize]
+                && device.is_unnamed
+            {
+                *port = graph.groups.seat(*leaf).port;
+                device.ports = device.ports.max(*port + 1);
+                is_loose[*host as usize] = true;
+            }
+        }
+        is_loose
+    }
+}
+
+/// Keys that put nodes in order of block; leaves of network, block and rail; and the switches above
+/// them in the order that the ports below reach them.
+fn structural_order(graph: &Graph, is_loose: &[bool]) -> Vec<[u32; 3]> {
+    const UNREACHED: [u32; 3] = [u32::MAX; 3];
+    let (links, groups) = (graph.links_by_device(), &graph.groups);
+    let mut keys = vec![UNREACHED; links.len()];
+    for host in 0..graph.switches().start as usize {
+        let link = graph.links[links[host][0]];
+        let seat = groups.seat(link.upper);
+        keys[host] = if is_loose[host] {
+            [seat.block, u32::from(seat.port) + 1, link.upper_port.into()]
+        } else {
+            [seat.block, 0, 0]
+        };
+    }
+    let mut first_seats = vec![None; groups.networks() as usize];
+    for (seat, leaf) in (0..).zip(groups.blocks().concat()) {
+        let first_seat = *first_seats[groups.network(leaf) as usize].get_or_insert(seat);
+        keys[leaf as usize] = [first_seat, seat, 0];
+    }
+    let mut reached = 0;
+    for role in [Role::Leaf, Role::Spine] {
+        let mut switches: Vec<Device> = graph.devices(role).collect();
+        switches.sort_by_key(|&switch| keys[switch as usize]);
+        for switch in switches {
             for &link in &links[switch as usize] {
-                let above = far_end(graph, link, switch).0;
-                if above >= end && keys[above as usize] == f64::MAX {
-                    reached += 1.0;
-                    keys[above as usize] = reached;
+                let above = graph.links[link].far_end(switch).0;
+                if graph.role(above) > role && keys[above as usize] == UNREACHED {
+                    keys[above as usize] = [reached, 0, 0];
+                    reached += 1;
                 }
             }
         }
     }
     keys
-}
-
-impl Draft {
-    fn device(&mut self, role: Role, ports: usize, label: &str) -> Device {
-        self.roles.push(role);
-        self.ports.push(ports as u16);
-        self.labels.push(label.to_owned());
-        self.roles.len() as Device - 1
-    }
-
-    /// The graph with each role's devices by rising key, and where each device went.
-    fn numbered(mut self, keys: &[f64], port_gbps: f64) -> (Graph, Vec<Device>) {
-        let counts = Role::ALL.map(|role| (self.roles.iter().filter(|&&other| other == role).count() as u32, 0));
-        let (mut graph, mut places) = (Graph::new(counts, port_gbps), vec![0; keys.len()]);
-        let mut next = Role::ALL.map(|role| graph.devices(role).start);
-        graph.labels = vec![String::new(); keys.len()];
-        for device in order::rising(keys) {
-            let place = &mut next[self.roles[device] as usize];
-            graph.ports[*place as usize] = self.ports[device];
-            graph.labels[*place as usize] = std::mem::take(&mut self.labels[device]);
-            places[device] = *place;
-            *place += 1;
-        }
-        for link in &mut self.links {
-            let (a, b) =
-                ((places[link.lower as usize], link.lower_port), (places[link.upper as usize], link.upper_port));
-            let ((lower, lower_port), (upper, upper_port)) = if a.0 < b.0 { (a, b) } else { (b, a) };
-            *link = Link { lower, lower_port, upper, upper_port };
-        }
-        let keys: Vec<f64> =
-            self.links.iter().map(|link| f64::from(link.lower) * 65_536.0 + f64::from(link.lower_port)).collect();
-        for link in order::rising(&keys) {
-            graph.links.push(self.links[link]);
-            graph.link_gbps.push(self.gbps[link]);
-        }
-        (graph, places)
-    }
 }

@@ -23,8 +23,10 @@ pub fn expand(list: &str, room: &mut usize) -> Result<Vec<String>, String> {
 fn expand_item(mut rest: &str, room: usize) -> Result<Vec<String>, &'static str> {
     let mut names = vec![String::new()];
     while !rest.is_empty() {
-        let (text, group) = rest.split_once('[').map_or((rest, None), |(text, group)| (text, Some(group)));
-        let (ranges, after) = group.map_or(Some(("", "")), |group| group.split_once(']')).ok_or(MALFORMED)?;
+        let (text, group) =
+            rest.split_once('[').map_or((rest, None), |(text, group)| (text, Some(group)));
+        let (ranges, after) =
+            group.map_or(Some(("", "")), |group| group.split_once(']')).ok_or(MALFORMED)?;
         if text.contains(']') {
             return Err(MALFORMED);
         }
@@ -44,7 +46,15 @@ fn expand_item(mut rest: &str, room: usize) -> Result<Vec<String>, &'static str>
                 }
                 for number in first..=last {
                     let digits = if group.is_some() { number.to_string() } else { String::new() };
-                    longer.push([start, text, &"0".repeat(from.len().saturating_sub(digits.len())), &digits].concat());
+                    longer.push(
+                        [
+                            start,
+                            text,
+                            &"0".repeat(from.len().saturating_sub(digits.len())),
+                            &digits,
+                        ]
+                        .concat(),
+                    );
                 }
             }
         }

@@ -1,11 +1,11 @@
 //! Grouping adapters into hosts by their descriptions, and numbering each host's ports by rail.
 
-use fabricalc_model::{order, show};
+use fabricalc_model::show;
 
-use super::MOST_HOST_PORTS;
-use super::assemble::{Cable, Listed, Unit};
+use super::capture::MOST_HOST_PORTS;
+use super::listing::{Cable, Listed, Unit};
 use super::names::{Names, natural_ranks};
-use crate::Problem;
+use crate::problem::Problem;
 
 /// What a host is called before anyone has named it.
 const UNNAMED: [&str; 5] = ["localhost", "ubuntu", "debian", "(none)", "unknown"];
@@ -42,13 +42,18 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
             shared.number(host);
         }
     }
-    let (mut names, mut hosts, mut adapters) = (Names::default(), Vec::new(), vec![""; cables.len()]);
-    for (place, cable) in cables.iter().enumerate().filter(|(_, cable)| units[cable.units[0]].listed != Listed::Switch)
+    let (mut names, mut hosts, mut adapters) =
+        (Names::default(), Vec::new(), vec![""; cables.len()]);
+    for (place, cable) in cables
+        .iter()
+        .enumerate()
+        .filter(|(_, cable)| units[cable.units[0]].listed != Listed::Switch)
     {
         let unit = &units[cable.units[0]];
         let named = host_and_adapter(unit).filter(|(host, _)| shared.find(host).is_none());
         // No host name holds a space.
-        let host = named.map_or_else(|| [" ", &cable.units[0].to_string()].concat(), |(host, _)| host.to_owned());
+        let host =
+            named.map_or_else(|| format!(" {}", cable.units[0]), |(host, _)| host.to_owned());
         let (host, (label, adapter)) = (names.number(&host), named.unwrap_or((&unit.label, "")));
         if host == hosts.len() {
             hosts.push(Host { label, is_named: named.is_some(), cables: Vec::new() });
@@ -56,7 +61,10 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
         adapters[place] = adapter;
         hosts[host].cables.push((place, 0));
         if hosts[host].cables.len() > MOST_HOST_PORTS {
-            return Err(Problem::at(unit.line, show::quoted(label) + " is past the limit of 256 ports a host"));
+            return Err(Problem::at(
+                unit.line,
+                show::quoted(label) + " is past the limit of 256 ports a host",
+            ));
         }
     }
     let ranks = natural_ranks(&adapters);
@@ -64,24 +72,31 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
     Ok((hosts, rails))
 }
 
-/// A whole host's ports are its rails, in order of adapter name. Any other host's port takes the rail that its name has
-/// on whole hosts, so that a missing cable leaves a gap.
+/// A whole host's ports are its rails, in order of adapter name. Any other host's port takes the
+/// rail that its name has on whole hosts, so that a missing cable leaves a gap.
 fn number_ports(hosts: &mut [Host], name_of: &dyn Fn(usize) -> (usize, u16)) -> usize {
     let mut sizes = [0usize; MOST_HOST_PORTS + 1];
     let votes = |host: &Host| host.is_named && !host.is_manager();
-    hosts.iter().filter(|host| votes(host)).for_each(|host| sizes[host.cables.len()] += 1);
+    for host in hosts.iter().filter(|host| votes(host)) {
+        sizes[host.cables.len()] += 1;
+    }
     let most = sizes.iter().copied().max().unwrap_or(0);
     let rails = sizes.iter().rposition(|&count| count > 0 && count * 8 >= most).unwrap_or(1);
 
     let mut learnt: Vec<Vec<(u16, usize)>> = Vec::new();
     for host in hosts.iter_mut() {
-        let names: Vec<(usize, u16)> = host.cables.iter().map(|&(cable, _)| name_of(cable)).collect();
-        let keys: Vec<f64> = names.iter().map(|&(adapter, port)| adapter as f64 * 65_536.0 + f64::from(port)).collect();
-        for (rail, place) in order::rising(&keys).into_iter().enumerate() {
+        let names: Vec<(usize, u16)> =
+            host.cables.iter().map(|&(cable, _)| name_of(cable)).collect();
+        let mut by_name: Vec<usize> = (0..names.len()).collect();
+        by_name.sort_by_key(|&place| names[place]);
+        for (rail, place) in by_name.into_iter().enumerate() {
             let (adapter, port) = names[place];
             host.cables[place].1 = rail;
             learnt.resize(learnt.len().max(adapter + 1), Vec::new());
-            if votes(host) && keys.len() == rails && learnt[adapter].iter().all(|known| known.0 != port) {
+            if votes(host)
+                && names.len() == rails
+                && learnt[adapter].iter().all(|known| known.0 != port)
+            {
                 learnt[adapter].push((port, rail));
             }
         }
@@ -95,7 +110,8 @@ fn number_ports(hosts: &mut [Host], name_of: &dyn Fn(usize) -> (usize, u16)) -> 
             *rail = free.unwrap_or(usize::MAX);
         }
         for (_, rail) in host.cables.iter_mut().filter(|(_, rail)| *rail == usize::MAX) {
-            let free = is_taken.iter().position(|taken| !taken).inspect(|&rail| is_taken[rail] = true);
+            let free =
+                is_taken.iter().position(|taken| !taken).inspect(|&rail| is_taken[rail] = true);
             *rail = free.or_else(|| spare.next()).unwrap_or_default();
         }
     }

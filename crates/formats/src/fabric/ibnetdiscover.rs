@@ -1,18 +1,23 @@
 //! What `ibnetdiscover` prints, plain or grouped, and the short form of it that ibsim takes.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
-use fabricalc_fabric::graph::{Device, Graph, Role};
-use fabricalc_model::{order, show};
+use fabricalc_fabric::device::Device;
+use fabricalc_fabric::graph::Graph;
+use fabricalc_model::show;
+use fabricalc_model::units::Gbps;
 
-use super::assemble::{Cable, Listed, Unit, assemble};
+use super::assemble::assemble;
+use super::capture::{Capture, Format, MOST_DEVICES};
+use super::listing::{Cable, Listed, Unit, lines};
 use super::names::Names;
-use super::{Capture, Format, MOST_DEVICES, far_end, lines, links_by_device, rate};
-use crate::Problem;
+use super::rate;
+use crate::problem::Problem;
 
 const MOST_PORTS: usize = 2048;
 
-pub(super) struct Header<'a> {
+struct Header<'a> {
     listed: Listed,
     ports: usize,
     id: &'a str,
@@ -26,15 +31,24 @@ struct End<'a> {
     port: usize,
     peer: &'a str,
     peer_port: usize,
-    gbps: Option<f64>,
+    rate: Option<Gbps>,
 }
 
-pub(super) fn header(line: &str) -> Option<Header<'_>> {
-    let words = [("Switch", Listed::Switch), ("Ca", Listed::Adapter), ("Hca", Listed::Adapter), ("Rt", Listed::Router)];
-    let (rest, listed) = words.iter().find_map(|&(word, listed)| Some((line.strip_prefix(word)?, listed)))?;
+fn header(line: &str) -> Option<Header<'_>> {
+    let words = [
+        ("Switch", Listed::Switch),
+        ("Ca", Listed::Adapter),
+        ("Hca", Listed::Adapter),
+        ("Rt", Listed::Router),
+    ];
+    let (rest, listed) =
+        words.iter().find_map(|&(word, listed)| Some((line.strip_prefix(word)?, listed)))?;
     let (ports, rest) = rest.strip_prefix([' ', '\t'])?.split_once('"')?;
     let (id, comment) = rest.split_once('"')?;
-    let description = comment.split_once('"').and_then(|(_, rest)| rest.rsplit_once('"')).map_or(id, |(text, _)| text);
+    let description = comment
+        .split_once('"')
+        .and_then(|(_, rest)| rest.rsplit_once('"'))
+        .map_or(id, |(text, _)| text);
     let listed = if listed == Listed::Adapter && description.contains("Aggregation Node") {
         Listed::Aggregation
     } else {
@@ -47,8 +61,8 @@ fn end(line: usize, unit: usize, text: &str) -> Option<End<'_>> {
     let (port, rest) = bracketed(text)?;
     let (peer, rest) = rest.split_once('"')?.1.split_once('"')?;
     let (peer_port, rest) = bracketed(rest.trim_start())?;
-    let gbps = rest.rsplit([' ', '\t']).take_while(|word| !word.contains('"')).find_map(rate::gbps);
-    Some(End { line, unit, port, peer, peer_port, gbps })
+    let rate = rest.rsplit([' ', '\t']).take_while(|word| !word.contains('"')).find_map(rate::read);
+    Some(End { line, unit, port, peer, peer_port, rate })
 }
 
 fn bracketed(text: &str) -> Option<(usize, &str)> {
@@ -56,13 +70,22 @@ fn bracketed(text: &str) -> Option<(usize, &str)> {
     Some((number.parse().ok()?, rest))
 }
 
-pub(super) fn read(text: &str) -> Result<Capture, Problem> {
+/// `None` if the text is in another format.
+pub(crate) fn read(text: &str) -> Option<Result<Capture, Problem>> {
+    lines(text).any(|(_, line)| header(line).is_some()).then(|| read_records(text))
+}
+
+fn read_records(text: &str) -> Result<Capture, Problem> {
     let (mut ids, mut units, mut ends) = (Names::default(), Vec::<Unit>::new(), Vec::new());
     for (line, text) in lines(text) {
-        let refuse = |what: &str, why: &str| Err(Problem::at(line, [&show::quoted(what), why].join(" ")));
+        let refuse =
+            |what: &str, why: &str| Err(Problem::at(line, [&show::quoted(what), why].join(" ")));
         if matches!(text.as_bytes(), [b'[', b'0'..=b'9', ..]) {
             let Some(unit) = units.last() else {
-                return refuse(text, "comes before any Switch or Ca line; the start of the file is missing");
+                return refuse(
+                    text,
+                    "comes before any Switch or Ca line; the start of the file is missing",
+                );
             };
             match end(line, units.len() - 1, text) {
                 Some(end) if (1..=unit.ports).contains(&end.port) => ends.push(end),
@@ -73,7 +96,10 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
             if ids.number(id) != units.len() {
                 return refuse(id, "has a record already");
             } else if ports > MOST_PORTS || units.len() == MOST_DEVICES {
-                return refuse(text, "is past the limit of 2,048 ports a device or 500,000 devices");
+                return refuse(
+                    text,
+                    "is past the limit of 2,048 ports a device or 500,000 devices",
+                );
             }
             units.push(Unit { listed, ports, line, label: description.trim().to_owned() });
         }
@@ -84,87 +110,112 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
 
 /// Each link once, having checked that its two ends tell the same story.
 fn pair_ends(ids: &Names, units: &[Unit], ends: &[End]) -> Result<Vec<Cable>, Problem> {
-    let key = |unit: usize, port: usize| (unit * (MOST_PORTS + 1) + port.min(MOST_PORTS + 1)) as f64;
-    let keys: Vec<f64> = ends.iter().map(|end| key(end.unit, end.port)).collect();
-    let sorted = order::rising(&keys);
-    let at = |unit, port| {
-        let place = *sorted.get(sorted.partition_point(|&place| keys[place] < key(unit, port)))?;
-        (ends[place].unit == unit && ends[place].port == port).then_some(place)
-    };
+    let mut first_listings = HashMap::with_capacity(ends.len());
+    for (place, end) in ends.iter().enumerate() {
+        first_listings.entry((end.unit, end.port)).or_insert(place);
+    }
+    let at = |unit, port| first_listings.get(&(unit, port)).copied();
     let peers: Vec<Option<usize>> = ends.iter().map(|end| ids.find(end.peer)).collect();
     let mut cables = Vec::new();
     for (place, end) in ends.iter().enumerate() {
         let refuse = |why: &str, other: Option<usize>| {
-            let (peer, other) =
-                (show::quoted(end.peer), other.map_or(String::new(), |other| ends[other].line.to_string()));
+            let (peer, other) = (
+                show::quoted(end.peer),
+                other.map_or(String::new(), |other| ends[other].line.to_string()),
+            );
             Err(Problem::at(
                 end.line,
-                format!("port {} leads to port {} of {peer}, {why}{other}", end.port, end.peer_port),
+                format!(
+                    "port {} leads to port {} of {peer}, {why}{other}",
+                    end.port, end.peer_port
+                ),
             ))
         };
         if at(end.unit, end.port) != Some(place) {
             return refuse("but was listed already on line ", at(end.unit, end.port));
         }
-        let Some(peer) = peers[place] else { return refuse("which has no record; the file may be cut short", None) };
+        let Some(peer) = peers[place] else {
+            return refuse("which has no record; the file may be cut short", None);
+        };
         let Some(back) = at(peer, end.peer_port) else {
             return refuse("whose record does not list that port; the file may be cut short", None);
         };
         let other = &ends[back];
         if back == place || peers[back] != Some(end.unit) || other.peer_port != end.port {
             return refuse("which leads elsewhere on line ", Some(back));
-        } else if end.gbps.zip(other.gbps).is_some_and(|(here, there)| here != there) {
+        } else if end.rate.zip(other.rate).is_some_and(|(here, there)| here != there) {
             return refuse("which has another width or speed on line ", Some(back));
         } else if units[end.unit].listed != Listed::Switch && units[peer].listed != Listed::Switch {
             return refuse("and neither is a switch", None);
         } else if place < back {
             let ports = [end.port as u16 - 1, other.port as u16 - 1];
-            cables.push(Cable { units: [end.unit, peer], ports, gbps: end.gbps.or(other.gbps) });
+            cables.push(Cable { units: [end.unit, peer], ports, rate: end.rate.or(other.rate) });
         }
     }
     Ok(cables)
 }
 
-/// A design as `ibnetdiscover` would print it, with invented GUIDs and a one-port adapter for each port of a host.
-/// `None` if no width and speed give its line rate.
-pub fn write(graph: &Graph) -> Option<String> {
-    let rate = rate::word(graph.port_gbps)?;
-    let (links, first_switch) = (links_by_device(graph), graph.switches().start);
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{0} is no InfiniBand rate, which ibnetdiscover needs")]
+pub struct NoSuchRate(pub Gbps);
+
+/// A design as `ibnetdiscover` would print it, with invented GUIDs and a one-port adapter for each
+/// port of a host.
+pub fn write(graph: &Graph) -> Result<String, NoSuchRate> {
+    let words = graph
+        .link_types
+        .iter()
+        .map(|link_type| rate::word(link_type.rate).ok_or(NoSuchRate(link_type.rate)));
+    let words: Vec<String> = words.collect::<Result<_, _>>()?;
+    let (links, first_switch) = (graph.links_by_device(), graph.switches().start);
     // Simulators number an adapter's port one above the adapter, so adapters take even GUIDs.
     let guid = |device: Device, port: u16| {
         (u64::from(device) + 1) << 12 | if device < first_switch { u64::from(port) * 2 } else { 0 }
     };
-    let mut text = String::from("#\n# Topology file: a design from fabricalc. GUIDs are invented.\n#\n");
+    let mut text =
+        String::from("#\n# Topology file: a design from fabricalc. GUIDs are invented.\n#\n");
     for switch in graph.switches().filter(|&switch| !links[switch as usize].is_empty()) {
         let (id, ports, name) = (guid(switch, 0), graph.ports[switch as usize], graph.name(switch));
         _ = writeln!(
             text,
-            "\nswitchguid={id:#x}({id:x})\nSwitch\t{ports} \"S-{id:016x}\"\t\t# \"{name}\" base port 0 lid 0 lmc 0"
+            "\nswitchguid={id:#x}({id:x})\nSwitch\t{ports} \"S-{id:016x}\"\t\t# \"{name}\" base \
+             port 0 lid 0 lmc 0"
         );
         for &link in &links[switch as usize] {
-            let (peer, peer_port) = far_end(graph, link, switch);
-            let (port, id, name) = (far_end(graph, link, peer).1 + 1, guid(peer, peer_port), graph.name(peer));
-            _ = if name.role >= Role::Leaf {
-                writeln!(text, "[{port}]\t\"S-{id:016x}\"[{}]\t\t# \"{name}\" lid 0 {rate}", peer_port + 1)
+            let link = graph.links[link];
+            let ((peer, peer_port), rate) =
+                (link.far_end(switch), &words[usize::from(link.link_type)]);
+            let (port, id, name) =
+                (link.far_end(peer).1 + 1, guid(peer, peer_port), graph.name(peer));
+            _ = if name.role.is_switch() {
+                writeln!(
+                    text,
+                    "[{port}]\t\"S-{id:016x}\"[{}]\t\t# \"{name}\" lid 0 {rate}",
+                    peer_port + 1
+                )
             } else {
                 writeln!(
                     text,
-                    "[{port}]\t\"H-{id:016x}\"[1]({:x}) \t\t# \"{name} mlx5_{peer_port}\" lid 0 {rate}",
+                    "[{port}]\t\"H-{id:016x}\"[1]({:x}) \t\t# \"{name} mlx5_{peer_port}\" lid 0 \
+                     {rate}",
                     id + 1
                 )
             };
         }
     }
-    for link in graph.links.iter().filter(|link| link.lower < first_switch) {
-        let (id, host, leaf) = (guid(link.lower, link.lower_port), graph.name(link.lower), graph.name(link.upper));
+    for link in graph.host_links() {
+        let rate = &words[usize::from(link.link_type)];
+        let (id, host, leaf) =
+            (guid(link.lower, link.lower_port), graph.name(link.lower), graph.name(link.upper));
         _ = writeln!(
             text,
-            "\ncaguid={id:#x}\nCa\t1 \"H-{id:016x}\"\t\t# \"{host} mlx5_{}\"\n\
-             [1]({:x}) \t\"S-{:016x}\"[{}]\t\t# lid 0 lmc 0 \"{leaf}\" lid 0 {rate}",
+            "\ncaguid={id:#x}\nCa\t1 \"H-{id:016x}\"\t\t# \"{host} mlx5_{}\"\n[1]({:x}) \
+             \t\"S-{:016x}\"[{}]\t\t# lid 0 lmc 0 \"{leaf}\" lid 0 {rate}",
             link.lower_port,
             id + 1,
             guid(link.upper, 0),
             link.upper_port + 1
         );
     }
-    Some(text)
+    Ok(text)
 }

@@ -1,9 +1,9 @@
 //! Numbering names as they are met, and ordering them as people would.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 #[derive(Default)]
-pub struct Names(BTreeMap<String, usize>);
+pub struct Names(HashMap<String, usize>);
 
 impl Names {
     /// A new name takes the next number.
@@ -22,11 +22,11 @@ impl Names {
 
 /// Each name's rank, with `node9` before `node10`. Equal names share a rank.
 pub fn natural_ranks(names: &[&str]) -> Vec<usize> {
-    let mut keys = Names::default();
-    let numbers: Vec<usize> = names.iter().map(|name| keys.number(&padded(name))).collect();
-    let mut ranks = vec![0; keys.0.len()];
-    keys.0.values().enumerate().for_each(|(rank, &number)| ranks[number] = rank);
-    numbers.iter().map(|&number| ranks[number]).collect()
+    let keys: Vec<String> = names.iter().map(|name| padded(name)).collect();
+    let mut distinct: Vec<&String> = keys.iter().collect();
+    distinct.sort_unstable();
+    distinct.dedup();
+    keys.iter().map(|key| distinct.partition_point(|other| *other < key)).collect()
 }
 
 /// Puts its length before each run of digits, so that text order is numeric order.

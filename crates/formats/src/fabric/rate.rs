@@ -1,5 +1,7 @@
 //! InfiniBand's widths and speeds, as in `4xNDR`.
 
+use fabricalc_model::units::Gbps;
+
 /// Nominal Gb/s a lane.
 const SPEEDS: [(&str, f64); 9] = [
     ("XDR", 200.0),
@@ -15,15 +17,19 @@ const SPEEDS: [(&str, f64); 9] = [
 /// The usual width comes first.
 const WIDTHS: [(&str, f64); 5] = [("4", 4.0), ("2", 2.0), ("1", 1.0), ("8", 8.0), ("12", 12.0)];
 
-pub fn gbps(word: &str) -> Option<f64> {
+pub fn read(word: &str) -> Option<Gbps> {
     let (width, speed) = word.split_once(['x', 'X'])?;
-    let look_up =
-        |table: &[(&str, f64)], name| table.iter().find(|row| row.0.eq_ignore_ascii_case(name)).map(|row| row.1);
-    Some(look_up(&WIDTHS, width)? * look_up(&SPEEDS, speed)?)
+    let look_up = |table: &[(&str, f64)], name| {
+        table.iter().find(|row| row.0.eq_ignore_ascii_case(name)).map(|row| row.1)
+    };
+    Some(Gbps(look_up(&WIDTHS, width)? * look_up(&SPEEDS, speed)?))
 }
 
-pub fn word(gbps: f64) -> Option<String> {
+pub fn word(rate: Gbps) -> Option<String> {
     WIDTHS.iter().find_map(|(width, lanes)| {
-        SPEEDS.iter().find(|(_, lane)| lanes * lane == gbps).map(|(speed, _)| [width, "x", speed].concat())
+        SPEEDS
+            .iter()
+            .find(|(_, lane)| lanes * lane == rate.0)
+            .map(|(speed, _)| format!("{width}x{speed}"))
     })
 }

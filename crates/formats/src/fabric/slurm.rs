@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 
-use fabricalc_fabric::graph::{Graph, Role};
+use fabricalc_fabric::device::Role;
+use fabricalc_fabric::graph::Graph;
 use fabricalc_model::show;
 
-use super::assemble::{Cable, Listed, Unit, assemble};
+use super::assemble::assemble;
+use super::capture::{Capture, Format, MOST_DEVICES};
+use super::hostlist;
+use super::listing::{Cable, Listed, Unit, lines};
 use super::names::Names;
-use super::seating::Seating;
-use super::{Capture, Format, MOST_DEVICES, hostlist, lines};
-use crate::Problem;
+use crate::problem::Problem;
 
 const MOST_LINKS: usize = 60_000;
 
@@ -21,7 +23,7 @@ struct Definition<'a> {
     switches: &'a str,
 }
 
-pub(super) fn is_definition(line: &str) -> bool {
+fn is_definition(line: &str) -> bool {
     let key = line.split_once('=').map_or("", |(key, _)| key.trim_end());
     key.eq_ignore_ascii_case("SwitchName") || key.eq_ignore_ascii_case("BlockName")
 }
@@ -36,7 +38,9 @@ fn statements(text: &str) -> Vec<(usize, String)> {
     for (line, text) in lines(text) {
         let text = text.split('#').next().unwrap_or_default().trim_end();
         let tight = text.trim_end_matches('\\').split('=').collect::<Vec<_>>();
-        let tight = if tight.len() > 1 { tight.iter().map(|part| part.trim()).collect() } else { tight }.join("=");
+        let tight =
+            if tight.len() > 1 { tight.iter().map(|part| part.trim()).collect() } else { tight }
+                .join("=");
         let tight = tight + if text.ends_with(" \\") { " " } else { "" };
         match statements.last_mut() {
             Some((_, statement)) if continues => statement.push_str(&tight),
@@ -48,7 +52,12 @@ fn statements(text: &str) -> Vec<(usize, String)> {
     statements
 }
 
-pub(super) fn read(text: &str) -> Result<Capture, Problem> {
+/// `None` if the text is in another format.
+pub(crate) fn read(text: &str) -> Option<Result<Capture, Problem>> {
+    lines(text).any(|(_, line)| is_definition(line)).then(|| read_definitions(text))
+}
+
+fn read_definitions(text: &str) -> Result<Capture, Problem> {
     let statements = statements(text);
     let (mut definitions, mut names, mut format) = (Vec::new(), Names::default(), None);
     for (line, statement) in statements.iter().filter(|(_, statement)| is_definition(statement)) {
@@ -70,7 +79,11 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
             }
         }
         if definition.nodes.is_empty() == definition.switches.is_empty() {
-            return Err(problem(*line, definition.name, "needs either Nodes or Switches, and not both"));
+            return Err(problem(
+                *line,
+                definition.name,
+                "needs either Nodes or Switches, and not both",
+            ));
         } else if names.number(definition.name) != definitions.len() {
             return Err(problem(*line, definition.name, "is defined already"));
         }
@@ -83,18 +96,30 @@ pub(super) fn read(text: &str) -> Result<Capture, Problem> {
 }
 
 /// A node is an adapter with a port for each switch that lists it.
-fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<(Vec<Unit>, Vec<Cable>), Problem> {
+fn connect(
+    format: Format,
+    definitions: &[Definition],
+    names: &Names,
+) -> Result<(Vec<Unit>, Vec<Cable>), Problem> {
     let unit = |listed, line, label: &str| Unit { listed, ports: 0, line, label: label.to_owned() };
     let mut units: Vec<Unit> =
         definitions.iter().map(|switch| unit(Listed::Switch, switch.line, switch.name)).collect();
     let (mut cables, mut nodes, mut room) = (Vec::new(), Names::default(), MOST_DEVICES);
     let mut last_parent = vec![usize::MAX; units.len()];
-    for (parent, &Definition { line, name, nodes: listed, switches }) in definitions.iter().enumerate() {
-        let children = hostlist::expand(if listed.is_empty() { switches } else { listed }, &mut room);
+    for (parent, &Definition { line, name, nodes: listed, switches }) in
+        definitions.iter().enumerate()
+    {
+        let children =
+            hostlist::expand(if listed.is_empty() { switches } else { listed }, &mut room);
         for child in children.map_err(|why| Problem::at(line, why))? {
-            let place =
-                if listed.is_empty() { names.find(&child) } else { Some(definitions.len() + nodes.number(&child)) };
-            let place = place.ok_or_else(|| problem(line, &child, "is not defined; the file may be cut short"))?;
+            let place = if listed.is_empty() {
+                names.find(&child)
+            } else {
+                Some(definitions.len() + nodes.number(&child))
+            };
+            let place = place.ok_or_else(|| {
+                problem(line, &child, "is not defined; the file may be cut short")
+            })?;
             if place == units.len() {
                 units.push(unit(Listed::Node, line, &child));
                 last_parent.push(usize::MAX);
@@ -109,7 +134,11 @@ fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<
             if ports[0].max(ports[1]) >= MOST_LINKS {
                 return Err(problem(line, name, "is past the limit of 60,000 links a switch"));
             }
-            cables.push(Cable { units: [place, parent], ports: ports.map(|port| port as u16), gbps: None });
+            cables.push(Cable {
+                units: [place, parent],
+                ports: ports.map(|port| port as u16),
+                rate: None,
+            });
         }
     }
     Ok((units, cables))
@@ -117,12 +146,16 @@ fn connect(format: Format, definitions: &[Definition], names: &Names) -> Result<
 
 /// Takes away switches whose children are gone. Any that stay are in a loop, or above one.
 fn refuse_loops(definitions: &[Definition], cables: &[Cable]) -> Result<(), Problem> {
-    let (mut children, mut parents) = (vec![0usize; definitions.len()], vec![Vec::new(); definitions.len()]);
-    for &Cable { units: [child, parent], .. } in cables.iter().filter(|cable| cable.units[0] < definitions.len()) {
+    let (mut children, mut parents) =
+        (vec![0usize; definitions.len()], vec![Vec::new(); definitions.len()]);
+    for &Cable { units: [child, parent], .. } in
+        cables.iter().filter(|cable| cable.units[0] < definitions.len())
+    {
         children[parent] += 1;
         parents[child].push(parent);
     }
-    let mut free: Vec<usize> = (0..children.len()).filter(|&switch| children[switch] == 0).collect();
+    let mut free: Vec<usize> =
+        (0..children.len()).filter(|&switch| children[switch] == 0).collect();
     while let Some(switch) = free.pop() {
         for &parent in &parents[switch] {
             children[parent] -= 1;
@@ -130,31 +163,42 @@ fn refuse_loops(definitions: &[Definition], cables: &[Cable]) -> Result<(), Prob
         }
     }
     let looped = children.iter().position(|&count| count > 0).map(|switch| &definitions[switch]);
-    looped.map_or(Ok(()), |switch| Err(problem(switch.line, switch.name, "has a loop of switches below it")))
+    looped.map_or(Ok(()), |switch| {
+        Err(problem(switch.line, switch.name, "has a loop of switches below it"))
+    })
 }
 
 fn range(prefix: &str, first: u32, end: u32) -> String {
-    if end == first + 1 { format!("{prefix}{first}") } else { format!("{prefix}[{first}-{}]", end - 1) }
+    if end == first + 1 {
+        format!("{prefix}{first}")
+    } else {
+        format!("{prefix}[{first}-{}]", end - 1)
+    }
 }
 
-/// A design for the tree plugin: a Slurm leaf for each block of nodes, one switch for each bank, and one on top.
+/// A design for the tree plugin: a Slurm leaf for each block of nodes, one switch for each bank,
+/// and one on top.
 pub fn write_tree(graph: &Graph) -> String {
-    let seating = Seating::of(graph);
-    let (banks, first_leaf) = (seating.banks(graph), graph.switches().start);
     let nodes = graph.endpoints().chunk_by(|a, b| a.lower == b.lower);
-    let blocks: Vec<usize> = nodes.map(|links| seating.block[(links[0].upper - first_leaf) as usize]).collect();
-    let mut text = String::from("# TopologyPlugin=topology/tree\n# A block is the nodes that share the same leaves.\n");
-    let mut write_tier = |name: &str, key: &str, child: &str, parents: &[usize]| {
+    let blocks: Vec<u32> = nodes.map(|links| graph.groups.seat(links[0].upper).block).collect();
+    let mut text = String::from(
+        "# TopologyPlugin=topology/tree\n# A block is the nodes that share the same leaves.\n",
+    );
+    let mut write_tier = |name: &str, key: &str, child: &str, parents: &[u32]| {
         let (mut first, mut count) = (0, 0);
         for run in parents.chunk_by(|a, b| a == b) {
-            _ = writeln!(text, "SwitchName={name}{count} {key}={}", range(child, first, first + run.len() as u32));
+            _ = writeln!(
+                text,
+                "SwitchName={name}{count} {key}={}",
+                range(child, first, first + run.len() as u32)
+            );
             (first, count) = (first + run.len() as u32, count + 1);
         }
         count
     };
     let blocks = write_tier("block", "Nodes", Role::Node.name(), &blocks);
     if blocks > 1 {
-        let banks = write_tier("bank", "Switches", "block", &banks[..blocks]);
+        let banks = write_tier("bank", "Switches", "block", &graph.groups.banks[..blocks]);
         if banks > 1 {
             write_tier("top", "Switches", "bank", &vec![0; banks]);
         }
@@ -162,15 +206,21 @@ pub fn write_tree(graph: &Graph) -> String {
     text
 }
 
-/// `nodes` in blocks of `size` for the block plugin, which takes no smaller block. There must be a whole one.
+/// `nodes` in blocks of `size` for the block plugin, which takes no smaller block. There must be a
+/// whole one.
 pub fn write_blocks(nodes: u32, size: u32) -> String {
     let (mut text, blocks) = (String::from("# TopologyPlugin=topology/block\n"), nodes / size);
     for block in 0..blocks {
-        _ = writeln!(text, "BlockName=block{block} Nodes={}", range("node", block * size, (block + 1) * size));
+        _ = writeln!(
+            text,
+            "BlockName=block{block} Nodes={}",
+            range("node", block * size, (block + 1) * size)
+        );
     }
     if blocks * size < nodes {
         _ = writeln!(text, "# Too few for a block: {}", range("node", blocks * size, nodes));
     }
-    let sizes: Vec<String> = (0..=blocks.ilog2()).map(|doublings| (size << doublings).to_string()).collect();
+    let sizes: Vec<String> =
+        (0..=blocks.ilog2()).map(|doublings| (size << doublings).to_string()).collect();
     text + "BlockSizes=" + &sizes.join(",") + "\n"
 }

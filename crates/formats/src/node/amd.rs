@@ -3,10 +3,13 @@
 use fabricalc_model::link_class::Class;
 use serde_json::Value;
 
+use super::captures::Captures;
+use super::devices::{MOST_DEVICES, too_many};
+use super::stream::Stream;
 use super::table::{Table, gpu_index};
 use super::topology::{Cell, Gpu, Topology};
-use super::{Captures, MOST_DEVICES, too_many};
-use crate::{Problem, json};
+use crate::json;
+use crate::problem::Problem;
 
 /// The weight of one physical XGMI hop.
 const HOP_WEIGHT: f64 = 15.0;
@@ -29,7 +32,14 @@ struct Gathered {
     notes: Vec<(usize, String)>,
 }
 
-pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
+pub fn read(stream: &Stream, captures: &mut Captures) {
+    read_tables(stream.text, &stream.tables, captures);
+    for topology in stream.documents.iter().filter_map(|document| read_json(document).transpose()) {
+        captures.add_topology(topology);
+    }
+}
+
+fn read_tables(text: &str, tables: &[Table], captures: &mut Captures) {
     let mut found: Vec<Gathered> = Vec::new();
     for (table, section) in tables.iter().filter_map(|table| Some((table, section(table)?))) {
         let gpu = |(place, label): (u32, &&str)| match gpu_index(label) {
@@ -37,7 +47,10 @@ pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
             None => Gpu { index: place, pci_address: Some((*label).to_owned()), ..Gpu::default() },
         };
         let gpus: Vec<Gpu> = (0..).zip(&table.devices).map(gpu).collect();
-        if found.last().is_none_or(|last| last.gpus != gpus || !last.sections[section as usize].is_empty()) {
+        if found
+            .last()
+            .is_none_or(|last| last.gpus != gpus || !last.sections[section as usize].is_empty())
+        {
             found.push(Gathered { line: table.line, gpus, ..Gathered::default() });
         }
         let Some(capture) = found.last_mut() else { continue };
@@ -50,30 +63,38 @@ pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
                     .map(|(column, word)| (row.device, column, (*word).to_owned(), row.line));
                 capture.sections[section as usize].extend(cells);
             } else {
-                capture.notes.push((row.line, "this row does not line up with its header, and is left out".into()));
+                capture.notes.push((
+                    row.line,
+                    "this row does not line up with its header, and is left out".into(),
+                ));
             }
         }
     }
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| text.starts_with("GPU")) {
         let Some((label, numa)) = text.split_once("Numa Node:") else { continue };
-        let Some(index) = label.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse::<u32>().ok())
+        let Some(index) = label
+            .split(|c: char| !c.is_ascii_digit())
+            .find_map(|digits| digits.parse::<u32>().ok())
         else {
             continue;
         };
         if found.is_empty() {
-            return captures
-                .problems
-                .push(Problem::at(line, "these NUMA lines come without rocm-smi's Link Type table".into()));
+            return captures.problems.push(Problem::at(
+                line,
+                "these NUMA lines come without rocm-smi's Link Type table".into(),
+            ));
         }
         let above = found.partition_point(|capture| capture.line < line).saturating_sub(1);
-        found[above]
-            .gpus
-            .iter_mut()
-            .filter(|gpu| gpu.index == index)
-            .for_each(|gpu| gpu.numa = numa.trim().parse().ok());
+        for gpu in found[above].gpus.iter_mut().filter(|gpu| gpu.index == index) {
+            gpu.numa = numa.trim().parse().ok();
+        }
     }
     for capture in found {
-        let format = if capture.gpus[0].pci_address.is_some() { "amd-smi-topology" } else { "rocm-smi-topo" };
+        let format = if capture.gpus[0].pci_address.is_some() {
+            "amd-smi-topology"
+        } else {
+            "rocm-smi-topo"
+        };
         captures.add_topology(capture.classify(format));
     }
 }
@@ -86,26 +107,44 @@ fn section(table: &Table) -> Option<Section> {
         ("weight", Section::Weight),
         ("numa bw", Section::Bandwidth),
     ];
-    let has_types = table.rows.iter().flat_map(|row| &row.words).any(|word| matches!(*word, "XGMI" | "PCIE"));
+    let has_types =
+        table.rows.iter().flat_map(|row| &row.words).any(|word| matches!(*word, "XGMI" | "PCIE"));
     let has_nvidias_diagonal = table.rows.iter().any(|row| row.words.contains(&"X"));
-    let titled = titles.into_iter().find(|(words, _)| title.contains(words)).map(|(_, section)| section);
-    has_types.then_some(Section::LinkType).or(titled).filter(|_| !has_nvidias_diagonal && !table.devices.is_empty())
+    let titled =
+        titles.into_iter().find(|(words, _)| title.contains(words)).map(|(_, section)| section);
+    has_types
+        .then_some(Section::LinkType)
+        .or(titled)
+        .filter(|_| !has_nvidias_diagonal && !table.devices.is_empty())
 }
 
 /// `None` if the document is neither tool's.
-pub fn read_json(document: &Value) -> Result<Option<Topology>, Problem> {
+fn read_json(document: &Value) -> Result<Option<Topology>, Problem> {
     let mut capture = Gathered::default();
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    if let Some(gpus) = document.as_array().filter(|gpus| gpus.first().is_some_and(|gpu| gpu["links"].is_array())) {
+    if let Some(gpus) =
+        document.as_array().filter(|gpus| gpus.first().is_some_and(|gpu| gpu["links"].is_array()))
+    {
         if gpus.len() > MOST_DEVICES {
             return Err(too_many(1, "GPUs"));
         }
         for (row, gpu) in gpus.iter().enumerate() {
             let index = json::number(&gpu["gpu"]).map_or(row as u32, |index| index as u32);
-            capture.gpus.push(Gpu { index, pci_address: gpu["bdf"].as_str().map(str::to_owned), ..Gpu::default() });
+            capture.gpus.push(Gpu {
+                index,
+                pci_address: gpu["bdf"].as_str().map(str::to_owned),
+                ..Gpu::default()
+            });
             for link in gpu["links"].as_array().into_iter().flatten() {
-                let Some(column) = gpus.iter().position(|other| other["gpu"] == link["gpu"]) else { continue };
-                for (cells, key) in capture.sections.iter_mut().zip(["link_type", "num_hops", "weight", "bandwidth"]) {
+                let Some(column) = gpus.iter().position(|other| other["gpu"] == link["gpu"]) else {
+                    continue;
+                };
+                for (cells, key) in capture.sections.iter_mut().zip([
+                    "link_type",
+                    "num_hops",
+                    "weight",
+                    "bandwidth",
+                ]) {
                     cells.extend(link.get(key).map(|value| (row, column, text(value), 0)));
                 }
             }
@@ -113,7 +152,12 @@ pub fn read_json(document: &Value) -> Result<Option<Topology>, Problem> {
         return capture.classify("amd-smi-json").map(Some);
     }
     let entries = |value: &Value| {
-        value.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), value.clone())).collect::<Vec<_>>()
+        value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect::<Vec<_>>()
     };
     let mut facts = Vec::new();
     for (key, value) in entries(&document["system"]) {
@@ -127,15 +171,29 @@ pub fn read_json(document: &Value) -> Result<Option<Topology>, Problem> {
         }
     }
     let cards = entries(document).into_iter().filter_map(|(key, card)| {
-        Some((key.strip_prefix("card")?.parse().ok()?, json::number(card.get("(Topology) Numa Node")?)))
+        Some((
+            key.strip_prefix("card")?.parse().ok()?,
+            json::number(card.get("(Topology) Numa Node")?),
+        ))
     });
     let cards: Vec<(usize, Option<f64>)> = cards.collect();
-    let Some(last) = facts.into_iter().chain(cards.iter().map(|card| card.0)).max() else { return Ok(None) };
+    let Some(last) = facts.into_iter().chain(cards.iter().map(|card| card.0)).max() else {
+        return Ok(None);
+    };
     if last >= MOST_DEVICES {
         return Err(too_many(1, "GPUs"));
     }
-    let numa = |index| cards.iter().find(|card| card.0 == index)?.1.filter(|&numa| numa >= 0.0).map(|numa| numa as u32);
-    capture.gpus = (0..=last).map(|index| Gpu { index: index as u32, numa: numa(index), ..Gpu::default() }).collect();
+    let numa = |index| {
+        cards
+            .iter()
+            .find(|card| card.0 == index)?
+            .1
+            .filter(|&numa| numa >= 0.0)
+            .map(|numa| numa as u32)
+    };
+    capture.gpus = (0..=last)
+        .map(|index| Gpu { index: index as u32, numa: numa(index), ..Gpu::default() })
+        .collect();
     capture.classify("rocm-smi-json").map(Some)
 }
 
@@ -145,32 +203,51 @@ impl Gathered {
         if count > MOST_DEVICES {
             return Err(too_many(self.line, "GPUs"));
         }
-        let [hops, weight, bandwidth] = [Section::Hops, Section::Weight, Section::Bandwidth].map(|section| {
-            let mut values = vec![None; count * count];
-            for (a, b, text, _) in &self.sections[section as usize] {
-                let value = text.rsplit('-').next().and_then(|number| number.parse::<f64>().ok());
-                values[a.min(b) * count + a.max(b)] = value;
-            }
-            move |a: usize, b: usize| values[a.min(b) * count + a.max(b)]
-        });
+        let [hops, weight, bandwidth] =
+            [Section::Hops, Section::Weight, Section::Bandwidth].map(|section| {
+                let mut values = vec![None; count * count];
+                for (a, b, text, _) in &self.sections[section as usize] {
+                    let value =
+                        text.rsplit('-').next().and_then(|number| number.parse::<f64>().ok());
+                    values[a.min(b) * count + a.max(b)] = value;
+                }
+                move |a: usize, b: usize| values[a.min(b) * count + a.max(b)]
+            });
         let mut topology = Topology::new(format, self.gpus, Vec::new());
-        self.notes.iter().for_each(|(line, note)| topology.note(*line, note));
-        for &(a, b, ref code, line) in self.sections[Section::LinkType as usize].iter().filter(|(a, b, ..)| a != b) {
+        for (line, note) in &self.notes {
+            topology.note(*line, note);
+        }
+        for &(a, b, ref code, line) in
+            self.sections[Section::LinkType as usize].iter().filter(|(a, b, ..)| a != b)
+        {
             let cell = match code.as_str() {
                 "XGMI" => {
-                    let is_indirect =
-                        weight(a, b).is_some_and(|weight| weight > HOP_WEIGHT) || bandwidth(a, b) == Some(0.0);
+                    let is_indirect = weight(a, b).is_some_and(|weight| weight > HOP_WEIGHT)
+                        || bandwidth(a, b) == Some(0.0);
                     if is_indirect {
-                        topology.caveat("Some XGMI pairs have no link of their own and pass through another GPU: expect them to be slower.");
+                        topology.caveat(
+                            "Some XGMI pairs have no link of their own and pass through another \
+                             GPU: expect them to be slower.",
+                        );
                     }
-                    Cell(Class::DirectLink, code.clone(), u32::from(!is_indirect))
+                    Cell::new(Class::DirectLink, code.clone(), u32::from(!is_indirect))
                 }
-                "PCIE" => match (topology.gpus[a].numa.zip(topology.gpus[b].numa).map(|(a, b)| a == b), hops(a, b)) {
-                    (Some(true), _) | (None, Some(2.0)) => Cell(Class::PcieHost, code.clone(), 0),
-                    (Some(false), _) | (None, Some(3.0..)) => Cell(Class::CrossSocket, code.clone(), 0),
+                "PCIE" => match (
+                    topology.gpus[a].numa.zip(topology.gpus[b].numa).map(|(a, b)| a == b),
+                    hops(a, b),
+                ) {
+                    (Some(true), _) | (None, Some(2.0)) => {
+                        Cell::new(Class::PcieHost, code.clone(), 0)
+                    }
+                    (Some(false), _) | (None, Some(3.0..)) => {
+                        Cell::new(Class::CrossSocket, code.clone(), 0)
+                    }
                     _ => {
-                        topology.caveat("Without NUMA nodes or hops, PCIE could be pcie-host or cross-socket: give the tool's whole output.");
-                        Cell(Class::Unknown, code.clone(), 0)
+                        topology.caveat(
+                            "Without NUMA nodes or hops, PCIE could be pcie-host or cross-socket: \
+                             give the tool's whole output.",
+                        );
+                        Cell::new(Class::Unknown, code.clone(), 0)
                     }
                 },
                 _ => topology.unclassify(code, line),
@@ -178,7 +255,8 @@ impl Gathered {
             topology.set(a, b, cell, line);
         }
         topology.note_missing(self.line);
-        topology.caveat("AMD's tools list no network adapters, and cannot show a shared PCIe switch.");
+        topology
+            .caveat("AMD's tools list no network adapters, and cannot show a shared PCIe switch.");
         Ok(topology)
     }
 }

@@ -1,12 +1,14 @@
 //! NCCL's and RCCL's topology XML, dumped or written by a vendor.
 
 use fabricalc_model::link_class::Class;
-use fabricalc_model::order;
+
 use xmlparser::{ElementEnd, Token, Tokenizer};
 
+use super::captures::Captures;
+use super::devices::{MOST_DEVICES, adapter_name, pci_numbers, too_many};
+use super::stream::Stream;
 use super::topology::{Cell, Gpu, Topology};
-use super::{Captures, MOST_DEVICES, pci_numbers, too_many};
-use crate::Problem;
+use crate::problem::Problem;
 
 const DEEPEST: usize = 32;
 const NVSWITCH: &str = "0x068000";
@@ -28,15 +30,17 @@ struct Device<'a> {
     links: Vec<(&'a str, &'a str, u32)>,
 }
 
-pub fn read(text: &str, captures: &mut Captures) {
+pub fn read(&Stream { text, .. }: &Stream, captures: &mut Captures) {
     if text.contains("<topology") && text.contains("<object") {
-        captures
-            .problems
-            .push(Problem::new("this is hwloc's XML, not NCCL's: write that with NCCL_TOPO_DUMP_FILE".into()));
+        captures.problems.push(Problem::new(
+            "this is hwloc's XML, not NCCL's: write that with NCCL_TOPO_DUMP_FILE".into(),
+        ));
     }
     let (mut rest, mut line) = (text, 1);
     while let Some(start) = rest.find("<system").filter(|_| !captures.is_full()) {
-        let end = rest[start..].find("</system>").map_or(rest.len(), |length| start + length + "</system>".len());
+        let end = rest[start..]
+            .find("</system>")
+            .map_or(rest.len(), |length| start + length + "</system>".len());
         line += rest[..start].matches('\n').count();
         captures.add_topology(system(&rest[start..end], line));
         line += rest[start..end].matches('\n').count();
@@ -47,7 +51,8 @@ pub fn read(text: &str, captures: &mut Captures) {
 fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
     let line_at = |offset: usize| first_line + xml[..offset].matches('\n').count();
     let (mut gpus, mut nics) = (Vec::<Device>::new(), Vec::<Device>::new());
-    let (mut open, mut attributes, mut element) = (Vec::<(&str, Device)>::new(), Vec::new(), ("", 0));
+    let (mut open, mut attributes, mut element) =
+        (Vec::<(&str, Device)>::new(), Vec::new(), ("", 0));
     for token in Tokenizer::from(xml) {
         let damaged = |error: xmlparser::Error| {
             Problem::at(first_line + error.pos().row as usize - 1, "the XML is damaged here".into())
@@ -57,15 +62,22 @@ fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
                 element = (local.as_str(), span.start());
                 attributes.clear();
             }
-            Token::Attribute { local, value, .. } => attributes.push((local.as_str(), value.as_str())),
+            Token::Attribute { local, value, .. } => {
+                attributes.push((local.as_str(), value.as_str()));
+            }
             Token::ElementEnd { end: ElementEnd::Close(_, name), span } => {
                 let closed = open.pop();
                 if closed.is_none_or(|(opened, _)| opened != name.as_str()) {
-                    return Err(Problem::at(line_at(span.start()), "this XML tag closes nothing that is open".into()));
+                    return Err(Problem::at(
+                        line_at(span.start()),
+                        "this XML tag closes nothing that is open".into(),
+                    ));
                 }
             }
             Token::ElementEnd { end, .. } => {
-                let get = |key| attributes.iter().find(|(name, _)| *name == key).map_or("", |&(_, value)| value);
+                let get = |key| {
+                    attributes.iter().find(|(name, _)| *name == key).map_or("", |&(_, value)| value)
+                };
                 let here = visit(
                     element,
                     &get,
@@ -75,7 +87,10 @@ fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
                 );
                 open.extend((end == ElementEnd::Open).then_some((element.0, here)));
                 if open.len() > DEEPEST {
-                    return Err(Problem::at(line_at(element.1), format!("the XML is nested more than {DEEPEST} deep")));
+                    return Err(Problem::at(
+                        line_at(element.1),
+                        format!("the XML is nested more than {DEEPEST} deep"),
+                    ));
                 }
                 if gpus.len().max(nics.len()) > MOST_DEVICES {
                     return Err(too_many(line_at(element.1), "GPUs or adapters"));
@@ -85,12 +100,14 @@ fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
         }
     }
     match (open.is_empty(), gpus.is_empty()) {
-        (false, _) => {
-            Err(Problem::at(line_at(xml.trim_end().len()), "the XML is cut short: </system> is missing".into()))
-        }
-        (true, true) => {
-            Err(Problem::at(first_line, "the XML marks no device as a GPU, by its class or a gpu element".into()))
-        }
+        (false, _) => Err(Problem::at(
+            line_at(xml.trim_end().len()),
+            "the XML is cut short: </system> is missing".into(),
+        )),
+        (true, true) => Err(Problem::at(
+            first_line,
+            "the XML marks no device as a GPU, by its class or a gpu element".into(),
+        )),
         (true, false) => Ok(classify(gpus, &nics)),
     }
 }
@@ -107,7 +124,8 @@ fn visit<'a>(
     match name {
         "cpu" => (here.cpu, here.affinity) = (Some(get("numaid")), get("affinity")),
         "pci" => {
-            (here.root, here.element, here.bus_id) = (here.root.or(Some(offset)), Some(offset), get("busid"));
+            (here.root, here.element, here.bus_id) =
+                (here.root.or(Some(offset)), Some(offset), get("busid"));
             match get("class").get(..4) {
                 Some("0x03") => gpus.push(here.clone()),
                 Some("0x02") => nics.push(here.clone()),
@@ -127,10 +145,9 @@ fn visit<'a>(
         }
         "nvlink" | "xgmi" if get("count") != "0" => {
             let link = (get("target"), get("tclass"), get("count").parse().unwrap_or(0).min(255));
-            gpus.last_mut()
-                .filter(|gpu| gpu.links.len() < 2 * MOST_DEVICES)
-                .into_iter()
-                .for_each(|gpu| gpu.links.push(link));
+            if let Some(gpu) = gpus.last_mut().filter(|gpu| gpu.links.len() < 2 * MOST_DEVICES) {
+                gpu.links.push(link);
+            }
         }
         _ => {}
     }
@@ -138,10 +155,11 @@ fn visit<'a>(
 }
 
 fn classify(mut gpus: Vec<Device>, nics: &[Device]) -> Topology {
-    let is_numbered =
-        gpus.iter().all(|gpu| gpu.dev.is_some() && gpus.iter().filter(|other| other.dev == gpu.dev).count() == 1);
+    let is_numbered = gpus.iter().all(|gpu| {
+        gpu.dev.is_some() && gpus.iter().filter(|other| other.dev == gpu.dev).count() == 1
+    });
     if is_numbered {
-        gpus = order::by(gpus, |gpu| gpu.dev.unwrap_or(0).into());
+        gpus.sort_by_key(|gpu| gpu.dev);
     }
     let gpu = |(place, gpu): (u32, &Device)| Gpu {
         index: gpu.dev.filter(|_| is_numbered).unwrap_or(place),
@@ -162,55 +180,72 @@ fn classify(mut gpus: Vec<Device>, nics: &[Device]) -> Topology {
         .map(|gpu| count(gpu, &|target, class| class == NVSWITCH || target.starts_with("fffffff")))
         .collect();
     let to = |from: &Device, to: &Device| {
-        count(from, &|target, class| class.starts_with("0x03") && target.eq_ignore_ascii_case(to.bus_id))
+        count(from, &|target, class| {
+            class.starts_with("0x03") && target.eq_ignore_ascii_case(to.bus_id)
+        })
     };
     for (a, gpu) in gpus.iter().enumerate() {
         for (b, other) in gpus.iter().chain(nics).enumerate().skip(a + 1) {
-            let switched = to_switches.get(b).and_then(|&theirs| Some(theirs?.min(to_switches[a]?)));
+            let switched =
+                to_switches.get(b).and_then(|&theirs| Some(theirs?.min(to_switches[a]?)));
             let cell = match (
                 to(gpu, other).or(to(other, gpu)).or(switched).filter(|_| b < gpus.len()),
                 gpu.cpu.zip(other.cpu),
             ) {
-                (Some(links), _) => Cell(Class::DirectLink, format!("×{links}"), links),
-                _ if gpu.root.is_some() && gpu.root == other.root => Cell(Class::PcieSwitch, "PXB".into(), 0),
-                (_, Some((mine, theirs))) if mine == theirs => Cell(Class::PcieHost, "PHB".into(), 0),
-                (_, Some(_)) => Cell(Class::CrossSocket, "SYS".into(), 0),
+                (Some(links), _) => Cell::new(Class::DirectLink, format!("×{links}"), links),
+                _ if gpu.root.is_some() && gpu.root == other.root => {
+                    Cell::new(Class::PcieSwitch, "PXB".into(), 0)
+                }
+                (_, Some((mine, theirs))) if mine == theirs => {
+                    Cell::new(Class::PcieHost, "PHB".into(), 0)
+                }
+                (_, Some(_)) => Cell::new(Class::CrossSocket, "SYS".into(), 0),
                 (_, None) => continue,
             };
             topology.set(a, b, cell, 0);
         }
         if to(gpu, gpu).is_some() {
-            topology.note(0, &format!("{} has an nvlink that targets itself, which joins no pair", topology.label(a)));
+            topology.note(
+                0,
+                &format!(
+                    "{} has an nvlink that targets itself, which joins no pair",
+                    topology.label(a)
+                ),
+            );
         }
-        for (_, class, _) in gpu
-            .links
-            .iter()
-            .filter(|l| !l.1.starts_with("0x03") && ![NVSWITCH, CPU].contains(&l.1) && !l.0.starts_with("fffffff"))
-        {
+        for (_, class, _) in gpu.links.iter().filter(|l| {
+            !l.1.starts_with("0x03")
+                && ![NVSWITCH, CPU].contains(&l.1)
+                && !l.0.starts_with("fffffff")
+        }) {
             topology.unclassify(class, 0);
         }
     }
     topology.note_missing(0);
     if gpus.iter().all(|gpu| gpu.links.is_empty()) {
-        topology.caveat("This file lists no NVLink, but vendors' files leave that to NCCL: these are PCIe classes, and NVLink may exist.");
+        topology.caveat(
+            "This file lists no NVLink, but vendors' files leave that to NCCL: these are PCIe \
+             classes, and NVLink may exist.",
+        );
     }
     topology.caveat("A cpu element is a NUMA node, so cross-socket here may be within one socket.");
     topology
 }
 
-/// A name that is safe in a shell command and, unlike `enx` with a MAC address, identifies no machine.
-pub fn adapter_name(name: &str) -> Option<String> {
-    let is_plain =
-        (1..40).contains(&name.len()) && name.bytes().all(|c| c.is_ascii_alphanumeric() || b"_-.".contains(&c));
-    (is_plain && !name.starts_with("enx")).then(|| name.to_owned())
-}
-
 /// `0-3,8` from a hexadecimal mask.
 fn cores(mask: &str) -> Option<String> {
-    let digits: Vec<u32> =
-        mask.chars().rev().filter(|&c| c != ',').take(512).map(|c| c.to_digit(16)).collect::<Option<_>>()?;
-    let cores: Vec<usize> = (0..4 * digits.len()).filter(|core| digits[core / 4] >> (core % 4) & 1 == 1).collect();
-    let range =
-        |run: &[usize]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
-    Some(cores.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")).filter(|cores| !cores.is_empty())
+    let digits: Vec<u32> = mask
+        .chars()
+        .rev()
+        .filter(|&c| c != ',')
+        .take(512)
+        .map(|c| c.to_digit(16))
+        .collect::<Option<_>>()?;
+    let cores: Vec<usize> =
+        (0..4 * digits.len()).filter(|core| digits[core / 4] >> (core % 4) & 1 == 1).collect();
+    let range = |run: &[usize]| {
+        if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
+    };
+    Some(cores.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(","))
+        .filter(|cores| !cores.is_empty())
 }

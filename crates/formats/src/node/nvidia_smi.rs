@@ -2,27 +2,20 @@
 
 use fabricalc_model::link_class::Class;
 
+use super::captures::Captures;
+use super::devices::{MOST_DEVICES, adapter_name, too_many};
+use super::smi_codes::{CODES, cell, is_affinity};
+use super::stream::Stream;
 use super::table::{Row, Table, gpu_index};
-use super::topology::{Cell, Gpu, Topology};
-use super::{Captures, MOST_DEVICES, too_many};
-use crate::Problem;
-
-pub const STATUS_FORMAT: &str = "nvidia-smi-p2p";
-
-const CODES: [(&str, Class); 8] = [
-    ("X", Class::Same),
-    ("C2C", Class::DirectLink),
-    ("PIX", Class::PcieSwitch),
-    ("PXB", Class::PcieSwitch),
-    ("PHB", Class::PcieHost),
-    ("NODE", Class::PcieHost),
-    ("SYS", Class::CrossSocket),
-    ("SOC", Class::CrossSocket),
-];
+use super::topology::{Gpu, STATUS_FORMAT, Topology};
+use crate::problem::Problem;
 
 const STATUSES: [&str; 7] = ["OK", "CNS", "GNS", "TNS", "NS", "DR", "U"];
 
-pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
+pub fn read(Stream { text, tables, .. }: &Stream, captures: &mut Captures) {
+    if tables.is_empty() {
+        return;
+    }
     let mut legend = (1..).zip(text.lines()).filter_map(|(line, text)| {
         let (label, name) = text.strip_prefix("NIC")?.split_once(':')?;
         Some((line, label.parse::<usize>().ok()?, name.trim()))
@@ -39,7 +32,9 @@ pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
                     .iter()
                     .filter(|device| gpu_index(device).is_none())
                     .position(|device| *device == label);
-                column.into_iter().for_each(|column| topology.nics[column] = super::nccl_xml::adapter_name(name));
+                if let Some(column) = column {
+                    topology.nics[column] = adapter_name(name);
+                }
             }
             entry = legend.next();
         }
@@ -48,7 +43,11 @@ pub fn read(text: &str, tables: &[Table], captures: &mut Captures) {
 }
 
 fn is_nvidias(table: &Table) -> bool {
-    table.rows.iter().flat_map(|row| &row.words).any(|word| cell(word).is_some() || STATUSES.contains(word))
+    table
+        .rows
+        .iter()
+        .flat_map(|row| &row.words)
+        .any(|word| cell(word).is_some() || STATUSES.contains(word))
 }
 
 fn matrix(table: &Table) -> Result<Topology, Problem> {
@@ -60,7 +59,7 @@ fn matrix(table: &Table) -> Result<Topology, Problem> {
         .collect();
     let adapters = table.devices.iter().filter(|device| gpu_index(device).is_none());
     let nics: Vec<_> =
-        adapters.map(|name| super::nccl_xml::adapter_name(name).filter(|_| !name.starts_with("NIC"))).collect();
+        adapters.map(|name| adapter_name(name).filter(|_| !name.starts_with("NIC"))).collect();
     if gpus.len().max(nics.len()) > MOST_DEVICES {
         return Err(too_many(table.line, "GPUs or adapters"));
     }
@@ -75,24 +74,30 @@ fn matrix(table: &Table) -> Result<Topology, Problem> {
     }
     let is_status = table.other_headings.is_empty()
         && table.rows.iter().flat_map(|row| &row.words).any(|word| STATUSES.contains(word));
-    let mut topology = Topology::new(if is_status { STATUS_FORMAT } else { "nvidia-smi-topo" }, gpus, nics);
+    let mut topology =
+        Topology::new(if is_status { STATUS_FORMAT } else { "nvidia-smi-topo" }, gpus, nics);
     for row in &table.rows {
         let Some((codes, affinity)) = split_row(row, table.devices.len()) else {
             topology.note(
                 row.line,
-                &format!("the row of {} does not line up with the header, and is left out", table.devices[row.device]),
+                &format!(
+                    "the row of {} does not line up with the header, and is left out",
+                    table.devices[row.device]
+                ),
             );
             continue;
         };
-        for (column, code) in codes.into_iter().enumerate().filter(|&(column, _)| column != row.device) {
+        for (column, code) in
+            codes.into_iter().enumerate().filter(|&(column, _)| column != row.device)
+        {
             if is_status {
                 let ends = topology.gpus.get(row.device).zip(topology.gpus.get(column));
-                topology
-                    .p2p_status
-                    .extend(ends.map(|(from, to)| (from.index, to.index, code.chars().take(8).collect())));
+                topology.p2p_status.extend(
+                    ends.map(|(from, to)| (from.index, to.index, code.chars().take(8).collect())),
+                );
             } else {
                 let cell = cell(code)
-                    .filter(|cell| cell.0 != Class::Same)
+                    .filter(|cell| cell.class != Class::Same)
                     .unwrap_or_else(|| topology.unclassify(code, row.line));
                 topology.set(row.device, column, cell, row.line);
             }
@@ -102,32 +107,39 @@ fn matrix(table: &Table) -> Result<Topology, Problem> {
         }
     }
     if is_status {
-        topology.caveat("topo -p2p gives peer-access status, not link classes: add the output of nvidia-smi topo -m.");
+        topology.caveat(
+            "topo -p2p gives peer-access status, not link classes: add the output of nvidia-smi \
+             topo -m.",
+        );
         return Ok(topology);
     }
     topology.note_missing(table.line);
-    let has = |class| topology.cells.iter().flatten().any(|cell| cell.0 == class);
+    let has = |class| topology.cells.iter().flatten().any(|cell| cell.class == class);
     let (has_direct, has_cross) = (has(Class::DirectLink), has(Class::CrossSocket));
     if has_cross {
-        topology.caveat("SYS does not prove two sockets: it also appears between the NUMA nodes of one.");
+        topology.caveat(
+            "SYS does not prove two sockets: it also appears between the NUMA nodes of one.",
+        );
     }
     if !has_direct && topology.gpus.len() > 1 {
         topology.caveat(
-            "No NVLink is shown. topo -mp leaves it out, and a virtual machine may hide it and the PCIe layout.",
+            "No NVLink is shown. topo -mp leaves it out, and a virtual machine may hide it and \
+             the PCIe layout.",
         );
     }
     Ok(topology)
 }
 
-/// A row's codes and its affinity values. A row may be cut short at its end, but one that has lost a cell elsewhere
-/// cannot be trusted.
+/// A row's codes and its affinity values. A row may be cut short at its end, but one that has lost
+/// a cell elsewhere cannot be trusted.
 fn split_row<'a>(row: &Row<'a>, width: usize) -> Option<(Vec<&'a str>, Vec<&'a str>)> {
     let start = row.words.iter().position(|word| !is_affinity(word))?;
     let end = row.words.iter().rposition(|word| !is_affinity(word))? + 1;
     let mut codes = row.words[start..end].to_vec();
     let mut affinity = [&row.words[..start], &row.words[end..]].concat();
     if codes.len() < width || codes.last().is_some_and(|last| cell(last).is_none()) {
-        let mut parted: Vec<&str> = codes.iter().flat_map(|word| unfuse(word).unwrap_or_else(|| vec![word])).collect();
+        let mut parted: Vec<&str> =
+            codes.iter().flat_map(|word| unfuse(word).unwrap_or_else(|| vec![word])).collect();
         let fused_affinity = parted.pop_if(|last| is_affinity(last));
         if parted.len() == width {
             affinity.splice(..0, fused_affinity);
@@ -148,20 +160,22 @@ fn split_row<'a>(row: &Row<'a>, width: usize) -> Option<(Vec<&'a str>, Vec<&'a s
 fn unfuse(mut word: &str) -> Option<Vec<&str>> {
     let mut parts = Vec::new();
     while !word.is_empty() {
-        let digits = word.strip_prefix("NV").map(|rest| rest.bytes().take_while(u8::is_ascii_digit).count());
-        let code = CODES.iter().find(|(code, _)| word.starts_with(code)).map(|(code, _)| code.len());
+        let digits =
+            word.strip_prefix("NV").map(|rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+        let code =
+            CODES.iter().find(|(code, _)| word.starts_with(code)).map(|(code, _)| code.len());
         let length = digits.filter(|&digits| digits > 0).map(|digits| digits + 2).or(code);
-        let (part, rest) = word.split_at(
-            length.or_else(|| (!parts.is_empty() && is_affinity(word) && word.contains('-')).then_some(word.len()))?,
-        );
+        let (part, rest) = word.split_at(length.or_else(|| {
+            (!parts.is_empty() && is_affinity(word) && word.contains('-')).then_some(word.len())
+        })?);
         parts.push(part);
         word = rest;
     }
     Some(parts)
 }
 
-/// CPU cores and NUMA node. Blank cells leave no word, so with too few words the last column is filled first, and a
-/// doubled tab or a bare number shows that it is the cores that are missing.
+/// CPU cores and NUMA node. Blank cells leave no word, so with too few words the last column is
+/// filled first, and a doubled tab or a bare number shows that it is the cores that are missing.
 fn affinities(table: &Table, row: &Row, values: &[&str]) -> (Option<String>, Option<u32>) {
     let has = |first, second| table.other_headings.windows(2).any(|pair| pair == [first, second]);
     let values = &values[..values.len().saturating_sub(usize::from(has("NUMA", "ID")))];
@@ -177,20 +191,4 @@ fn affinities(table: &Table, row: &Row, values: &[&str]) -> (Option<String>, Opt
     };
     let numa = numa.and_then(|numa| numa.split([',', '-']).next()?.parse().ok());
     (cpus.filter(|&cpus| cpus != "N/A" && cpus.len() < 1024).map(str::to_owned), numa)
-}
-
-fn cell(code: &str) -> Option<Cell> {
-    let links = code.strip_prefix("NV").and_then(|count| count.parse::<u8>().ok()).filter(|&links| links > 0);
-    let class = links.map(|_| Class::DirectLink).or_else(|| Some(CODES.iter().find(|(known, _)| *known == code)?.1))?;
-    Some(Cell(class, code.to_owned(), links.unwrap_or(0).into()))
-}
-
-fn is_affinity(word: &str) -> bool {
-    word == "N/A"
-        || word.starts_with(|c: char| c.is_ascii_digit())
-            && word.bytes().all(|c| c.is_ascii_digit() || b",-".contains(&c))
-}
-
-pub fn is_cell_or_affinity(word: &str) -> bool {
-    cell(word).is_some() || is_affinity(word)
 }

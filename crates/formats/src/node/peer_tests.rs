@@ -2,9 +2,12 @@
 
 use serde_json::Value;
 
+use super::captures::Captures;
+use super::devices::{MOST_DEVICES, pci_numbers, too_many};
+use super::stream::Stream;
 use super::sweep::{Device, Pair, Sweep, is_rate};
-use super::{Captures, MOST_DEVICES, pci_numbers, too_many};
-use crate::{Problem, json};
+use crate::json;
+use crate::problem::Problem;
 
 const P2P_TEST: &str = "p2p-bandwidth-test";
 const NVBANDWIDTH: &str = "nvbandwidth";
@@ -37,11 +40,23 @@ struct Run {
     notes: Vec<String>,
 }
 
-pub fn read(text: &str, captures: &mut Captures) {
+pub fn read(stream: &Stream, captures: &mut Captures) {
+    if stream.text.contains("GB/s") || stream.text.contains("nvbandwidth") {
+        read_text(stream.text, captures);
+    }
+    for tests in stream.documents.iter().filter_map(|document| document.get("nvbandwidth")) {
+        captures.add_sweep(read_nvbandwidth_json(tests));
+    }
+}
+
+fn read_text(text: &str, captures: &mut Captures) {
     let (mut run, mut is_in_matrix) = (Run::default(), false);
-    let finish = |run: &mut Run, captures: &mut Captures| captures.sweeps.extend(std::mem::take(run).into_sweep());
-    for (line, text) in
-        (1..).zip(text.lines()).filter(|(_, text)| text.contains(char::is_alphanumeric) && !text.contains('"'))
+    let finish = |run: &mut Run, captures: &mut Captures| {
+        captures.sweeps.extend(std::mem::take(run).into_sweep());
+    };
+    for (line, text) in (1..)
+        .zip(text.lines())
+        .filter(|(_, text)| text.contains(char::is_alphanumeric) && !text.contains('"'))
     {
         if captures.is_full() {
             return;
@@ -52,9 +67,15 @@ pub fn read(text: &str, captures: &mut Captures) {
             {
                 finish(&mut run, captures);
             }
-            run.matrices.pop_if(|last| last.role == Role::Other && role == Role::Other && last.columns.is_empty());
+            run.matrices.pop_if(|last| {
+                last.role == Role::Other && role == Role::Other && last.columns.is_empty()
+            });
             is_in_matrix = run.matrices.len() < MOST_DEVICES;
-            run.matrices.extend(is_in_matrix.then_some(Matrix { role, columns: Vec::new(), cells: Vec::new() }));
+            run.matrices.extend(is_in_matrix.then_some(Matrix {
+                role,
+                columns: Vec::new(),
+                cells: Vec::new(),
+            }));
             run.format = format;
         } else if let Some((format, index, device)) = device(text) {
             if !run.matrices.is_empty() || run.devices.iter().any(|(known, _)| *known == index) {
@@ -77,10 +98,15 @@ pub fn read(text: &str, captures: &mut Captures) {
 
 fn title(text: &str) -> Option<(&'static str, Role)> {
     if text.contains("Matrix") && text.contains("P2P") {
-        let role = match (text.contains("Unidirectional") && text.contains("GB/s"), text.contains("Disabled")) {
+        let role = match (
+            text.contains("Unidirectional") && text.contains("GB/s"),
+            text.contains("Disabled"),
+        ) {
             _ if text.contains("Connectivity") => Role::Connectivity,
             (true, true) => Role::PeerAccessOff,
-            (true, false) => Role::Rates { rank: text.contains("Reads").into(), is_transposed: false },
+            (true, false) => {
+                Role::Rates { rank: text.contains("Reads").into(), is_transposed: false }
+            }
             (false, _) => Role::Other,
         };
         return Some((P2P_TEST, role));
@@ -88,23 +114,37 @@ fn title(text: &str) -> Option<(&'static str, Role)> {
     // The arrow points against the data: the read test prints `->` and copies from column to row.
     let is_read = text.contains("GPU(row) -> GPU(column)");
     let is_one_way = (is_read || text.contains("GPU(row) <- GPU(column)")) && text.contains("GB/s");
-    let rates = Role::Rates { rank: 2 * u8::from(text.contains(" SM ")) + u8::from(is_read), is_transposed: is_read };
-    text.contains("GPU(column)").then_some((NVBANDWIDTH, if is_one_way { rates } else { Role::Other }))
+    let rates = Role::Rates {
+        rank: 2 * u8::from(text.contains(" SM ")) + u8::from(is_read),
+        is_transposed: is_read,
+    };
+    text.contains("GPU(column)")
+        .then_some((NVBANDWIDTH, if is_one_way { rates } else { Role::Other }))
 }
 
-/// `Device: 0, NAME, pciBusID: 1b, pciDeviceID: 0, pciDomainID:0`, or `Device 0: NAME (00000000:34:00)`.
+/// `Device: 0, NAME, pciBusID: 1b, pciDeviceID: 0, pciDomainID:0`, or `Device 0: NAME
+/// (00000000:34:00)`.
 fn device(text: &str) -> Option<(&'static str, usize, Device)> {
-    let named = |name: &str, pci| Device { name: Some(name.trim().chars().take(60).collect()), pci, smi_index: None };
+    let named = |name: &str, pci| Device {
+        name: Some(name.trim().chars().take(60).collect()),
+        pci,
+        smi_index: None,
+    };
     if let Some(rest) = text.strip_prefix("Device:") {
         let mut parts = rest.split(',');
         let (index, name) = (parts.next()?.trim().parse().ok()?, parts.next()?);
         let mut number = || u32::from_str_radix(parts.next()?.split_once(':')?.1.trim(), 16).ok();
         let (bus, slot, domain) = (number()?, number(), number());
-        return Some((P2P_TEST, index, named(name, Some([domain.unwrap_or(0), bus, slot.unwrap_or(0)]))));
+        return Some((
+            P2P_TEST,
+            index,
+            named(name, Some([domain.unwrap_or(0), bus, slot.unwrap_or(0)])),
+        ));
     }
     let (index, rest) = text.strip_prefix("Device ").unwrap_or("").split_once(':')?;
-    let addressed =
-        rest.rsplit_once('(').and_then(|(name, address)| Some((name, pci_numbers(address.trim_end_matches(')'))?)));
+    let addressed = rest
+        .rsplit_once('(')
+        .and_then(|(name, address)| Some((name, pci_numbers(address.trim_end_matches(')'))?)));
     Some((
         NVBANDWIDTH,
         index.parse().ok()?,
@@ -112,19 +152,22 @@ fn device(text: &str) -> Option<(&'static str, usize, Device)> {
     ))
 }
 
-pub fn read_nvbandwidth_json(report: &Value) -> Result<Sweep, Problem> {
+fn read_nvbandwidth_json(report: &Value) -> Result<Sweep, Problem> {
     fn items(value: &Value) -> &[Value] {
         value.as_array().map_or(&[], Vec::as_slice)
     }
-    let listed =
-        items(&report["GPU Device list"]).iter().filter_map(|entry| device(&format!("Device {}", entry.as_str()?)));
+    let listed = items(&report["GPU Device list"])
+        .iter()
+        .filter_map(|entry| device(&format!("Device {}", entry.as_str()?)));
     let mut run = Run {
         format: "nvbandwidth-json",
         devices: listed.map(|(_, index, device)| (index, device)).collect(),
         ..Run::default()
     };
     for test in items(&report["testcases"]) {
-        let Some((_, role)) = test["bandwidth_description"].as_str().and_then(title) else { continue };
+        let Some((_, role)) = test["bandwidth_description"].as_str().and_then(title) else {
+            continue;
+        };
         let rows = items(&test["bandwidth_matrix"]);
         let width = rows.iter().map(|row| items(row).len()).max().unwrap_or(0);
         let mut matrix = Matrix { role, columns: (0..width).collect(), cells: Vec::new() };
@@ -141,54 +184,84 @@ pub fn read_nvbandwidth_json(report: &Value) -> Result<Sweep, Problem> {
     if run.count() > MOST_DEVICES {
         return Err(too_many(1, "GPUs"));
     }
-    run.into_sweep().ok_or_else(|| Problem::new("this nvbandwidth report holds no matrix and lists no GPU".into()))
+    run.into_sweep().ok_or_else(|| {
+        Problem::new("this nvbandwidth report holds no matrix and lists no GPU".into())
+    })
 }
 
 impl Run {
     /// Says whether the line belongs to the latest matrix.
     fn read_row(&mut self, line: usize, text: &str) -> Result<bool, Problem> {
         let Some(matrix) = self.matrices.last_mut() else { return Ok(false) };
-        let words: Vec<&str> =
-            text.split([' ', '\t', '|']).filter(|word| !word.is_empty()).take(MOST_DEVICES + 2).collect();
+        let words: Vec<&str> = text
+            .split([' ', '\t', '|'])
+            .filter(|word| !word.is_empty())
+            .take(MOST_DEVICES + 2)
+            .collect();
         if matrix.columns.is_empty() {
-            let labels = words.iter().skip_while(|word| matches!(**word, "D\\D" | "D\\\\D" | "DD" | "GPU" | "CPU"));
-            matrix.columns = labels.map(|word| word.parse().ok()).collect::<Option<_>>().unwrap_or_default();
-            if matrix.columns.len() > MOST_DEVICES || matrix.columns.iter().any(|&column| column >= MOST_DEVICES) {
+            let labels = words
+                .iter()
+                .skip_while(|word| matches!(**word, "D\\D" | "D\\\\D" | "DD" | "GPU" | "CPU"));
+            matrix.columns =
+                labels.map(|word| word.parse().ok()).collect::<Option<_>>().unwrap_or_default();
+            if matrix.columns.len() > MOST_DEVICES
+                || matrix.columns.iter().any(|&column| column >= MOST_DEVICES)
+            {
                 return Err(too_many(line, "GPUs"));
             }
             return Ok(!matrix.columns.is_empty());
         }
-        let row = words.first().and_then(|label| label.parse().ok()).filter(|row| matrix.columns.contains(row));
-        let Some(row) = row.filter(|_| matrix.cells.len() < MOST_DEVICES * MOST_DEVICES) else { return Ok(false) };
+        let row = words
+            .first()
+            .and_then(|label| label.parse().ok())
+            .filter(|row| matrix.columns.contains(row));
+        let Some(row) = row.filter(|_| matrix.cells.len() < MOST_DEVICES * MOST_DEVICES) else {
+            return Ok(false);
+        };
         if words.len() == matrix.columns.len() + 1 {
             let cells = matrix.columns.iter().zip(&words[1..]);
-            matrix
-                .cells
-                .extend(cells.filter_map(|(&column, word)| Some((row, column, word.replace(',', ".").parse().ok()?))));
+            matrix.cells.extend(cells.filter_map(|(&column, word)| {
+                Some((row, column, word.replace(',', ".").parse().ok()?))
+            }));
         } else if matrix.role != Role::Other && self.notes.len() < 8 {
-            self.notes.push(format!("line {line}: this row does not have a value for each column, and is left out"));
+            self.notes.push(format!(
+                "line {line}: this row does not have a value for each column, and is left out"
+            ));
         }
         Ok(true)
     }
 
     fn count(&self) -> usize {
         let columns = self.matrices.iter().flat_map(|matrix| matrix.columns.iter().copied());
-        columns.chain(self.devices.iter().map(|(index, _)| *index)).max().map_or(0, |last| last.saturating_add(1))
+        columns
+            .chain(self.devices.iter().map(|(index, _)| *index))
+            .max()
+            .map_or(0, |last| last.saturating_add(1))
     }
 
     fn into_sweep(mut self) -> Option<Sweep> {
         let count = Some(self.count()).filter(|&count| count > 0)?;
-        let rank = |matrix: &Matrix| if let Role::Rates { rank, .. } = matrix.role { rank } else { u8::MAX };
-        let rates = self.matrices.iter().filter(|matrix| rank(matrix) < u8::MAX).min_by_key(|matrix| rank(matrix));
+        let rank = |matrix: &Matrix| {
+            if let Role::Rates { rank, .. } = matrix.role { rank } else { u8::MAX }
+        };
+        let rates = self
+            .matrices
+            .iter()
+            .filter(|matrix| rank(matrix) < u8::MAX)
+            .min_by_key(|matrix| rank(matrix));
         let [rates, off, connectivity] =
             [rates, self.find(Role::PeerAccessOff), self.find(Role::Connectivity)].map(|matrix| {
                 let mut values = vec![None; count * count];
                 for &(row, column, value) in
                     matrix.iter().flat_map(|matrix| &matrix.cells).filter(|cell| is_rate(cell.2))
                 {
-                    let is_transposed =
-                        matches!(matrix.map(|matrix| matrix.role), Some(Role::Rates { is_transposed: true, .. }));
-                    values[if is_transposed { column * count + row } else { row * count + column }] = Some(value);
+                    let is_transposed = matches!(
+                        matrix.map(|matrix| matrix.role),
+                        Some(Role::Rates { is_transposed: true, .. })
+                    );
+                    values
+                        [if is_transposed { column * count + row } else { row * count + column }] =
+                        Some(value);
                 }
                 values
             });
@@ -206,7 +279,8 @@ impl Run {
                 ..Pair::default()
             })
         };
-        let pairs: Vec<Pair> = (0..count * count).filter(|at| at / count != at % count).filter_map(pair).collect();
+        let pairs: Vec<Pair> =
+            (0..count * count).filter(|at| at / count != at % count).filter_map(pair).collect();
         if pairs.is_empty() && count > 1 {
             let wanted = if self.format == P2P_TEST {
                 "the Unidirectional P2P=Enabled matrix"
@@ -216,7 +290,9 @@ impl Run {
             self.notes.push(format!("no one-way rates between GPUs are here: include {wanted}"));
         }
         let mut devices = vec![Device::default(); count];
-        self.devices.into_iter().for_each(|(index, device)| devices[index] = device);
+        for (index, device) in self.devices {
+            devices[index] = device;
+        }
         Some(Sweep {
             format: self.format.into(),
             devices,

@@ -1,23 +1,17 @@
 //! Peer copy rates, whichever tool measured them, and their judgement by the consistency rule.
-//!
-//! Links carry these types as JSON, so they change only by gaining fields that have defaults.
 
 use fabricalc_model::consistency::{self, Copy, Verdict};
-use fabricalc_model::order;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+use super::devices::{MOST_DEVICES, pci_numbers};
 use super::topology::{Cell, Topology};
-use super::{MOST_DEVICES, pci_numbers, too_many};
-use crate::{Problem, probe};
 
 pub const SELF_TEST_FORMAT: &str = "peer-probe-self-test";
-const MOST_SIZES: usize = 64;
+pub(super) const MOST_SIZES: usize = 64;
 
 /// Faster than this is a damaged number, not a link.
 const FASTEST_GBS: f64 = 1e9;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sweep {
     pub format: String,
     pub devices: Vec<Device>,
@@ -28,11 +22,10 @@ pub struct Sweep {
     /// The topology that came in the same report.
     pub topology: Option<Topology>,
     /// The host or file that it came from. It is never stored.
-    #[serde(skip)]
     pub origin: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Device {
     pub name: Option<String>,
     pub pci: Option<[u32; 3]>,
@@ -40,7 +33,7 @@ pub struct Device {
 }
 
 /// One direction.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pair {
     pub source: usize,
     pub destination: usize,
@@ -55,7 +48,8 @@ pub struct Pair {
 /// Where each of a sweep's devices is in a topology.
 pub struct Join {
     pub places: Vec<usize>,
-    /// False if they could only be matched by their numbers, which CUDA and nvidia-smi need not share.
+    /// False if they could only be matched by their numbers, which CUDA and nvidia-smi need not
+    /// share.
     pub is_certain: bool,
 }
 
@@ -67,67 +61,6 @@ impl Pair {
 }
 
 impl Sweep {
-    pub(super) fn from_probe_json(document: Value) -> Result<Self, Problem> {
-        if document["version"] != probe::VERSION {
-            return Err(Problem::new(format!(
-                "this probe report is of version {}, and this release reads version {}",
-                document["version"],
-                probe::VERSION
-            )));
-        }
-        Self::from_probe(
-            serde_json::from_value(document)
-                .map_err(|error| Problem::new(format!("this probe report is damaged: {error}")))?,
-        )
-    }
-
-    pub fn from_probe(report: probe::Report) -> Result<Self, Problem> {
-        if report.devices.len() > MOST_DEVICES {
-            return Err(too_many(1, "GPUs"));
-        }
-        let sizes = order::distinct(report.pairs.iter().flat_map(|pair| &pair.rates).map(|rate| rate.bytes));
-        let damaged =
-            || Problem::new("this probe report is damaged: its pairs, rates or sizes are out of range".into());
-        if sizes.len() > MOST_SIZES {
-            return Err(damaged());
-        }
-        let pair = |pair: probe::Pair| Pair {
-            source: pair.source as usize,
-            destination: pair.destination as usize,
-            gbs: sizes
-                .iter()
-                .map(|&size| Some(pair.rates.iter().find(|rate| rate.bytes == size)?.median_gbs))
-                .collect(),
-            peer_access: pair.peer_access,
-            without_peer_access_gbs: pair.without_peer_access.as_ref().map(|rate| rate.median_gbs),
-            wrong_bytes: pair
-                .rates
-                .iter()
-                .chain(&pair.without_peer_access)
-                .fold(0, |sum, rate| rate.wrong_bytes.saturating_add(sum)),
-            error: pair.error,
-        };
-        let device = |device: probe::Device| Device {
-            name: Some(device.name),
-            pci: pci_numbers(&device.pci_address),
-            smi_index: device.smi_index,
-        };
-        let captured = report
-            .topology
-            .filter(|text| !text.contains('{'))
-            .map(|text| super::read(&crate::text::decode(text.as_bytes())));
-        let sweep = Self {
-            format: if report.mode == probe::Mode::SelfTest { SELF_TEST_FORMAT } else { "peer-probe" }.into(),
-            devices: report.devices.into_iter().map(device).collect(),
-            pairs: report.pairs.into_iter().map(pair).collect(),
-            sizes,
-            notes: Vec::new(),
-            topology: captured.and_then(|captures| captures.topologies.into_iter().next()),
-            origin: report.host,
-        };
-        if sweep.is_whole() { Ok(sweep) } else { Err(damaged()) }
-    }
-
     /// Whether one that was stored has the shape that the readers give.
     pub fn is_whole(&self) -> bool {
         let count = self.devices.len();
@@ -137,8 +70,12 @@ impl Sweep {
                 && pair.gbs.len() == self.sizes.len()
                 && rates.all(|&gbs| is_rate(gbs))
         };
-        let is_small = count <= MOST_DEVICES && self.pairs.len() <= count * count && self.sizes.len() <= MOST_SIZES;
-        is_small && self.pairs.iter().all(is_sound) && self.topology.as_ref().is_none_or(Topology::is_whole)
+        let is_small = count <= MOST_DEVICES
+            && self.pairs.len() <= count * count
+            && self.sizes.len() <= MOST_SIZES;
+        is_small
+            && self.pairs.iter().all(is_sound)
+            && self.topology.as_ref().is_none_or(Topology::is_whole)
     }
 
     /// Pairs of two devices, without a self-test's copy within one.
@@ -149,17 +86,25 @@ impl Sweep {
     pub fn join(&self, topology: &Topology) -> Option<Join> {
         let all = |place: &dyn Fn(&Device) -> Option<usize>| {
             let places: Vec<usize> = self.devices.iter().map(place).collect::<Option<_>>()?;
-            (0..places.len()).all(|i| !places[..i].contains(&places[i])).then_some(Join { places, is_certain: true })
+            (0..places.len())
+                .all(|i| !places[..i].contains(&places[i]))
+                .then_some(Join { places, is_certain: true })
         };
-        let by_index = |device: &Device| topology.gpus.iter().position(|gpu| Some(gpu.index) == device.smi_index);
+        let by_index = |device: &Device| {
+            topology.gpus.iter().position(|gpu| Some(gpu.index) == device.smi_index)
+        };
         let by_address = |device: &Device| {
             device.pci.and_then(|pci| {
-                topology.gpus.iter().position(|gpu| gpu.pci_address.as_deref().and_then(pci_numbers) == Some(pci))
+                topology
+                    .gpus
+                    .iter()
+                    .position(|gpu| gpu.pci_address.as_deref().and_then(pci_numbers) == Some(pci))
             })
         };
         // nvidia-smi numbers GPUs in order of address.
-        let by_order =
-            |device: &Device| device.pci.map(|_| self.devices.iter().filter(|other| other.pci < device.pci).count());
+        let by_order = |device: &Device| {
+            device.pci.map(|_| self.devices.iter().filter(|other| other.pci < device.pci).count())
+        };
         all(&by_index).or_else(|| all(&by_address)).or_else(|| {
             let by_number = Join { places: (0..self.devices.len()).collect(), is_certain: false };
             (self.devices.len() == topology.gpus.len()).then(|| all(&by_order).unwrap_or(by_number))
@@ -169,9 +114,9 @@ impl Sweep {
     pub fn judge(&self, topology: Option<&Topology>) -> Verdict {
         let joined = topology.and_then(|topology| Some((topology, self.join(topology)?)));
         let copy = |pair: &Pair| {
-            let cell = joined
-                .as_ref()
-                .map(|(topology, join)| &topology.cells[join.places[pair.source]][join.places[pair.destination]]);
+            let cell = joined.as_ref().map(|(topology, join)| {
+                &topology.cells[join.places[pair.source]][join.places[pair.destination]]
+            });
             Some(Copy {
                 source: pair.source,
                 destination: pair.destination,

@@ -1,7 +1,10 @@
-//! Finding the device-by-device tables that nvidia-smi, rocm-smi and amd-smi print, whatever pasting did to their columns.
+//! Finding the device-by-device tables that nvidia-smi, rocm-smi and amd-smi print, whatever
+//! pasting did to their columns.
 
-use super::{Captures, MOST_CAPTURES, MOST_DEVICES, pci_numbers, too_many};
-use crate::Problem;
+use super::captures::{Captures, MOST_CAPTURES};
+use super::devices::{MOST_DEVICES, pci_numbers, too_many};
+use super::smi_codes::is_cell_or_affinity;
+use crate::problem::Problem;
 
 /// The longest line that can be part of a table.
 const LONGEST_LINE: usize = 16_384;
@@ -27,15 +30,19 @@ pub struct Row<'a> {
 pub fn tables<'a>(text: &'a str, captures: &mut Captures) -> Vec<Table<'a>> {
     let (mut tables, mut title, mut is_open) = (Vec::<Table>::new(), "", false);
     let mut orphan = None;
-    for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| text.contains(char::is_alphanumeric)) {
+    for (line, text) in
+        (1..).zip(text.lines()).filter(|(_, text)| text.contains(char::is_alphanumeric))
+    {
         if text.len() > LONGEST_LINE && text.starts_with("GPU0") {
             captures.problems.push(too_many(line, "devices"));
             break;
         }
-        let is_candidate = text.len() <= LONGEST_LINE && (is_open || text.contains("GPU") || text.contains(":00.0"));
+        let is_candidate = text.len() <= LONGEST_LINE
+            && (is_open || text.contains("GPU") || text.contains(":00.0"));
         let words: Vec<&str> = if is_candidate { words(text).collect() } else { Vec::new() };
         let open = tables.last_mut().filter(|_| is_open);
-        let row_of = |table: &Table| table.devices.iter().position(|device| Some(device) == words.first());
+        let row_of =
+            |table: &Table| table.devices.iter().position(|device| Some(device) == words.first());
         match (header(&words), open) {
             // A header that the terminal folded.
             (_, Some(table))
@@ -47,27 +54,37 @@ pub fn tables<'a>(text: &'a str, captures: &mut Captures) -> Vec<Table<'a>> {
                 table.extend(&words);
             }
             (Some(start), _) => {
-                let mut table =
-                    Table { line, title, devices: Vec::new(), other_headings: Vec::new(), rows: Vec::new() };
+                let mut table = Table {
+                    line,
+                    title,
+                    devices: Vec::new(),
+                    other_headings: Vec::new(),
+                    rows: Vec::new(),
+                };
                 table.extend(&words[start..]);
                 tables.push(table);
                 (title, is_open) = ("", true);
             }
             (None, Some(table))
-                if row_of(table).is_some_and(|device| table.rows.iter().all(|row| row.device != device)) =>
+                if row_of(table)
+                    .is_some_and(|device| table.rows.iter().all(|row| row.device != device)) =>
             {
-                table.rows.extend(row_of(table).map(|device| Row { line, device, words: words[1..].to_vec(), text }));
+                table.rows.extend(row_of(table).map(|device| Row {
+                    line,
+                    device,
+                    words: words[1..].to_vec(),
+                    text,
+                }));
             }
             // A row that the terminal folded.
             (None, Some(table))
-                if !words.is_empty() && words.iter().all(|word| super::nvidia_smi::is_cell_or_affinity(word)) =>
+                if !words.is_empty() && words.iter().all(|word| is_cell_or_affinity(word)) =>
             {
-                table
-                    .rows
-                    .last_mut()
-                    .filter(|row| row.words.len() < 4 * MOST_DEVICES)
-                    .into_iter()
-                    .for_each(|row| row.words.extend(&words));
+                if let Some(row) =
+                    table.rows.last_mut().filter(|row| row.words.len() < 4 * MOST_DEVICES)
+                {
+                    row.words.extend(&words);
+                }
             }
             (None, _) => {
                 let is_row = words.len() > 2
@@ -85,7 +102,8 @@ pub fn tables<'a>(text: &'a str, captures: &mut Captures) -> Vec<Table<'a>> {
             break;
         }
     }
-    let complaint = "the header row (GPU0 GPU1 ...) is missing above this row, so its columns cannot be told apart";
+    let complaint = "the header row (GPU0 GPU1 ...) is missing above this row, so its columns \
+                     cannot be told apart";
     captures.problems.extend(orphan.map(|line| Problem::at(line, complaint.into())));
     tables.retain(|table| !table.rows.is_empty());
     tables
@@ -109,16 +127,18 @@ impl<'a> Table<'a> {
         }
         for part in parts {
             if part.contains(|c: char| c.is_ascii_digit()) {
-                self.devices.push(part)
+                self.devices.push(part);
             } else {
-                self.other_headings.push(part)
+                self.other_headings.push(part);
             }
         }
     }
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split([' ', '\t', '|']).map(|word| word.trim_matches(['*', '`', '"'])).filter(|word| !word.is_empty())
+    line.split([' ', '\t', '|'])
+        .map(|word| word.trim_matches(['*', '`', '"']))
+        .filter(|word| !word.is_empty())
 }
 
 /// Where a header starts among a line's words. A prompt or a caption may stand before it.
@@ -132,10 +152,12 @@ fn header(words: &[&str]) -> Option<usize> {
 }
 
 fn is_heading(word: &str) -> bool {
-    let is_adapter = word.starts_with(|c: char| c.is_ascii_lowercase()) && word.contains(|c: char| c.is_ascii_digit());
+    let is_adapter = word.starts_with(|c: char| c.is_ascii_lowercase())
+        && word.contains(|c: char| c.is_ascii_digit());
     let is_name = word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_');
     let starts = ["GPU", "NIC", "CPU", "NUMA", "Affinity", "ID"];
-    is_name && (is_adapter || starts.iter().any(|start| word.starts_with(start))) || pci_numbers(word).is_some()
+    is_name && (is_adapter || starts.iter().any(|start| word.starts_with(start)))
+        || pci_numbers(word).is_some()
 }
 
 pub fn gpu_index(word: &str) -> Option<u32> {

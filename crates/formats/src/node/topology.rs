@@ -1,17 +1,17 @@
 //! A node's GPUs and adapters and the class of each connection, whichever tool told of them.
-//!
-//! Links carry these types as JSON, so they change only by gaining fields that have defaults.
 
 use fabricalc_model::link_class::{Class, Grade};
 use fabricalc_model::show;
-use serde::{Deserialize, Serialize};
 
-use super::MOST_DEVICES;
+use super::devices::MOST_DEVICES;
+
+/// The format of `topo -p2p`, which gives statuses and no classes.
+pub const STATUS_FORMAT: &str = "nvidia-smi-p2p";
 
 /// More notes than this on one capture would not be read.
 const MOST_NOTES: usize = 12;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Topology {
     pub format: String,
     pub gpus: Vec<Gpu>,
@@ -28,11 +28,10 @@ pub struct Topology {
     /// From `topo -p2p`: source, destination and status.
     pub p2p_status: Vec<(u32, u32, String)>,
     /// The host or file that it came from. It is never stored.
-    #[serde(skip)]
     pub origin: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gpu {
     /// The tool's own number for it.
     pub index: u32,
@@ -41,15 +40,25 @@ pub struct Gpu {
     pub pci_address: Option<String>,
 }
 
-/// A class, the vendor's code for it, and the bonded links of a direct one (0 if not known).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cell(pub Class, pub String, pub u32);
+/// The connection between two devices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub class: Class,
+    /// As the vendor spells it.
+    pub code: String,
+    /// The bonded links of a direct connection, or 0 if that is not known.
+    pub links: u32,
+}
 
 impl Cell {
-    pub const MISSING: Self = Self(Class::Unknown, String::new(), 0);
+    pub const MISSING: Self = Self::new(Class::Unknown, String::new(), 0);
+
+    pub const fn new(class: Class, code: String, links: u32) -> Self {
+        Self { class, code, links }
+    }
 
     pub fn grade(&self) -> Grade {
-        Grade::new(self.0, self.2)
+        Grade::new(self.class, self.links)
     }
 }
 
@@ -57,7 +66,9 @@ impl Topology {
     /// With every pair missing.
     pub(super) fn new(format: &str, gpus: Vec<Gpu>, nics: Vec<Option<String>>) -> Self {
         let mut cells = vec![vec![Cell::MISSING; gpus.len() + nics.len()]; gpus.len()];
-        (0..gpus.len()).for_each(|gpu| cells[gpu][gpu].0 = Class::Same);
+        for (gpu, row) in cells.iter_mut().enumerate() {
+            row[gpu].class = Class::Same;
+        }
         Self { format: format.to_owned(), gpus, nics, cells, ..Self::default() }
     }
 
@@ -72,13 +83,14 @@ impl Topology {
 
     /// `GPU3` or `NIC0`, for a column.
     pub fn label(&self, device: usize) -> String {
-        self.gpus
-            .get(device)
-            .map_or_else(|| format!("NIC{}", device - self.gpus.len()), |gpu| format!("GPU{}", gpu.index))
+        self.gpus.get(device).map_or_else(
+            || format!("NIC{}", device - self.gpus.len()),
+            |gpu| format!("GPU{}", gpu.index),
+        )
     }
 
     pub fn has_classes(&self) -> bool {
-        self.format != super::nvidia_smi::STATUS_FORMAT
+        self.format != STATUS_FORMAT
     }
 
     /// Records one of a pair's two cells. A pair whose cells disagree is unknown.
@@ -88,14 +100,20 @@ impl Topology {
             return;
         }
         let known = self.cells[a][b].clone();
-        let cell = if known == Cell::MISSING || known.0 == cell.0 {
+        let cell = if known == Cell::MISSING || known.class == cell.class {
             cell
         } else {
             self.note(
                 line,
-                &format!("{}-{} is {} here but {} the other way", self.label(a), self.label(b), cell.1, known.1),
+                &format!(
+                    "{}-{} is {} here but {} the other way",
+                    self.label(a),
+                    self.label(b),
+                    cell.code,
+                    known.code
+                ),
             );
-            Cell(Class::Unknown, "?".into(), 0)
+            Cell::new(Class::Unknown, "?".into(), 0)
         };
         if b < self.gpus.len() {
             self.cells[b][a] = cell.clone();
@@ -107,30 +125,49 @@ impl Topology {
     pub(super) fn unclassify(&mut self, code: &str, line: usize) -> Cell {
         let code: String = show::one_line(code).chars().take(24).collect();
         if !self.unclassified.contains(&code) && self.unclassified.len() < MOST_DEVICES {
-            self.note(line, &format!("the code {} is not recognised, so its pairs are unknown", show::quoted(&code)));
+            self.note(
+                line,
+                &format!(
+                    "the code {} is not recognised, so its pairs are unknown",
+                    show::quoted(&code)
+                ),
+            );
             self.unclassified.push(code.clone());
         }
-        Cell(Class::Unknown, code, 0)
+        Cell::new(Class::Unknown, code, 0)
     }
 
     /// `line` is 0 where there is none to name.
     pub(super) fn note(&mut self, line: usize, note: &str) {
         if self.notes.len() < MOST_NOTES {
-            self.notes.push(if line > 0 { format!("line {line}: {note}") } else { note.to_owned() });
+            self.notes.push(if line > 0 {
+                format!("line {line}: {note}")
+            } else {
+                note.to_owned()
+            });
         }
     }
 
     /// Lists the pairs that the capture, which starts at `line`, never gave.
     pub(super) fn note_missing(&mut self, line: usize) {
-        let pairs = (0..self.gpus.len()).flat_map(|a| (a + 1..self.cells[a].len()).map(move |b| (a, b)));
+        let pairs =
+            (0..self.gpus.len()).flat_map(|a| (a + 1..self.cells[a].len()).map(move |b| (a, b)));
         let missing: Vec<_> = pairs.filter(|&(a, b)| self.cells[a][b] == Cell::MISSING).collect();
         if !missing.is_empty() {
-            let named: Vec<String> =
-                missing.iter().take(4).map(|&(a, b)| format!("{}-{}", self.label(a), self.label(b))).collect();
-            let (count, more) =
-                (show::counted(missing.len() as u64, "pair"), if missing.len() > 4 { " and more" } else { "" });
+            let named: Vec<String> = missing
+                .iter()
+                .take(4)
+                .map(|&(a, b)| format!("{}-{}", self.label(a), self.label(b)))
+                .collect();
+            let (count, more) = (
+                show::counted(missing.len() as u64, "pair"),
+                if missing.len() > 4 { " and more" } else { "" },
+            );
             self.notes.truncate(MOST_NOTES - 1);
-            self.note(line, &format!("the capture lacks {count}, left unknown: {}{more}", named.join(", ")));
+            self.note(
+                line,
+                &format!("the capture lacks {count}, left unknown: {}{more}", named.join(", ")),
+            );
         }
     }
 

@@ -1,7 +1,8 @@
 //! `ibnetdiscover`'s three forms, and designs read back.
 
 use fabricalc_fabric::spec::{Layout, Spec};
-use fabricalc_formats::fabric::{compact, ibnetdiscover};
+use fabricalc_formats::fabric::ibnetdiscover;
+use fabricalc_formats::stored;
 
 use crate::{assert_same, counts, design, problem, read, small};
 
@@ -33,29 +34,50 @@ Ca 1 "H-9" # "Mellanox Technologies Aggregation Node"
 fn grouped_output_loses_its_aggregation_node_and_keeps_its_rates() {
     let capture = read(GROUPED);
     let graph = &capture.graph;
-    assert_eq!((counts(graph), capture.aggregation_nodes, capture.ungrouped_adapters), ([2, 0, 1, 1, 0], 1, 1));
+    assert_eq!(
+        (counts(graph), capture.aggregation_nodes, capture.ungrouped_adapters),
+        ([2, 0, 1, 1, 0], 1, 1)
+    );
     assert_eq!(graph.labels, ["ant", "localhost mlx5_2", "left", "top"]);
-    assert_eq!((graph.port_gbps, &graph.link_gbps[..], graph.ports[3]), (400.0, &[400.0, 400.0, 400.0, 200.0][..], 4));
+    assert_eq!(
+        ([0, 1, 2, 3].map(|link| graph.rate(link).0), graph.ports[3]),
+        ([400.0, 400.0, 400.0, 200.0], 4)
+    );
     // mlx5_2 is the first rail, though it is on the second port of the leaf.
-    assert_eq!([0, 1].map(|link| (graph.links[link].lower_port, graph.links[link].upper_port)), [(0, 1), (1, 0)]);
+    assert_eq!(
+        [0, 1].map(|link| (graph.links[link].lower_port, graph.links[link].upper_port)),
+        [(0, 1), (1, 0)]
+    );
 
-    let carried = compact::write(&capture);
+    let carried = stored::fabric::write(&capture);
     assert!(!carried.contains("ant") && !carried.contains("left"));
     assert_same(&read(&carried).graph, graph);
 }
 
 #[test]
 fn the_short_form_needs_no_rates() {
-    let capture = read("Switch 2 \"s\"\n[2] \"bee mlx5_0\"[1]\n\nCa 1 \"bee mlx5_0\"\n[1] \"s\"[2]\n");
-    assert_eq!((capture.graph.labels, capture.has_rates), (vec!["bee".to_owned(), "s".to_owned()], false));
+    let capture =
+        read("Switch 2 \"s\"\n[2] \"bee mlx5_0\"[1]\n\nCa 1 \"bee mlx5_0\"\n[1] \"s\"[2]\n");
+    assert_eq!(
+        (capture.graph.labels, capture.has_rates),
+        (vec!["bee".to_owned(), "s".to_owned()], false)
+    );
 }
 
 #[test]
 fn contradictions_are_reported_by_line() {
     let cases = [
         (GROUPED[..GROUPED.find("Ca 1 \"H-9").unwrap()].to_owned(), "line 5: ", "has no record"),
-        (GROUPED.replace("[1](4) \"S-2\"[2]", "[1](4) \"S-2\"[3]"), "line 11: ", "elsewhere on line 18"),
-        (GROUPED.replace("lid 1 2xNDR", "lid 1 4xNDR"), "line 4: ", "another width or speed on line 13"),
+        (
+            GROUPED.replace("[1](4) \"S-2\"[2]", "[1](4) \"S-2\"[3]"),
+            "line 11: ",
+            "elsewhere on line 18",
+        ),
+        (
+            GROUPED.replace("lid 1 2xNDR", "lid 1 4xNDR"),
+            "line 4: ",
+            "another width or speed on line 13",
+        ),
         (GROUPED.replace("Ca 1 \"H-4\"", "Ca 1 \"H-3\""), "line 17: ", "has a record already"),
         (GROUPED.replace("Switch 4", "Switch 3"), "line 13: ", "does not have"),
     ];
@@ -67,7 +89,8 @@ fn contradictions_are_reported_by_line() {
 
 #[test]
 fn a_design_reads_back_as_itself_whatever_the_order_of_records() {
-    let mut specs = vec![Spec::REFERENCE, Spec { gpus: 1024, fabric_manager: true, ..Spec::REFERENCE }];
+    let mut specs =
+        vec![Spec::REFERENCE, Spec { gpus: 1024, fabric_manager: true, ..Spec::REFERENCE }];
     for layout in [Layout::Rail, Layout::TopOfRack, Layout::RailOnly] {
         for (gpus, planes) in [(4, 1), (20, 1), (32, 1), (64, 2), (84, 1), (128, 1), (200, 2)] {
             specs.push(Spec { layout, planes, ..small(gpus) });
@@ -76,10 +99,18 @@ fn a_design_reads_back_as_itself_whatever_the_order_of_records() {
     for spec in specs {
         let graph = design(&spec);
         let text = ibnetdiscover::write(&graph).unwrap();
-        let capture = read(&text.split("\n\n").collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>().join("\n\n"));
+        let capture = read(
+            &text
+                .split("\n\n")
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect::<Vec<_>>()
+                .join("\n\n"),
+        );
         println!("{spec:?}");
         assert_same(&capture.graph, &graph);
-        assert_same(&read(&compact::write(&capture)).graph, &graph);
+        assert_same(&read(&stored::fabric::write(&capture)).graph, &graph);
     }
 }
 

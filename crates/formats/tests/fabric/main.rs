@@ -6,15 +6,25 @@ mod ibnetdiscover;
 mod ibsim;
 mod slurm;
 
-use fabricalc_fabric::graph::{Graph, Role};
+use fabricalc_fabric::device::Role;
+use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::Spec;
 use fabricalc_fabric::wire::wire;
-use fabricalc_formats::fabric::{self, Capture};
+use fabricalc_formats::fabric::capture::Capture;
+use fabricalc_formats::readers;
+use fabricalc_model::units::Gbps;
 
 /// Nodes of four ports on switches of eight: 32 GPUs fill two tiers, and 128 fill three.
 fn small(gpus: u32) -> Spec {
-    Spec { gpus, gpus_per_node: 4, ports_per_node: 4, radix: 8, port_gbps: 200.0, ..Spec::REFERENCE }
+    Spec {
+        gpus,
+        gpus_per_node: 4,
+        ports_per_node: 4,
+        radix: 8,
+        port_rate: Gbps(200.0),
+        ..Spec::REFERENCE
+    }
 }
 
 fn design(spec: &Spec) -> Graph {
@@ -22,11 +32,11 @@ fn design(spec: &Spec) -> Graph {
 }
 
 fn read(text: &str) -> Capture {
-    fabric::read(text).expect("the format is recognised").unwrap()
+    readers::fabric(text).expect("the format is recognised").unwrap()
 }
 
 fn problem(text: &str) -> String {
-    fabric::read(text).expect("the format is recognised").unwrap_err().to_string()
+    readers::fabric(text).expect("the format is recognised").unwrap_err().to_string()
 }
 
 fn counts(graph: &Graph) -> [u32; 5] {
@@ -36,7 +46,7 @@ fn counts(graph: &Graph) -> [u32; 5] {
 #[track_caller]
 fn assert_same(found: &Graph, expected: &Graph) {
     assert_eq!(counts(found), counts(expected));
-    assert_eq!((found.port_gbps, &found.link_gbps), (expected.port_gbps, &expected.link_gbps));
+    assert_eq!(found.link_types, expected.link_types);
     assert_eq!(found.ports, expected.ports);
     assert_eq!(found.links, expected.links);
 }

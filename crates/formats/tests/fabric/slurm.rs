@@ -1,11 +1,13 @@
 //! Slurm's two topologies, and its host lists.
 
-use fabricalc_formats::fabric::{Format, slurm};
+use fabricalc_formats::fabric::capture::Format;
+use fabricalc_formats::fabric::slurm;
 
 use crate::{counts, design, problem, read, small};
 
-pub const TREE: &str = "# SwitchName=old Nodes=gone\nswitchname=a NODES=r[0-1]n[08-10],x LinkSpeed=9 # note\n\
-                        SwitchName=b \\\n  Nodes=x,y[9,11]\nSwitchName=top Switches=a,b\n";
+pub const TREE: &str = "# SwitchName=old Nodes=gone\nswitchname=a NODES=r[0-1]n[08-10],x \
+                        LinkSpeed=9 # note\nSwitchName=b \\\n  Nodes=x,y[9,11]\nSwitchName=top \
+                        Switches=a,b\n";
 
 #[test]
 fn host_lists_multiply_out_and_a_node_may_have_two_switches() {
@@ -37,11 +39,19 @@ fn bad_files_are_refused_by_line() {
 fn a_design_is_written_as_blocks_and_banks() {
     // 32 nodes, four to a leaf, and four blocks to a group of spines.
     let tree = slurm::write_tree(&design(&small(128)));
-    assert!(tree.contains("SwitchName=block7 Nodes=node[28-31]\nSwitchName=bank0 Switches=block[0-3]\n"), "{tree}");
+    assert!(
+        tree.contains(
+            "SwitchName=block7 Nodes=node[28-31]\nSwitchName=bank0 Switches=block[0-3]\n"
+        ),
+        "{tree}"
+    );
     assert_eq!(counts(&read(&tree).graph), [32, 0, 8, 2, 1]);
 
     let blocks = slurm::write_blocks(91, 18);
-    assert!(blocks.ends_with("Nodes=node[72-89]\n# Too few for a block: node90\nBlockSizes=18,36,72\n"), "{blocks}");
+    assert!(
+        blocks.ends_with("Nodes=node[72-89]\n# Too few for a block: node90\nBlockSizes=18,36,72\n"),
+        "{blocks}"
+    );
     let capture = read(&blocks);
     assert_eq!((capture.format, counts(&capture.graph)), (Format::SlurmBlock, [90, 0, 5, 0, 0]));
 }

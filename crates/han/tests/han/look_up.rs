@@ -8,9 +8,19 @@ use fabricalc_han::resolve::{Call, resolve};
 
 use crate::mca;
 
-fn chosen(file: &str, mca: &Mca, level: Level, comm_size: u32, bytes: u64) -> (Component, Option<u32>) {
+fn chosen(
+    file: &str,
+    mca: &Mca,
+    level: Level,
+    comm_size: u32,
+    bytes: u64,
+) -> (Component, Option<u32>) {
     let reading = read(file.as_bytes(), mca.version);
-    let decision = resolve(&reading.blocks, mca, Call { collective: Collective::GATHER, level, comm_size, bytes });
+    let decision = resolve(
+        &reading.blocks,
+        mca,
+        Call { collective: Collective::GATHER, level, comm_size, bytes },
+    );
     (decision.component, decision.rule.map(|rule| rule.line))
 }
 
@@ -26,11 +36,18 @@ fn the_last_match_wins_and_a_miss_does_not_go_back() {
 #[test]
 fn parameters_decide_where_the_file_does_not() {
     let between = |mca: Mca| chosen("1 gather 1 2 1 1 1 0 basic", &mca, Level::Inter, 4, 8).0;
-    assert_eq!([between(mca(V4_1, "")), between(mca(V5_0, ""))], [Component::Basic, Component::Tuned]);
-    let line = "mpirun -n 4 --mca btl self,tcp --mca coll_han_gather_dynamic_inter_node_module 5 ./app";
+    assert_eq!(
+        [between(mca(V4_1, "")), between(mca(V5_0, ""))],
+        [Component::Basic, Component::Tuned]
+    );
+    let line =
+        "mpirun -n 4 --mca btl self,tcp --mca coll_han_gather_dynamic_inter_node_module 5 ./app";
     assert_eq!(between(mca(V5_0, line)), Component::Adapt);
     let off = mca(V5_0, "export OMPI_MCA_coll_han_use_dynamic_file_rules=\"false\"");
-    assert_eq!(chosen("1 gather 1 2 1 1 1 0 basic", &off, Level::Global, 4, 8), (Component::Han, None));
+    assert_eq!(
+        chosen("1 gather 1 2 1 1 1 0 basic", &off, Level::Global, 4, 8),
+        (Component::Han, None)
+    );
 }
 
 #[test]
@@ -38,13 +55,19 @@ fn default_stands_for_an_algorithm_and_a_parameter_overrides_the_file() {
     let running = |mca: Mca, asked| mca.running(Collective::GATHER, asked);
     assert_eq!(running(mca(V4_1, ""), Algorithm::Default), Algorithm::Intra);
     assert_eq!(running(mca(V5_0, ""), Algorithm::Default), Algorithm::Simple);
-    assert_eq!(running(mca(V5_0, "coll_han_use_gather_algorithm=intra"), Algorithm::Simple), Algorithm::Intra);
+    assert_eq!(
+        running(mca(V5_0, "coll_han_use_gather_algorithm=intra"), Algorithm::Simple),
+        Algorithm::Intra
+    );
 }
 
 #[test]
 fn a_bad_parameter_is_named() {
     let refusal = |text| Mca::new(V5_0).apply(text).unwrap_err();
-    assert_eq!(refusal("coll_han_priority=high"), r#""coll_han_priority" takes a whole number, not "high""#);
+    assert_eq!(
+        refusal("coll_han_priority=high"),
+        r#""coll_han_priority" takes a whole number, not "high""#
+    );
     assert!(refusal("coll_han_bcast_dynamic_intra_node_module=tuned").contains("3 tuned"));
     assert!(refusal("priority=9").starts_with(r#""priority=9" sets no parameter"#));
 }

@@ -52,17 +52,31 @@ fn a_rule_is_reachable_exactly_when_some_call_gets_it() {
     for collective in [Collective::GATHER, Collective::BARRIER].repeat(150) {
         let mut file = format!("1 {} 1 2 3", collective.name());
         for size in [1, 1 + random.below(4), 1 + random.below(4)] {
-            file += &format!("\n{size} 3\n{} han\n{} han\n{} han", random.below(2), random.below(5), random.below(5));
+            file += &format!(
+                "\n{size} 3\n{} han\n{} han\n{} han",
+                random.below(2),
+                random.below(5),
+                random.below(5)
+            );
         }
         let blocks = read(file.as_bytes(), V5_0).blocks;
-        let calls =
-            (0..25).map(|i| Call { collective, level: Level::Global, comm_size: 1 + i / 5, bytes: (i % 5).into() });
-        let mut got: Vec<_> = calls.map(|call| resolve(&blocks, &mca, call).rule.map(|rule| rule.line)).collect();
+        let calls = (0..25).map(|i| Call {
+            collective,
+            level: Level::Global,
+            comm_size: 1 + i / 5,
+            bytes: (i % 5).into(),
+        });
+        let mut got: Vec<_> =
+            calls.map(|call| resolve(&blocks, &mca, call).rule.map(|rule| rule.line)).collect();
         got.sort();
         got.dedup();
         let (rules, misses) = reachable(&blocks, &mca, collective, Level::Global);
         let lines = rules.iter().rev().map(|(_, rule)| Some(rule.line));
-        assert_eq!(misses.then_some(None).into_iter().chain(lines).collect::<Vec<_>>(), got, "{file}");
+        assert_eq!(
+            misses.then_some(None).into_iter().chain(lines).collect::<Vec<_>>(),
+            got,
+            "{file}"
+        );
     }
 }
 
@@ -76,10 +90,15 @@ fn generated_files_lint_clean_and_follow_the_model() {
         assert_eq!((reading.fate, lint(&reading, &mca).listed), (Fate::Loaded, vec![]), "{file}");
         assert!(looks_like_rules(file.as_bytes()));
         let (comm_size, bytes) = (job.ranks() as u32, job.bytes as u64);
-        let call = Call { collective: Collective::ALLREDUCE, level: Level::Global, comm_size, bytes };
+        let call =
+            Call { collective: Collective::ALLREDUCE, level: Level::Global, comm_size, bytes };
         let is_han = resolve(&reading.blocks, &mca, call).component == Component::Han;
         if bytes > 0 {
-            assert_eq!(is_han, version == V4_1 || job.winner() == Winner::TwoLevel, "{job:?}\n{file}");
+            assert_eq!(
+                is_han,
+                version == V4_1 || job.winner() == Winner::TwoLevel,
+                "{job:?}\n{file}"
+            );
         }
     }
 }

@@ -7,6 +7,7 @@ use std::{env, fs};
 use fabricalc_han::read::{Fate, Reading, read};
 use fabricalc_han::rules::{Placed, each_rule};
 use fabricalc_han::write::generate;
+use fabricalc_model::choice::Choice;
 use fabricalc_model::random::Random;
 
 use crate::support::{ODD, any_job, damaged};
@@ -25,7 +26,8 @@ fn files_load_as_we_read_them() {
     files.extend((0..count).map(|_| damaged(&mut random)));
     let differs = |bytes: &Vec<u8>| {
         let (ours, theirs) = (ours(&read(bytes, version)), theirs(&folder, bytes));
-        (ours != theirs).then(|| format!("{}\n  we read {ours:?}\n  Open MPI {theirs:?}", bytes.escape_ascii()))
+        (ours != theirs)
+            .then(|| format!("{}\n  we read {ours:?}\n  Open MPI {theirs:?}", bytes.escape_ascii()))
     };
     let differences: Vec<String> = files.iter().filter_map(differs).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
@@ -35,9 +37,11 @@ fn ours(reading: &Reading) -> Dump {
     let mut rules = Vec::new();
     each_rule(&reading.blocks, &mut |Placed { block, level, configuration, rule }| {
         // The dump prints sizes as C's int.
-        let [size, bytes] = [configuration.size, rule.bytes as i32].map(|number| number.to_string());
+        let [size, bytes] =
+            [configuration.size, rule.bytes as i32].map(|number| number.to_string());
         rules.push(
-            [block.collective.name(), level.level.name(), &size, &bytes, rule.component.name()].map(String::from),
+            [block.collective.name(), level.level.name(), &size, &bytes, rule.component.name()]
+                .map(String::from),
         );
     });
     (reading.fate, rules)
@@ -57,7 +61,9 @@ fn theirs(folder: &Path, bytes: &[u8]) -> Dump {
         ("coll", "han,basic,libnbc,self"),
     ];
     let mut probe = Command::new("timeout");
-    probe.args(["60", "./probe"]).envs(parameters.map(|(name, value)| (format!("OMPI_MCA_{name}"), value)));
+    probe
+        .args(["60", "./probe"])
+        .envs(parameters.map(|(name, value)| (format!("OMPI_MCA_{name}"), value)));
     let done = probe.envs(NO_DEVICES).current_dir(folder).output().unwrap();
     let log = String::from_utf8_lossy(&done.stderr).replace("mesage", "message");
     let fate = match done.status.success() {

@@ -1,5 +1,5 @@
-//! The crate against the real Open MPI whose `mpicc` comes first on the path. `cargo xtask test` runs these for each
-//! version that it finds.
+//! The crate against the real Open MPI whose `mpicc` comes first on the path. `cargo xtask test`
+//! runs these for each version that it finds.
 
 #[cfg(target_os = "linux")]
 mod choices;
@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use fabricalc_han::names::Version;
+use fabricalc_model::choice::Choice;
 
 /// Keeps hwloc from looking for displays and accelerators.
 const NO_DEVICES: [(&str, &str); 1] = [("HWLOC_COMPONENTS", "-gl,-opencl")];
@@ -22,11 +23,15 @@ fn set_up(test: &str) -> (Version, PathBuf) {
     let said = String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into_owned();
     let is_it = |version: &Version| said.contains(&format!("Open MPI {}.", version.name()));
     let version = [Version::V4_1, Version::V5_0].into_iter().find(is_it).expect(&said);
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("openmpi-{}-{test}", version.name()));
+    let folder =
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("openmpi-{}-{test}", version.name()));
     fs::create_dir_all(&folder).unwrap();
     fs::write(folder.join("probe.c"), include_str!("probe.c")).unwrap();
-    let built =
-        Command::new("mpicc").args(["probe.c", "-o", "probe"]).env("OMPI_CC", "cc").current_dir(&folder).status();
+    let built = Command::new("mpicc")
+        .args(["probe.c", "-o", "probe"])
+        .env("OMPI_CC", "cc")
+        .current_dir(&folder)
+        .status();
     assert!(built.unwrap().success(), "the probe compiles");
     (version, folder)
 }

@@ -34,12 +34,14 @@ pub const ODD: &[&[u8]] = &[
 
 /// One of [`ODD`]'s files that mostly load, after a few edits.
 pub fn damaged(random: &mut Random) -> Vec<u8> {
-    const PIECES: &str = "0|1|2|7|010|0x|-|+| |\n|\r|\t|#| # 3\n|@| @simple |[|]| han | bcast |x|\0|intra_node";
+    const PIECES: &str =
+        "0|1|2|7|010|0x|-|+| |\n|\r|\t|#| # 3\n|@| @simple |[|]| han | bcast |x|\0|intra_node";
     let pieces: Vec<&str> = PIECES.split('|').collect();
     let mut bytes = ODD[random.below(8) as usize].to_vec();
     for _ in 0..=random.below(3) {
         let at = random.below(bytes.len() as u32) as usize;
-        let (cut, piece) = (random.below(2) as usize, pieces[random.below(pieces.len() as u32) as usize]);
+        let (cut, piece) =
+            (random.below(2) as usize, pieces[random.below(pieces.len() as u32) as usize]);
         bytes.splice(at..at + cut, piece.bytes());
     }
     bytes

@@ -1,12 +1,30 @@
 //! The latency and the rate of each algorithm that NCCL could run.
 
-use super::{Collective, Communicator, Constants, Prediction};
+use super::communicator::Communicator;
+use super::constants::Constants;
+use super::names::Collective;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prediction {
+    pub seconds: f64,
+    /// `ring`, `tree`, `nvls`, `nvls-tree`, `nvls-sharp`, `pat`, `direct`, or `none` for a single
+    /// rank.
+    pub algorithm: &'static str,
+    /// `LL`, `LL128` or `Simple`.
+    pub protocol: &'static str,
+    /// What an empty message would take this way.
+    pub latency_s: f64,
+    /// The algorithm bandwidth that an endless message would reach this way.
+    pub rate_gbs: f64,
+    /// Whether the NICs set that rate, and not the scale-up links.
+    pub is_network_bound: bool,
+}
 
 const PROTOCOLS: [&str; 3] = ["LL", "LL128", "Simple"];
 const SIMPLE: usize = 2;
 
-// Microseconds for each protocol, from NCCL's tuning tables. Network hops are given as their excess over the tree's
-// LL hop, which is the transport's own constant.
+// Microseconds for each protocol, from NCCL's tuning tables. Network hops are given as their excess
+// over the tree's LL hop, which is the transport's own constant.
 const START: [f64; 3] = [0.0, 7.2, 1.6];
 const RING_LOCAL: [f64; 3] = [0.6, 1.9, 3.4];
 const TREE_LOCAL: [f64; 3] = [0.6, 1.25, 4.0];
@@ -18,7 +36,8 @@ const NVLS_NETWORK: f64 = 15.9;
 const PROXY_STEP: f64 = 1.0;
 const PAT_SHARE: f64 = 0.75;
 
-/// One algorithm with one protocol. The rates are the algorithm bandwidths that each tier would allow alone.
+/// One algorithm with one protocol. The rates are the algorithm bandwidths that each tier would
+/// allow alone.
 struct Way {
     algorithm: &'static str,
     protocol: usize,
@@ -38,12 +57,14 @@ pub fn cost(
     if communicator.ranks() < 2.0 {
         return;
     }
-    let launch_us = constants.generations[communicator.gpu.generation()].launch_us;
+    let launch_us = constants.kernels(communicator.gpu.generation).launch_us;
     let mut price = |way: Way| {
         let share = constants.protocol_share.get(way.protocol).unwrap_or(&1.0);
         let rate_gbs = way.local_gbs.min(way.network_gbs) * share;
-        let (latency_s, transfer_s) = ((launch_us + START[way.protocol] + way.hops_us) * 1e-6, bytes / rate_gbs / 1e9);
-        let ramp_s = (constants.ramp * (latency_s * transfer_s).sqrt()).min(constants.longest_ramp * latency_s);
+        let (latency_s, transfer_s) =
+            ((launch_us + START[way.protocol] + way.hops_us) * 1e-6, bytes / rate_gbs / 1e9);
+        let ramp_s = (constants.ramp * (latency_s * transfer_s).sqrt())
+            .min(constants.longest_ramp * latency_s);
         offer(Prediction {
             seconds: latency_s + transfer_s + ramp_s,
             algorithm: way.algorithm,
@@ -65,12 +86,15 @@ pub fn cost(
     }
     match collective {
         Collective::AllReduce if machine.nvls_gbs > 0.0 => price(machine.nvls()),
-        Collective::AllGather | Collective::ReduceScatter if machine.gpus == 1.0 => price(machine.pat()),
+        Collective::AllGather | Collective::ReduceScatter if machine.gpus == 1.0 => {
+            price(machine.pat());
+        }
         _ => {}
     }
 }
 
-/// A communicator as the algorithms see it: a scale-up domain is a node, and rates are the usable ones.
+/// A communicator as the algorithms see it: a scale-up domain is a node, and rates are the usable
+/// ones.
 struct Machine<'a> {
     communicator: &'a Communicator,
     nodes: f64,
@@ -88,32 +112,46 @@ struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     fn new(communicator: &'a Communicator, constants: &Constants) -> Self {
-        let (ranks, generation) = (communicator.ranks(), constants.generations[communicator.gpu.generation()]);
-        let transport = constants.transports.get(communicator.network as usize).filter(|_| communicator.uses_network());
+        let (ranks, generation) =
+            (communicator.ranks(), constants.kernels(communicator.gpu.generation));
+        let transport =
+            constants.wire(communicator.transport).filter(|_| communicator.uses_network());
         let nodes = if transport.is_some() { f64::from(communicator.nodes) } else { 1.0 };
         let gpus = ranks / nodes;
-        // In a mesh only the links to ranks that take part carry anything, and a ring that leaves the node spares one
-        // of every `gpus` hops.
-        let mesh = communicator.gpu.mesh_peers();
-        let reach =
-            mesh.map_or(1.0, |peers| (gpus - f64::from(nodes == 1.0)).min(peers + f64::from(nodes > 1.0)) / peers);
+        // In a mesh only the links to ranks that take part carry anything, and a ring that leaves
+        // the node spares one of every `gpus` hops.
+        let mesh = communicator.gpu.mesh_peers.map(f64::from);
+        let reach = mesh.map_or(1.0, |peers| {
+            (gpus - f64::from(nodes == 1.0)).min(peers + f64::from(nodes > 1.0)) / peers
+        });
         let has_nvls = communicator.nvls && mesh.is_none() && gpus > 4.0;
-        let nvls_bus_gbs = communicator.link_gbs() * generation.nvls_share;
+        let nvls_bus_gbs = communicator.scale_up_rate().0 * generation.nvls_share;
         Self {
             communicator,
             nodes,
             gpus,
             ranks,
-            local_gbs: if gpus > 1.0 { communicator.link_gbs() * generation.link_share * reach } else { f64::INFINITY },
-            network_gbs: transport
-                .map_or(f64::INFINITY, |transport| communicator.injection_gbs() * transport.wire_share),
-            nvls_gbs: if has_nvls { nvls_bus_gbs / Collective::AllReduce.bus_factor(gpus) } else { 0.0 },
-            hop_us: transport.map_or(0.0, |transport| communicator.hop_us.unwrap_or(transport.hop_us)),
+            local_gbs: if gpus > 1.0 {
+                communicator.scale_up_rate().0 * generation.link_share * reach
+            } else {
+                f64::INFINITY
+            },
+            network_gbs: transport.map_or(f64::INFINITY, |transport| {
+                communicator.injection().0 * transport.wire_share
+            }),
+            nvls_gbs: if has_nvls {
+                nvls_bus_gbs / Collective::AllReduce.bus_factor(gpus)
+            } else {
+                0.0
+            },
+            hop_us: transport
+                .map_or(0.0, |transport| communicator.hop_us.unwrap_or(transport.hop_us)),
             tree_share: constants.tree_share,
         }
     }
 
-    /// A node's rate when `leaving` nodes' worth of each leaf's traffic must go through its uplinks.
+    /// A node's rate when `leaving` nodes' worth of each leaf's traffic must go through its
+    /// uplinks.
     fn through_fabric(&self, leaving: f64) -> f64 {
         let per_leaf = f64::from(self.communicator.nodes_per_leaf);
         let load = if self.nodes > per_leaf { leaving.min(per_leaf) / per_leaf } else { 0.0 };
@@ -145,7 +183,8 @@ impl<'a> Machine<'a> {
 
     /// A chain in each node and two binary trees between nodes, up and then down.
     fn tree(&self, protocol: usize) -> Way {
-        let up_us = (self.gpus - 1.0) * TREE_LOCAL[protocol] + self.depth() * (self.hop_us + TREE_NETWORK[protocol]);
+        let up_us = (self.gpus - 1.0) * TREE_LOCAL[protocol]
+            + self.depth() * (self.hop_us + TREE_NETWORK[protocol]);
         Way {
             algorithm: "tree",
             protocol,
@@ -155,7 +194,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Two nodes exchange the buffer once. In a larger tree each sends it twice, and about two nodes' worth leaves a leaf.
+    /// Two nodes exchange the buffer once. In a larger tree each sends it twice, and about two
+    /// nodes' worth leaves a leaf.
     fn tree_network_gbs(&self) -> f64 {
         self.through_fabric(2.0) * if self.nodes > 2.0 { self.tree_share / 2.0 } else { 1.0 }
     }
@@ -164,8 +204,12 @@ impl<'a> Machine<'a> {
         let hop_us = self.hop_us + NVLS_NETWORK;
         let (algorithm, network_us, share, network_gbs) = match self.nodes > 1.0 {
             false => ("nvls", 0.0, 1.0, f64::INFINITY),
-            true if self.communicator.sharp => ("nvls-sharp", hop_us, self.tree_share, self.through_fabric(1.0)),
-            true => ("nvls-tree", 2.0 * self.depth() * hop_us, self.tree_share, self.tree_network_gbs()),
+            true if self.communicator.sharp => {
+                ("nvls-sharp", hop_us, self.tree_share, self.through_fabric(1.0))
+            }
+            true => {
+                ("nvls-tree", 2.0 * self.depth() * hop_us, self.tree_share, self.tree_network_gbs())
+            }
         };
         Way {
             algorithm,
@@ -183,7 +227,8 @@ impl<'a> Machine<'a> {
             protocol: SIMPLE,
             hops_us: self.depth() * (self.hop_us + TREE_NETWORK[SIMPLE]),
             local_gbs: f64::INFINITY,
-            network_gbs: self.through_fabric(self.nodes) * PAT_SHARE / Collective::AllGather.bus_factor(self.ranks),
+            network_gbs: self.through_fabric(self.nodes) * PAT_SHARE
+                / Collective::AllGather.bus_factor(self.ranks),
         }
     }
 
@@ -191,7 +236,7 @@ impl<'a> Machine<'a> {
     fn direct(&self, collective: Collective) -> Way {
         let network_us = if self.nodes > 1.0 { self.hop_us + RING_NETWORK[SIMPLE] } else { 0.0 };
         let (peers, local_gbs, network_gbs) = if collective == Collective::SendRecv {
-            let links = if self.communicator.gpu.mesh_peers().is_some() {
+            let links = if self.communicator.gpu.mesh_peers.is_some() {
                 self.gpus - f64::from(self.nodes == 1.0)
             } else {
                 1.0
@@ -200,7 +245,8 @@ impl<'a> Machine<'a> {
         } else {
             let per_leaf = f64::from(self.communicator.nodes_per_leaf);
             let leaving = per_leaf * (self.nodes - per_leaf).max(0.0) / (self.nodes - 1.0).max(1.0);
-            let (near, far) = ((self.gpus - 1.0) / self.ranks, (self.ranks - self.gpus) / self.ranks);
+            let (near, far) =
+                ((self.gpus - 1.0) / self.ranks, (self.ranks - self.gpus) / self.ranks);
             (self.ranks - 1.0, self.local_gbs / near, self.through_fabric(leaving) / far)
         };
         Way {

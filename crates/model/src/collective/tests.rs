@@ -3,20 +3,35 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Collective::*, Communicator, Gpu::*, Transport::*};
+use super::{Collective::*, Communicator, Transport::*};
+use crate::gpu::{Generation::*, Gpu};
+use crate::units::{Bytes, Gbps, Gbs};
 
 proptest! {
     #[test]
     fn time_is_finite_and_grows_with_size_and_with_fewer_nics(
         collective in select(&[AllReduce, AllGather, ReduceScatter, AllToAll, Broadcast, Reduce, SendRecv][..]),
-        gpu in select(&[A100, H100, GH200, GB200, MI355X][..]),
+        generation in select(&[Ampere, Hopper, Blackwell, Instinct][..]),
+        mesh_peers in select(&[None, Some(3), Some(7)][..]),
+        scale_up_gbs in 300.0..900.0,
         network in select(&[InfiniBand, Efa, NvLink][..]),
         nodes in select(&[1, 2, 3, 64, 1 << 20][..]),
         gpus in select(&[1, 2, 8, 72][..]),
         nics in 0.1..72.0,
         power in 0..40,
     ) {
-        let (communicator, bytes) = (Communicator::new(gpu, network, nodes, gpus, nics, 400.0), 2f64.powi(power));
+        let gpu = Gpu {
+            name: "invented",
+            generation,
+            tflops: 1.0,
+            memory: Bytes(1.0),
+            memory_rate: Gbs(1.0),
+            scale_up: Gbs(scale_up_gbs),
+            mesh_peers,
+            source: "",
+        };
+        let (communicator, bytes) =
+            (Communicator::new(gpu, network, nodes, gpus, nics, Gbps(400.0)), 2f64.powi(power));
         let seconds = communicator.predict(collective, bytes).seconds;
         prop_assert!(seconds.is_finite() && (seconds > 0.0) == (communicator.ranks() > 1.0));
         prop_assert!(communicator.predict(collective, 2.0 * bytes).seconds >= seconds);

@@ -4,8 +4,9 @@ use std::ptr;
 
 use cudarc::driver::sys;
 
-use super::{Driver, Gpu, check};
-use crate::Result;
+use super::check::check;
+use super::device::{Driver, Gpu};
+use crate::failure::Result;
 
 pub struct Context<'a> {
     driver: &'a Driver,
@@ -39,7 +40,8 @@ impl<'a> Context<'a> {
         unsafe { call!(cuCtxSetCurrent(self.handle)) }
     }
 
-    /// Runs a destructor's call in this context, and keeps its failure for [`Driver::check_releases`].
+    /// Runs a destructor's call in this context, and keeps its failure for
+    /// [`Driver::check_releases`].
     pub(super) fn release(&self, call: impl FnOnce() -> Result<()>) {
         self.driver.note_release(self.bind().and_then(|()| call()));
     }

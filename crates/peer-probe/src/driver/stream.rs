@@ -4,8 +4,8 @@ use std::ptr;
 
 use cudarc::driver::sys;
 
-use super::{Buffer, Context};
-use crate::Result;
+use super::context::{Buffer, Context};
+use crate::failure::Result;
 
 pub struct Stream<'a> {
     context: &'a Context<'a>,
@@ -22,20 +22,26 @@ impl<'a> Stream<'a> {
         let mut handle = ptr::null_mut();
         context.bind()?;
         // SAFETY: writes one handle to a local.
-        unsafe { call!(cuStreamCreate(&mut handle, sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32)) }?;
+        unsafe {
+            call!(cuStreamCreate(&mut handle, sys::CUstream_flags::CU_STREAM_NON_BLOCKING as u32))
+        }?;
         Ok(Self { context, handle })
     }
 
     pub fn upload(&self, from: &[u8], to: &Buffer, offset: u64) -> Result<()> {
         let to = to.span(offset, from.len() as u64);
         // SAFETY: both spans are in bounds, and stay borrowed until the stream is idle.
-        self.finish(|| unsafe { call!(cuMemcpyHtoDAsync_v2(to, from.as_ptr().cast(), from.len(), self.handle)) })
+        self.finish(|| unsafe {
+            call!(cuMemcpyHtoDAsync_v2(to, from.as_ptr().cast(), from.len(), self.handle))
+        })
     }
 
     pub fn download(&self, from: &Buffer, offset: u64, to: &mut [u8]) -> Result<()> {
         let from = from.span(offset, to.len() as u64);
         // SAFETY: both spans are in bounds, and stay borrowed until the stream is idle.
-        self.finish(|| unsafe { call!(cuMemcpyDtoHAsync_v2(to.as_mut_ptr().cast(), from, to.len(), self.handle)) })
+        self.finish(|| unsafe {
+            call!(cuMemcpyDtoHAsync_v2(to.as_mut_ptr().cast(), from, to.len(), self.handle))
+        })
     }
 
     pub fn zero(&self, buffer: &Buffer, bytes: u64) -> Result<()> {
@@ -67,8 +73,11 @@ impl<'a> Stream<'a> {
     fn queue_copies(&self, from: &Buffer, to: &Buffer, bytes: u64, copies: u32) -> Result<()> {
         let (source, destination) = (from.span(0, bytes), to.span(0, bytes));
         let (from, to) = (from.context.handle, to.context.handle);
-        // SAFETY: both spans are in bounds, and the callers keep them borrowed until the stream is idle.
-        let copy = |_| unsafe { call!(cuMemcpyPeerAsync(destination, to, source, from, bytes as usize, self.handle)) };
+        // SAFETY: both spans are in bounds, and the callers keep them borrowed until the stream is
+        // idle.
+        let copy = |_| unsafe {
+            call!(cuMemcpyPeerAsync(destination, to, source, from, bytes as usize, self.handle))
+        };
         (0..copies).try_for_each(copy)
     }
 

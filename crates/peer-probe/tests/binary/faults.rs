@@ -19,7 +19,8 @@ fn a_flipped_byte_is_counted_in_every_sample() {
 
 #[test]
 fn a_self_test_finds_the_last_byte_of_a_size_that_takes_two_pieces() {
-    let run = probe("FLIP=0-0", &format!("--self-test --samples 1 --copies 1 --sizes {}", (4 << 20) + 3));
+    let run =
+        probe("FLIP=0-0", &format!("--self-test --samples 1 --copies 1 --sizes {}", (4 << 20) + 3));
     assert_eq!(wrong_bytes(&run.report(1).pairs[0]), [1]);
     assert!(run.stderr.contains("self-test failed"));
 }
@@ -32,7 +33,8 @@ fn a_copy_that_moves_nothing_has_every_byte_wrong() {
 
 #[test]
 fn a_failed_call_keeps_the_finished_sizes_and_the_sweep_goes_on() {
-    // A size takes 3 × (4 + 16) = 60 copies and a pair 180, so the 250th is in the second size of the second pair.
+    // A size takes 3 × (4 + 16) = 60 copies and a pair 180, so the 250th is in the second size of
+    // the second pair.
     let report = probe("GPUS=3 FAIL=cuMemcpyPeerAsync:250:999", SMALL).report(1);
     let failed = &report.pairs[1];
     assert!(failed.error.as_ref().unwrap().starts_with("cuMemcpyPeerAsync returned 999"));
@@ -42,8 +44,9 @@ fn a_failed_call_keeps_the_finished_sizes_and_the_sweep_goes_on() {
 
 #[test]
 fn any_call_of_a_pair_may_fail_and_nothing_stays_allocated() {
-    let functions = "cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuMemAlloc_v2 cuMemsetD8Async cuMemcpyHtoDAsync_v2 \
-        cuMemcpyDtoHAsync_v2 cuStreamCreate cuEventCreate cuEventRecord cuEventElapsedTime cuStreamSynchronize";
+    let functions = "cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuMemAlloc_v2 cuMemsetD8Async \
+                     cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuStreamCreate cuEventCreate \
+                     cuEventRecord cuEventElapsedTime cuStreamSynchronize";
     let second_calls = functions.split(' ').map(|function| (function, 2));
     // The first two bindings are for asking after free memory.
     for (function, nth) in second_calls.chain([("cuCtxSetCurrent", 5)]) {
@@ -55,14 +58,28 @@ fn any_call_of_a_pair_may_fail_and_nothing_stays_allocated() {
 
 #[test]
 fn a_failed_release_is_reported_and_shows_in_the_ledger() {
-    let releases = [("cuMemFree_v2", "buffers"), ("cuStreamDestroy_v2", "streams"), ("cuEventDestroy_v2", "events")];
+    let releases = [
+        ("cuMemFree_v2", "buffers"),
+        ("cuStreamDestroy_v2", "streams"),
+        ("cuEventDestroy_v2", "events"),
+    ];
     for (function, held) in releases {
         let run = probe(&format!("GPUS=2 FAIL={function}:1:999"), SMALL);
-        assert_eq!((run.status, run.ledger), (Some(1), CLEAN.replace(&format!("{held}=0"), &format!("{held}=1"))));
-        assert!(run.stderr.contains(&format!("device 0 to 1: {function} returned 999")), "{}", run.stderr);
+        assert_eq!(
+            (run.status, run.ledger),
+            (Some(1), CLEAN.replace(&format!("{held}=0"), &format!("{held}=1")))
+        );
+        assert!(
+            run.stderr.contains(&format!("device 0 to 1: {function} returned 999")),
+            "{}",
+            run.stderr
+        );
     }
     let run = probe("GPUS=2 FAIL=cuDevicePrimaryCtxRelease_v2:1:999", SMALL);
-    assert!(run.ledger.starts_with("contexts=1") && run.stderr.contains("cuDevicePrimaryCtxRelease_v2 returned 999"));
+    assert!(
+        run.ledger.starts_with("contexts=1")
+            && run.stderr.contains("cuDevicePrimaryCtxRelease_v2 returned 999")
+    );
 }
 
 #[test]

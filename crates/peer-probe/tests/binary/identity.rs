@@ -7,9 +7,14 @@ use crate::rig::{Rig, SMALL, medians, probe, routes};
 #[test]
 fn devices_are_in_pci_order_and_joined_to_nvidia_smi_by_address() {
     // nvidia-smi also sees a GPU at bus 10, which CUDA does not.
-    let report = probe("BUSES=C1,0A,3B SMI_BUSES=0A,10,3B,C1 SLOW=0-1 SLOW_GBS=20", SMALL).report(0);
-    let devices: Vec<_> = report.devices.iter().map(|it| (&*it.pci_address, it.cuda_ordinal, it.smi_index)).collect();
-    assert_eq!(devices, [("0000:0a:00.0", 1, Some(0)), ("0000:3b:00.0", 2, Some(2)), ("0000:c1:00.0", 0, Some(3))]);
+    let report =
+        probe("BUSES=C1,0A,3B SMI_BUSES=0A,10,3B,C1 SLOW=0-1 SLOW_GBS=20", SMALL).report(0);
+    let devices: Vec<_> =
+        report.devices.iter().map(|it| (&*it.pci_address, it.cuda_ordinal, it.smi_index)).collect();
+    assert_eq!(
+        devices,
+        [("0000:0a:00.0", 1, Some(0)), ("0000:3b:00.0", 2, Some(2)), ("0000:c1:00.0", 0, Some(3))]
+    );
     assert_eq!(routes(&report, |pair| medians(pair) == [20.0; 2]), [(2, 0)]);
     assert!(report.topology.unwrap().contains("\nGPU3\tNV12\tNV12\tNV12\t X \t"));
 }
@@ -35,7 +40,9 @@ fn slices_of_one_gpu_are_not_a_pair() {
 #[test]
 fn nothing_identifies_the_machine_unless_asked() {
     let mut rig = Rig::new("GPUS=2");
-    rig.command.env("CUDA_VISIBLE_DEVICES", "3,GPU-5ec2e7,MIG-5ec2e7").env("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+    rig.command
+        .env("CUDA_VISIBLE_DEVICES", "3,GPU-5ec2e7,MIG-5ec2e7")
+        .env("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
     let run = rig.run(SMALL);
     let report = run.report(0);
     assert!(report.host.is_none() && report.devices.iter().all(|device| device.uuid.is_none()));

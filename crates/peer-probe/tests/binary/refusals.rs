@@ -37,7 +37,8 @@ fn a_machine_that_cannot_be_swept() {
     ] {
         probe(settings, SMALL).assert_refused(words);
     }
-    probe("FAIL=cuDevicePrimaryCtxRetain:1:46", "--self-test").assert_refused("no GPU can be opened");
+    probe("FAIL=cuDevicePrimaryCtxRetain:1:46", "--self-test")
+        .assert_refused("no GPU can be opened");
 }
 
 #[test]

@@ -45,8 +45,11 @@ impl Rig {
         let mut command = Command::new(env!("CARGO_BIN_EXE_peer-probe"));
         command.current_dir(&folder).env_clear().env("LD_LIBRARY_PATH", &folder);
         command.env("PATH", concat!(env!("CARGO_MANIFEST_DIR"), "/../stand-in-driver/bin"));
-        let settings = format!("LEDGER=ledger L2_BYTES=1024 PEER_GBS={PEER} STAGED_GBS={STAGED} {settings}");
-        for (name, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
+        let settings =
+            format!("LEDGER=ledger L2_BYTES=1024 PEER_GBS={PEER} STAGED_GBS={STAGED} {settings}");
+        for (name, value) in
+            settings.split_whitespace().map(|setting| setting.split_once('=').unwrap())
+        {
             command.env(format!("STAND_IN_{name}"), value);
         }
         Self { folder, command }
@@ -86,7 +89,12 @@ impl Run {
 
 /// Source and destination of the pairs that pass a test.
 pub fn routes(report: &Report, test: impl Fn(&Pair) -> bool) -> Vec<(u32, u32)> {
-    report.pairs.iter().filter(|pair| test(pair)).map(|pair| (pair.source, pair.destination)).collect()
+    report
+        .pairs
+        .iter()
+        .filter(|pair| test(pair))
+        .map(|pair| (pair.source, pair.destination))
+        .collect()
 }
 
 pub fn medians(pair: &Pair) -> Vec<f64> {

@@ -9,10 +9,13 @@ const FROZEN: &str = include_str!("../../../tools/tests/frozen/probe-v1.json");
 
 #[test]
 fn real_reports_have_exactly_the_schemas_keys() {
-    for (settings, flag) in
-        [("", "--identify"), ("", "--self-test"), ("NO_PEER=0-1 FLIP=1-2 FAIL=cuMemAlloc_v2:7:2 SMI_BUSES=01", "")]
-    {
-        let report = serde_json::from_str(&probe(settings, &format!("{SMALL} {flag}")).stdout).unwrap();
+    for (settings, flag) in [
+        ("", "--identify"),
+        ("", "--self-test"),
+        ("NO_PEER=0-1 FLIP=1-2 FAIL=cuMemAlloc_v2:7:2 SMI_BUSES=01", ""),
+    ] {
+        let report =
+            serde_json::from_str(&probe(settings, &format!("{SMALL} {flag}")).stdout).unwrap();
         assert_eq!(Checker::new(true).report(&report), Ok(()), "{settings} {flag}");
     }
 }
@@ -55,22 +58,34 @@ impl Checker {
             let listed = rule.as_array().map_or(std::slice::from_ref(rule), Vec::as_slice);
             let holds = match keyword.as_str() {
                 "$schema" | "$defs" | "title" | "description" => true,
-                "$ref" => self.check(self.root.pointer(&rule.as_str().unwrap()[1..]).unwrap(), value).map(|()| true)?,
+                "$ref" => self
+                    .check(self.root.pointer(&rule.as_str().unwrap()[1..]).unwrap(), value)
+                    .map(|()| true)?,
                 "const" | "enum" => listed.contains(value),
-                "type" => listed.iter().any(|name| name == type_of(value) || name == "number" && value.is_number()),
+                "type" => listed
+                    .iter()
+                    .any(|name| name == type_of(value) || name == "number" && value.is_number()),
                 "anyOf" => listed.iter().any(|option| self.check(option, value).is_ok()),
                 "minimum" => !value.is_number() || value.as_f64() >= rule.as_f64(),
                 "exclusiveMinimum" => !value.is_number() || value.as_f64() > rule.as_f64(),
                 "required" => listed.iter().all(|key| value.get(key.as_str().unwrap()).is_some()),
                 "items" => {
-                    value.as_array().into_iter().flatten().try_for_each(|item| self.check(rule, item))?;
+                    value
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .try_for_each(|item| self.check(rule, item))?;
                     true
                 }
                 "properties" => {
                     for (key, member) in value.as_object().into_iter().flatten() {
-                        self.check(rule.get(key).ok_or(format!("the schema lacks {key}"))?, member)?;
+                        self.check(
+                            rule.get(key).ok_or(format!("the schema lacks {key}"))?,
+                            member,
+                        )?;
                     }
-                    !self.needs_optional_keys || rule.as_object().unwrap().keys().all(|key| value.get(key).is_some())
+                    !self.needs_optional_keys
+                        || rule.as_object().unwrap().keys().all(|key| value.get(key).is_some())
                 }
                 other => panic!("this test does not know the keyword {other}"),
             };

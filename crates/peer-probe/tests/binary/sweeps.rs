@@ -16,7 +16,12 @@ fn a_healthy_machine_gives_every_ordered_pair_at_every_size() {
     let report = run.report(0);
     assert_eq!((report.mode, report.driver_version.as_str()), (Mode::Sweep, "12.4"));
     assert_eq!((report.method.samples, report.method.copies_per_sample), (1, 2));
-    assert!(report.devices.iter().all(|device| device.name.contains("not real") && device.l2_bytes == 1024));
+    assert!(
+        report
+            .devices
+            .iter()
+            .all(|device| device.name.contains("not real") && device.l2_bytes == 1024)
+    );
     assert_eq!(routes(&report, |_| true), [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]);
     for pair in report.pairs {
         assert_eq!((pair.peer_access, pair.error), (Some(true), None));
@@ -39,7 +44,8 @@ fn one_slow_direction_shows_in_that_direction_only() {
 #[test]
 fn a_rate_is_the_median_of_its_samples_with_their_spread() {
     let first_rate = |samples| {
-        let report = probe("GPUS=2 STRETCH=8,1,2,4", &format!("--sizes 4KiB --samples {samples}")).report(0);
+        let report =
+            probe("GPUS=2 STRETCH=8,1,2,4", &format!("--sizes 4KiB --samples {samples}")).report(0);
         let rate = &report.pairs[0].rates[0];
         [rate.min_gbs, rate.median_gbs, rate.max_gbs]
     };
@@ -79,7 +85,11 @@ fn default_sizes_stop_at_half_the_free_memory_and_warn_of_the_cache() {
     let run = probe("GPUS=2 FREE_BYTES=600000 L2_BYTES=131072", "--samples 1");
     let sizes: Vec<u64> = run.report(0).pairs[0].rates.iter().map(|rate| rate.bytes).collect();
     assert_eq!(sizes, [64 << 10, 256 << 10]);
-    assert!(run.stderr.contains("256 KiB, is under 4 times the 128 KiB L2 cache"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("256 KiB, is under 4 times the 128 KiB L2 cache"),
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
@@ -89,7 +99,10 @@ fn a_self_test_is_one_pair_within_one_gpu() {
         let report = run.report(0);
         assert_eq!((report.mode, report.devices.len()), (Mode::SelfTest, 1));
         assert_eq!(routes(&report, |_| true), [(0, 0)]);
-        assert_eq!((report.pairs[0].peer_access, &report.pairs[0].rates[..]), (None, &[steady(4096, 900.0)][..]));
+        assert_eq!(
+            (report.pairs[0].peer_access, &report.pairs[0].rates[..]),
+            (None, &[steady(4096, 900.0)][..])
+        );
         assert!(run.stderr.ends_with("self-test passed; it tests no link\n"));
     }
 }

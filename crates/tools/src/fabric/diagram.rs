@@ -1,13 +1,16 @@
-//! The picture of a fabric: tiers as rows, with as many banks, groups and blocks as fit and marked gaps for the rest.
+//! The picture of a fabric: tiers as rows, with as many banks, groups and blocks as fit and marked
+//! gaps for the rest.
 
 use std::collections::BTreeMap;
 
-use fabricalc_fabric::graph::{Device, Graph, Role};
+use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::link::LinkClass;
 use fabricalc_fabric::outline::{Bank, Block, Outline};
 use fabricalc_figures::drawing::{Action, Anchor, Frame, Paint, Point, Sheet, TEXT_SIZE};
 use fabricalc_figures::row::{choose, mark_gaps, spread};
 use fabricalc_figures::{Ink, text_width};
-use fabricalc_model::{order, show};
+use fabricalc_model::show;
 
 pub const SWITCH: Paint = Paint { width: 0.75, ..Paint::boxed(Ink::Line, Ink::Wire) };
 pub const LINK: Paint = Paint::stroke(Ink::Wire, 0.6);
@@ -23,6 +26,8 @@ const GUTTER: f64 = 50.0;
 /// The most switches drawn in a group's box.
 const CELLS_IN_BOX: usize = 8;
 const TIER_GAP: f64 = 58.0;
+/// The most that a line within a tier rises above it.
+const ARCH: f64 = 24.0;
 
 /// How a tool wants switches and links to look.
 pub trait Look {
@@ -59,13 +64,11 @@ pub struct Diagram<'a> {
     /// Switches to keep in view, the most wanted first.
     focus: Vec<Device>,
     look: &'a dyn Look,
-    network_noun: &'a str,
     hidden: Option<Role>,
-    /// For each leaf, the rail that most of its hosts come in on.
-    rails: Vec<u16>,
 }
 
-/// What has a place on the sheet. Links are drawn between the frames, and then everything over them.
+/// What has a place on the sheet. Links are drawn between the frames, and then everything over
+/// them.
 #[derive(Default)]
 struct Placed {
     frames: Vec<Frame>,
@@ -76,19 +79,9 @@ struct Placed {
 }
 
 impl<'a> Diagram<'a> {
-    pub fn new(graph: &'a Graph, focus: Vec<Device>, look: &'a dyn Look, network_noun: &'a str) -> Self {
+    pub fn new(graph: &'a Graph, focus: Vec<Device>, look: &'a dyn Look) -> Self {
         let outline = Outline::new(graph, focus.first().copied());
-        // Boyer and Moore's majority vote, so that one crossed cable does not relabel a leaf.
-        let (mut rails, mut leads) = (vec![u16::MAX; graph.ports.len()], vec![0; graph.ports.len()]);
-        let planes = if graph.labels.is_empty() { outline.networks.len() as u16 } else { 1 };
-        for link in graph.links.iter().take_while(|link| link.lower < graph.switches().start) {
-            let (leaf, rail) = (link.upper as usize, link.lower_port / planes);
-            if leads[leaf] == 0 {
-                rails[leaf] = rail;
-            }
-            leads[leaf] += if rails[leaf] == rail { 1 } else { -1 };
-        }
-        Self { graph, outline, focus, look, network_noun, hidden: None, rails }
+        Self { graph, outline, focus, look, hidden: None }
     }
 
     /// Leaves a tier's switches, and their lines, out of the picture.
@@ -102,19 +95,34 @@ impl<'a> Diagram<'a> {
 
     pub fn draw(&self, sheet: &mut Sheet) -> f64 {
         let Outline { banks, core_groups, .. } = &self.outline;
-        let mut placed = Placed { frame_of: vec![None; self.graph.ports.len()], ..Placed::default() };
+        let mut placed =
+            Placed { frame_of: vec![None; self.graph.ports.len()], ..Placed::default() };
         let (left, width) = (GUTTER, sheet.width - GUTTER);
-        let mut y = self.networks(sheet);
+        let has_arches =
+            self.graph.link_types.iter().any(|link_type| link_type.class == LinkClass::Local);
+        let mut y = self.networks(sheet) + if has_arches { ARCH } else { 0.0 };
         if !core_groups.is_empty() {
-            let height = self.groups(sheet, &mut placed, Frame::new(left, y + 14.0, width, 0.0), core_groups, 4);
-            self.tier_label(sheet, "Cores", y + 14.0 + height / 2.0, core_groups.iter().map(Vec::len).sum());
+            let height = self.groups(
+                sheet,
+                &mut placed,
+                Frame::new(left, y + 14.0, width, 0.0),
+                core_groups,
+                4,
+            );
+            self.tier_label(
+                sheet,
+                "Cores",
+                y + 14.0 + height / 2.0,
+                core_groups.iter().map(Vec::len).sum(),
+            );
             y += 14.0 + height + TIER_GAP;
         }
 
         let first = banks.first().cloned().unwrap_or_default();
-        let block_width = banks.iter().flat_map(|bank| &bank.blocks).map(block_width).fold(0.0, f64::max);
-        let bank_width =
-            (first.spine_groups.len() as f64 * 42.0).max(block_width * first.blocks.len().min(2) as f64 + 42.0);
+        let block_width =
+            banks.iter().flat_map(|bank| &bank.blocks).map(block_width).fold(0.0, f64::max);
+        let bank_width = (first.spine_groups.len() as f64 * 42.0)
+            .max(block_width * first.blocks.len().min(2) as f64 + 42.0);
         let in_bank = |bank: &Bank, switch: &Device| {
             bank.blocks.iter().any(|block| block.leaves.contains(switch))
                 || bank.spine_groups.iter().any(|g| g.contains(switch))
@@ -123,16 +131,23 @@ impl<'a> Diagram<'a> {
         if width < 2.0 * bank_width {
             // No room for gaps: the bank's own label says how many there are.
             slots.retain(|slot| slot.hidden == 0);
-            slots.iter_mut().for_each(|slot| (slot.x, slot.width) = (left, width));
+            for slot in &mut slots {
+                (slot.x, slot.width) = (left, width);
+            }
         }
         let spines: usize = banks.iter().flat_map(|bank| &bank.spine_groups).map(Vec::len).sum();
-        let columns = if first.spine_groups.len() as f64 * 74.0 < slots[0].width.max(bank_width) { 4 } else { 2 };
+        let columns = if first.spine_groups.len() as f64 * 74.0 < slots[0].width.max(bank_width) {
+            4
+        } else {
+            2
+        };
         let spine_height = match (spines, core_groups.is_empty()) {
             (0, _) => 0.0,
             (_, true) => CELL,
             (_, false) => box_size(first.spine_groups.first().map_or(1, Vec::len), columns).1,
         };
-        let (spine_y, leaf_y) = (y + 6.0, y + 6.0 + if spines > 0 { spine_height + TIER_GAP } else { 0.0 });
+        let (spine_y, leaf_y) =
+            (y + 6.0, y + 6.0 + if spines > 0 { spine_height + TIER_GAP } else { 0.0 });
         for slot in mark_gaps(sheet, slots, leaf_y - TIER_GAP / 2.0) {
             let (bank, x, width) = (&banks[slot.index], slot.x + 4.0, slot.width - 8.0);
             if core_groups.is_empty() {
@@ -141,25 +156,54 @@ impl<'a> Diagram<'a> {
                 let row = Frame::new(x + (width - width_used) / 2.0, spine_y, width_used, CELL);
                 self.loose(sheet, &mut placed, row, &spines, 24.0, |_| String::new());
             } else {
-                self.groups(sheet, &mut placed, Frame::new(x, spine_y, width, 0.0), &bank.spine_groups, columns);
-                let (y, label) = (leaf_y + 92.0, format!("bank {} of {}", slot.index, show::count(banks.len() as u64)));
-                sheet
-                    .line(&[(x, y - 5.0), (x, y), (x + width, y), (x + width, y - 5.0)], Paint::stroke(Ink::Wire, 1.0));
+                self.groups(
+                    sheet,
+                    &mut placed,
+                    Frame::new(x, spine_y, width, 0.0),
+                    &bank.spine_groups,
+                    columns,
+                );
+                let (y, label) = (
+                    leaf_y + 92.0,
+                    format!("bank {} of {}", slot.index, show::count(banks.len() as u64)),
+                );
+                sheet.line(
+                    &[(x, y - 5.0), (x, y), (x + width, y), (x + width, y - 5.0)],
+                    Paint::stroke(Ink::Wire, 1.0),
+                );
                 sheet.tag((slot.centre(), y), &label, Ink::Muted);
             }
             let before = banks[..slot.index].iter().map(|bank| bank.blocks.len()).sum();
-            self.blocks(sheet, &mut placed, Frame::new(x, leaf_y, width, 0.0), bank, before, block_width);
+            self.blocks(
+                sheet,
+                &mut placed,
+                Frame::new(x, leaf_y, width, 0.0),
+                bank,
+                before,
+                block_width,
+            );
         }
 
         let blocks = || banks.iter().flat_map(|bank| &bank.blocks);
         if spines > 0 {
             self.tier_label(sheet, "Spines", spine_y + spine_height / 2.0, spines);
         }
-        self.tier_label(sheet, "Leaves", leaf_y + CELL / 2.0, blocks().map(|block| block.leaves.len()).sum());
-        self.tier_label(sheet, "Nodes", leaf_y + 56.0, blocks().map(|block| self.nodes_in(block)).sum());
+        self.tier_label(
+            sheet,
+            "Leaves",
+            leaf_y + CELL / 2.0,
+            blocks().map(|block| block.leaves.len()).sum(),
+        );
+        self.tier_label(
+            sheet,
+            "Nodes",
+            leaf_y + 56.0,
+            blocks().map(|block| self.nodes_in(block)).sum(),
+        );
         self.links(sheet, &placed);
         self.finish(sheet, &placed);
-        sheet.legend(leaf_y + if core_groups.is_empty() { 92.0 } else { 108.0 }, &self.look.legend())
+        sheet
+            .legend(leaf_y + if core_groups.is_empty() { 92.0 } else { 108.0 }, &self.look.legend())
     }
 
     /// Tabs for the separate networks, if there are several. Returns the height used.
@@ -168,16 +212,20 @@ impl<'a> Diagram<'a> {
         if networks.len() < 2 {
             return 4.0;
         }
-        let noun = self.network_noun;
-        sheet.bold((0.0, 12.0), &format!("{}{}", noun[..1].to_uppercase(), &noun[1..]), Anchor::Start, Ink::Text);
+        let noun = self.graph.groups.network_noun();
+        sheet.bold((0.0, 12.0), &show::capitalised(noun), Anchor::Start, Ink::Text);
         let width = (sheet.width - GUTTER).min(networks.len() as f64 * 30.0);
         let slots = spread(GUTTER, width, networks.len(), 28.0, &[*network]);
         for slot in mark_gaps(sheet, slots, 12.0) {
-            let paint = if slot.index == *network { Paint::boxed(Ink::AccentSoft, Ink::Accent) } else { GROUP };
+            let paint = if slot.index == *network {
+                Paint::boxed(Ink::AccentSoft, Ink::Accent)
+            } else {
+                GROUP
+            };
             let frame = Frame::around((slot.centre(), 12.0), 26.0, 20.0);
             let action = self.look.network(networks[slot.index]);
             sheet.item(&format!("Show {noun} {}", slot.index), Some(&action), |sheet| {
-                sheet.labelled(frame, &slot.index.to_string(), paint)
+                sheet.labelled(frame, &slot.index.to_string(), paint);
             });
         }
         36.0
@@ -190,7 +238,10 @@ impl<'a> Diagram<'a> {
 
     /// The places of the items that hold a focused switch.
     fn focused<T>(&self, items: &[T], holds: impl Fn(&T, &Device) -> bool) -> Vec<usize> {
-        self.focus.iter().filter_map(|switch| items.iter().position(|item| holds(item, switch))).collect()
+        self.focus
+            .iter()
+            .filter_map(|switch| items.iter().position(|item| holds(item, switch)))
+            .collect()
     }
 
     /// A row of boxes, each a group of switches. Returns their height.
@@ -211,20 +262,29 @@ impl<'a> Diagram<'a> {
             &self.focused(groups, |group, s| group.contains(s)),
         );
         for slot in mark_gaps(sheet, slots, row.y + height / 2.0) {
-            let (group, frame) = (&groups[slot.index], Frame::new(slot.centre() - width / 2.0, row.y, width, height));
+            let (group, frame) = (
+                &groups[slot.index],
+                Frame::new(slot.centre() - width / 2.0, row.y, width, height),
+            );
             placed.frame(frame, group);
             placed.boxes.push(frame);
             let shown = choose(group.len(), CELLS_IN_BOX, &self.focused(group, PartialEq::eq));
             for (i, &member) in shown.iter().enumerate() {
-                let (x, y) =
-                    (frame.x + 2.5 + (i % columns) as f64 * PITCH, frame.y + 2.5 + (i / columns) as f64 * PITCH);
+                let (x, y) = (
+                    frame.x + 2.5 + (i % columns) as f64 * PITCH,
+                    frame.y + 2.5 + (i / columns) as f64 * PITCH,
+                );
                 placed.cells.push((group[member], Frame::new(x, y, CELL, CELL), String::new()));
             }
             if group.len() > shown.len() {
-                placed.tags.push(((slot.centre(), frame.y + height - 8.0), format!("+{}", group.len() - shown.len())));
+                placed.tags.push((
+                    (slot.centre(), frame.y + height - 8.0),
+                    format!("+{}", group.len() - shown.len()),
+                ));
             }
             let label = format!("group {}", slot.index);
-            if self.graph.role(group[0]) == Role::Core && text_width(&label, TEXT_SIZE) < slot.width {
+            if self.graph.role(group[0]) == Role::Core && text_width(&label, TEXT_SIZE) < slot.width
+            {
                 sheet.text((slot.centre(), row.y - 9.0), &label, Anchor::Middle, Ink::Muted);
             }
         }
@@ -241,7 +301,8 @@ impl<'a> Diagram<'a> {
         pitch: f64,
         label: impl Fn(usize) -> String,
     ) {
-        let slots = spread(row.x, row.width, switches.len(), pitch, &self.focused(switches, PartialEq::eq));
+        let slots =
+            spread(row.x, row.width, switches.len(), pitch, &self.focused(switches, PartialEq::eq));
         for slot in mark_gaps(sheet, slots, row.y + CELL / 2.0) {
             let frame = Frame::new(slot.centre() - CELL / 2.0, row.y, CELL, CELL);
             placed.frame(frame, &[switches[slot.index]]);
@@ -249,7 +310,15 @@ impl<'a> Diagram<'a> {
         }
     }
 
-    fn blocks(&self, sheet: &mut Sheet, placed: &mut Placed, row: Frame, bank: &Bank, before: usize, least: f64) {
+    fn blocks(
+        &self,
+        sheet: &mut Sheet,
+        placed: &mut Placed,
+        row: Frame,
+        bank: &Bank,
+        before: usize,
+        least: f64,
+    ) {
         let focus = self.focused(&bank.blocks, |block, switch| block.leaves.contains(switch));
         let slots = spread(row.x, row.width, bank.blocks.len(), least, &focus);
         for slot in mark_gaps(sheet, slots, row.y + 56.0) {
@@ -257,17 +326,28 @@ impl<'a> Diagram<'a> {
             let width = (slot.width - 8.0).min(least.max(block.leaves.len() as f64 * 26.0));
             let x = slot.centre() - width / 2.0;
             let rail = |place: usize| {
-                let rail = self.rails[block.leaves[place] as usize];
+                let rail = self.graph.groups.rail(self.graph.groups.seat(block.leaves[place]).port);
                 if block.leaves.len() > 1 && rail < 100 { rail.to_string() } else { String::new() }
             };
-            self.loose(sheet, placed, Frame::new(x, row.y, width, CELL), &block.leaves, PITCH, rail);
+            self.loose(
+                sheet,
+                placed,
+                Frame::new(x, row.y, width, CELL),
+                &block.leaves,
+                PITCH,
+                rail,
+            );
 
             let frame = Frame::new(x, row.y + 38.0, width, 38.0);
             placed.frame(frame, &block.hosts);
             let nodes = self.nodes_in(block);
-            let ends = [block.hosts.first(), block.hosts.last()].map(|host| host.map(|&host| self.graph.name(host)));
-            let tip =
-                if let [Some(first), Some(last)] = ends { format!("{first} to {last}") } else { "No hosts".into() };
+            let ends = [block.hosts.first(), block.hosts.last()]
+                .map(|host| host.map(|&host| self.graph.name(host)));
+            let tip = if let [Some(first), Some(last)] = ends {
+                format!("{first} to {last}")
+            } else {
+                "No hosts".into()
+            };
             let manager = if block.hosts.len() > nodes && width > 110.0 { " + ufm0" } else { "" };
             sheet.item(&tip, None, |sheet| {
                 sheet.rect(frame, 4.0, GROUP);
@@ -300,14 +380,18 @@ impl<'a> Diagram<'a> {
                 }
             }
         }
-        let lines = order::by(lines.into_iter().collect(), |&(_, (rank, _))| rank);
+        let mut lines: Vec<_> = lines.into_iter().collect();
+        lines.sort_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
         let is_dense = lines.len() > 150;
         for ((lower, upper), (_, link)) in lines {
-            let (mut from, to) = (placed.frames[usize::from(lower)].top(), placed.frames[usize::from(upper)].bottom());
-            if self.graph.role(self.graph.links[link].upper) == Role::Leaf {
-                from.0 = to.0;
-            }
-            if !self.shows(self.graph.links[link].lower) || !self.shows(self.graph.links[link].upper) {
+            let points = course(
+                self.graph.class(link),
+                placed.frames[usize::from(lower)],
+                placed.frames[usize::from(upper)],
+            );
+            if !self.shows(self.graph.links[link].lower)
+                || !self.shows(self.graph.links[link].upper)
+            {
                 continue;
             }
             let mark = self.look.link(link);
@@ -317,21 +401,39 @@ impl<'a> Diagram<'a> {
                 width => Paint { width: width.min(1.5), ..mark.paint },
             };
             if mark.tip.is_empty() {
-                sheet.line(&[from, to], paint);
+                sheet.line(&points, paint);
             } else {
                 sheet.item(&mark.tip, mark.action.as_ref(), |sheet| {
-                    sheet.line(&[from, to], paint);
-                    sheet.line(&[from, to], HANDLE);
+                    sheet.line(&points, paint);
+                    sheet.line(&points, HANDLE);
                 });
             }
         }
     }
 
     fn finish(&self, sheet: &mut Sheet, placed: &Placed) {
-        placed.boxes.iter().for_each(|&frame| sheet.rect(frame, 4.0, GROUP));
-        placed.tags.iter().for_each(|(at, text)| sheet.text(*at, text, Anchor::Middle, Ink::Muted));
-        for (switch, frame, label) in placed.cells.iter().filter(|(switch, ..)| self.shows(*switch)) {
+        for &frame in &placed.boxes {
+            sheet.rect(frame, 4.0, GROUP);
+        }
+        for (at, text) in &placed.tags {
+            sheet.text(*at, text, Anchor::Middle, Ink::Muted);
+        }
+        for (switch, frame, label) in placed.cells.iter().filter(|(switch, ..)| self.shows(*switch))
+        {
             cell(sheet, *frame, label, &self.look.switch(*switch));
+        }
+    }
+}
+
+/// The points of a line between two frames. One within a tier arches over it.
+fn course(class: LinkClass, lower: Frame, upper: Frame) -> Vec<Point> {
+    match class {
+        LinkClass::EndpointLeaf => vec![(upper.bottom().0, lower.top().1), upper.bottom()],
+        LinkClass::LeafSpine | LinkClass::SpineCore => vec![lower.top(), upper.bottom()],
+        LinkClass::Local => {
+            let (from, to) = (lower.top(), upper.top());
+            let y = from.1.min(to.1) - ((from.0 - to.0).abs() / 16.0).clamp(4.0, ARCH);
+            vec![from, (from.0, y), (to.0, y), to]
         }
     }
 }
@@ -345,7 +447,9 @@ pub fn cell(sheet: &mut Sheet, frame: Frame, label: &str, mark: &Mark) {
 
 impl Placed {
     fn frame(&mut self, frame: Frame, devices: &[Device]) {
-        devices.iter().for_each(|&device| self.frame_of[device as usize] = Some(self.frames.len() as u16));
+        for &device in devices {
+            self.frame_of[device as usize] = Some(self.frames.len() as u16);
+        }
         self.frames.push(frame);
     }
 }
@@ -357,5 +461,8 @@ fn block_width(block: &Block) -> f64 {
 fn box_size(switches: usize, columns: usize) -> (f64, f64) {
     let shown = switches.min(CELLS_IN_BOX);
     let count_line = if switches > shown { 13.0 } else { 0.0 };
-    (shown.min(columns) as f64 * PITCH + 2.0, shown.div_ceil(columns) as f64 * PITCH + 2.0 + count_line)
+    (
+        shown.min(columns) as f64 * PITCH + 2.0,
+        shown.div_ceil(columns) as f64 * PITCH + 2.0 + count_line,
+    )
 }

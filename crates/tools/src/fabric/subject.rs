@@ -1,246 +1,233 @@
-//! The fabric that a Predict tool works on, designed or captured, with the failures that were asked for.
+//! The cluster that a tool works on, designed or captured, with the failures that were asked for.
 
+use fabricalc_cluster::captured;
+use fabricalc_cluster::description::Description;
+use fabricalc_cluster::design::Design;
+use fabricalc_cluster::wired::Cluster;
+use fabricalc_fabric::device::{Device, Name, Role};
 use fabricalc_fabric::failure::{Damage, Failure};
-use fabricalc_fabric::graph::{Device, Graph, Name, Role};
+use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_fabric::patterns::Gpus;
-use fabricalc_figures::Ink;
-use fabricalc_figures::drawing::{Action, Paint};
-use fabricalc_model::{order, show};
+use fabricalc_formats::fabric::capture::Capture;
+use fabricalc_formats::problem::Problem;
+use fabricalc_formats::{readers, stored};
+use fabricalc_kit::context::Context;
+use fabricalc_kit::field::{Accepts, Field};
+use fabricalc_kit::file::File;
+use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::Basis;
+use fabricalc_kit::tool::{Files, Takes};
+use fabricalc_kit::view::View;
+use fabricalc_model::finding::Findings;
+use fabricalc_model::{codes, show};
 
-use super::diagram::Mark;
-use super::{Design, FabricInput, captured};
-use crate::field::{Accepts, Field};
-use crate::report::Refusal;
-use crate::tool::{Files, Job};
-use crate::view::{Annotate, Block};
+use crate::inputs::cluster;
 
-pub const FAILED: Paint = Paint::fill(Ink::Fault);
-pub const FAILED_LINK: Paint = Paint::stroke(Ink::Fault, 1.2).dashed();
-pub const NO_CONVERGENCE: &str = "Routing convergence. These are the paths once routing has settled; until then traffic is lost, and a job may time out. Pull a cable under load to see how long that takes.";
+codes!(
+    pub enum Code {
+        /// Says what the capture itself calls a device that an input named.
+        Renumbered = "renumbered",
+    }
+);
 
 pub const CAPTURE: Files = Files {
     label: "Or a captured fabric",
     help: "The output of ibnetdiscover, or a Slurm topology.conf, to use in place of the design",
-    typed: None,
+    takes: Takes::Shared("captured fabric"),
 };
 
 const MOST_FAILURES: usize = 256;
 
 inputs! {
-    pub struct FailInput {
-        /// Parts that have died, as a comma list: spine0, a link or NIC by its port (leaf0:40, node3:1), all the links
-        /// between two devices (leaf0-spine0), rail3 or plane1.
-        fail: Option<String> = Field::new("Failed parts", Accepts::Text, "none").optional(),
+    pub struct FailInput: Shared {
+        /// Parts that have died, as a comma list: spine0, a link or NIC by its port (leaf0:40,
+        /// node3:1), all the links between two devices (leaf0-spine0), rail3 or plane1.
+        fail: Option<String> = Field::new("Failed parts", Accepts::List(','), "none").optional(),
     }
 }
 
 pub struct Subject {
-    pub graph: Graph,
-    pub gpus_per_node: u32,
-    pub gpus_per_domain: u32,
-    pub planes: u16,
-    pub network_noun: &'static str,
+    pub cluster: Cluster,
+    /// `None` for a captured fabric.
+    pub design: Option<Design>,
     pub failures: Vec<Failure>,
     pub damage: Damage,
 }
 
-impl From<Design> for Subject {
-    fn from(design: Design) -> Self {
-        Self {
-            gpus_per_node: design.spec.gpus_per_node,
-            gpus_per_domain: design.spec.scale_up_gpus.unwrap_or(design.spec.gpus_per_node),
-            planes: design.spec.planes as u16,
-            network_noun: design.network_noun(),
-            failures: Vec::new(),
-            damage: Damage::none(&design.graph),
-            graph: design.graph,
-        }
-    }
+/// A captured fabric without its names, in a form that these tools read.
+pub fn anonymous(capture: &Capture) -> File {
+    File::text("fabric.txt", stored::fabric::write(capture))
 }
 
 impl Subject {
-    pub fn new(fabric: &FabricInput, fail: &FailInput, job: &mut Job) -> Result<Self, Refusal> {
-        let mut subject = match job.only_file()? {
-            Some(file) => Self::captured(captured::graph(file, job)?, job)?,
-            None => Self::from(fabric.design(job)?),
-        };
-        let items: Vec<&str> =
-            fail.fail.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|item| !item.is_empty()).collect();
-        if items.len() > MOST_FAILURES {
-            return Err(Refusal::of(
-                "fail",
-                format!("{} parts are more than the limit of {MOST_FAILURES}", items.len()),
-            ));
-        }
-        for item in &items {
-            let others: Vec<&str> = items.iter().copied().filter(|other| other != item).collect();
-            let without = if others.is_empty() { "none".into() } else { others.join(",") };
-            let refuse =
-                |why: String| Refusal::of("fail", format!("{} {why}", show::quoted(item))).try_values([&without]);
-            let failure = item.parse().map_err(|()| {
-                refuse(format!(
-                    "is not a part, such as spine0, leaf0:40, leaf0-spine0 or rail3{}",
-                    subject.renamed(item)
-                ))
-            })?;
-            if !subject.damage.add(&subject.graph, failure, subject.planes) {
-                return Err(refuse(format!("is not in this fabric{}{}", subject.hint(failure), subject.renamed(item))));
+    pub fn new(
+        description: Description,
+        fail: &FailInput,
+        context: &mut Context,
+    ) -> Result<Self, Refusal> {
+        let (cluster, design) = match context.only_file()? {
+            Some(file) => (read_capture(file, &description, context)?, None),
+            None => {
+                let design = cluster::design(description)?;
+                (design.wire(&mut context.findings), Some(design))
             }
-            subject.say_which(failure, job);
-            subject.failures.push(failure);
-        }
+        };
+        let mut subject =
+            Self { damage: Damage::none(&cluster.graph), failures: Vec::new(), cluster, design };
+        subject.fail(fail.fail.as_deref().unwrap_or_default(), &mut context.findings)?;
         Ok(subject)
     }
 
-    /// A capture does not say where the GPUs are, so each node is given one for each port of the usual node.
-    fn captured(graph: Graph, job: &mut Job) -> Result<Self, Refusal> {
-        let ports: Vec<f64> =
-            graph.endpoints().chunk_by(|a, b| a.lower == b.lower).map(|links| links.len() as f64).collect();
-        let gpus = order::quantile(&ports, 0.5)
-            .ok_or_else(|| Refusal::new("the captured fabric has no hosts to send anything".into()))?
-            as u32;
-        job.info(
-            "captured",
-            format!(
-                "This is the captured fabric, not the design. Its devices are renumbered from 0, and each node is taken to have {}.",
-                show::counted(gpus, "GPU")
-            ),
-        );
-        let damage = Damage::none(&graph);
-        Ok(Self {
-            graph,
-            gpus_per_node: gpus,
-            gpus_per_domain: gpus,
-            planes: 1,
-            network_noun: "network",
-            failures: Vec::new(),
-            damage,
-        })
+    pub fn graph(&self) -> &Graph {
+        &self.cluster.graph
     }
 
-    pub fn network(&self) -> LiveFabric<'_> {
-        LiveFabric::new(&self.graph, self.damage.clone())
+    /// What its hardware rests on. A capture shows no GPUs, so they are assumed.
+    pub fn basis(&self) -> Basis {
+        if self.design.is_some() { Basis::Exact } else { Basis::Modelled }
     }
 
-    /// The network before the failures, if there are any.
+    /// Says what the answer is for.
+    pub fn introduce(&self, view: &mut View) {
+        let line = cluster::hardware_line(&self.cluster.hardware);
+        match &self.design {
+            Some(design) => {
+                view.hardware = line;
+                cluster::show_in_use(design, view);
+            }
+            None => view.hardware = format!("The captured fabric, taken as {line}"),
+        }
+    }
+
+    pub fn fabric(&self) -> LiveFabric<'_> {
+        LiveFabric::new(self.graph(), self.damage.clone())
+    }
+
+    /// The fabric before the failures, if there are any.
     pub fn before(&self) -> Option<LiveFabric<'_>> {
-        (!self.failures.is_empty()).then(|| LiveFabric::healthy(&self.graph))
-    }
-
-    pub fn gpus<'a>(&self, network: &'a LiveFabric) -> Gpus<'a> {
-        Gpus::new(network, self.gpus_per_node, self.gpus_per_domain)
+        (!self.failures.is_empty()).then(|| LiveFabric::healthy(self.graph()))
     }
 
     /// The endpoint that `text`, the value of `input`, names. A bare node means its first port.
-    pub fn endpoint(&self, input: &str, text: &str, job: &mut Job) -> Result<u32, Refusal> {
-        let refuse = |why: String| Refusal::of(input, format!("{} {why}", show::quoted(text))).try_values(["auto"]);
+    pub fn endpoint(
+        &self,
+        input: &str,
+        text: &str,
+        findings: &mut Findings,
+    ) -> Result<u32, Refusal> {
+        let refuse = |why: String| {
+            Refusal::of(input, format!("{} {why}", show::quoted(text))).try_values(["auto"])
+        };
         let (name, port) = match text.parse() {
             Ok(Failure::Port(name @ Name { role: Role::Node, .. }, port)) => (name, Some(port)),
             Ok(Failure::Device(name @ Name { role: Role::Node, .. })) => (name, None),
-            _ => return Err(refuse(format!("is not an endpoint, such as node3:1{}", self.renamed(text)))),
+            _ => {
+                return Err(refuse(format!(
+                    "is not an endpoint, such as node3:1{}",
+                    self.renamed(text)
+                )));
+            }
         };
-        self.say_which(Failure::Device(name), job);
-        let found = self
-            .graph
-            .endpoints()
-            .iter()
-            .position(|link| link.lower == name.index && port.is_none_or(|port| link.lower_port == port));
-        found
-            .map(|endpoint| endpoint as u32)
-            .ok_or_else(|| refuse(format!("is not in this fabric{}", self.hint(Failure::Device(name)))))
-    }
-
-    pub fn link_name(&self, link: usize) -> String {
-        Failure::of_link(&self.graph, link).to_string()
-    }
-
-    /// The switches at the failures, to keep in view.
-    pub fn failed_switches(&self) -> Vec<Device> {
-        let named = self.failures.iter().filter_map(|failure| match *failure {
-            Failure::Device(name) | Failure::Port(name, _) | Failure::Between(name, _) => self.graph.find(name),
-            Failure::Rail(_) | Failure::Plane(_) => None,
-        });
-        let leaf_of = |host| self.graph.links.iter().find(|link| link.lower == host).map(|link| link.upper);
-        named
-            .rev()
-            .take(4)
-            .filter_map(|device| if self.graph.switches().contains(&device) { Some(device) } else { leaf_of(device) })
-            .collect()
-    }
-
-    /// A switch that fails, or is restored, when chosen.
-    pub fn switch_mark(&self, switch: Device, paint: Paint) -> Mark {
-        let is_dead = self.damage.is_dead_device[switch as usize];
-        let tip = format!("{}: select to {}", self.graph.describe(switch), if is_dead { "restore" } else { "fail" });
-        let action = Some(Action::toggle("fail", self.graph.name(switch)));
-        Mark { paint: if is_dead { FAILED } else { paint }, tip, action, is_crossed_out: is_dead }
-    }
-
-    /// Likewise a link, with `note` in its read-out.
-    pub fn link_mark(&self, link: usize, paint: Paint, note: &str) -> Mark {
-        let (name, is_dead) = (self.link_name(link), self.damage.is_dead_link[link]);
-        let tip = format!(
-            "{name} to {}: {}",
-            self.graph.name(self.graph.links[link].upper),
-            if is_dead { "failed" } else { note }
-        );
-        Mark {
-            tip,
-            action: Some(Action::toggle("fail", name)),
-            ..Mark::plain(if is_dead { FAILED_LINK } else { paint })
+        self.say_which(Failure::Device(name), findings);
+        let mut endpoints = self.graph().endpoints().iter();
+        match endpoints.position(|link| {
+            link.lower == name.index && port.is_none_or(|port| link.lower_port == port)
+        }) {
+            Some(endpoint) => Ok(endpoint as u32),
+            None => {
+                Err(refuse(format!("is not in this fabric{}", self.hint(Failure::Device(name)))))
+            }
         }
     }
 
-    /// Adds buttons for what cannot be pointed at.
-    pub fn offer_failures<'b>(&self, block: Option<&'b mut Block>, tool: &str) -> Option<&'b mut Block> {
-        let listed = |extra: Option<Failure>| {
-            self.failures.iter().chain(&extra).map(Failure::to_string).collect::<Vec<_>>().join(",")
-        };
-        let rails =
-            self.graph.endpoints().iter().take(256).map(|link| link.lower_port / self.planes + 1).max().unwrap_or(0);
-        let next_rail = (0..rails).map(Failure::Rail).find(|rail| !self.failures.contains(rail)).filter(|_| rails > 1);
-        let block = next_rail.into_iter().fold(block, |block, rail| {
-            block.open(&format!("Fail {rail}"), tool, &[("fail", listed(Some(rail)))], false)
-        });
-        if self.failures.is_empty() {
-            block
-        } else {
-            block.open("Restore all", tool, &[("fail", String::new())], false)
+    fn fail(&mut self, list: &str, findings: &mut Findings) -> Result<(), Refusal> {
+        let items: Vec<&str> =
+            list.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+        if items.len() > MOST_FAILURES {
+            let message =
+                format!("{} parts are more than the limit of {MOST_FAILURES}", items.len());
+            return Err(Refusal::of("fail", message));
         }
+        for &item in &items {
+            let why = match item.parse::<Failure>() {
+                Err(unread) => unread.to_string(),
+                Ok(failure) => match self.damage.add(&self.cluster.graph, failure) {
+                    Err(absent) => format!("{absent}{}", self.hint(failure)),
+                    Ok(()) => {
+                        self.say_which(failure, findings);
+                        self.failures.push(failure);
+                        continue;
+                    }
+                },
+            };
+            let others: Vec<&str> = items.iter().copied().filter(|&other| other != item).collect();
+            let without = if others.is_empty() { "none".into() } else { others.join(",") };
+            let message = format!("{} {why}{}", show::quoted(item), self.renamed(item));
+            return Err(Refusal::of("fail", message).try_values([without]));
+        }
+        Ok(())
     }
 
     /// A capture's devices are renumbered, and its own names may look like ours.
-    fn say_which(&self, part: Failure, job: &mut Job) {
-        let (Failure::Device(name) | Failure::Port(name, _) | Failure::Between(name, _)) = part else { return };
-        if let Some(label) = self
-            .graph
-            .find(name)
-            .and_then(|device| self.graph.labels.get(device as usize))
-            .filter(|label| !label.is_empty() && **label != name.to_string())
+    fn say_which(&self, part: Failure, findings: &mut Findings) {
+        let (Failure::Device(name) | Failure::Port(name, _) | Failure::Between(name, _)) = part
+        else {
+            return;
+        };
+        let label =
+            self.graph().find(name).and_then(|device| self.graph().labels.get(device as usize));
+        if let Some(label) = label.filter(|label| !label.is_empty() && **label != name.to_string())
         {
-            job.info("renumbered", format!("{name} is the device that the capture calls {}.", show::quoted(label)));
+            let message =
+                format!("{name} is the device that the capture calls {}.", show::quoted(label));
+            findings.info(Code::Renumbered, message);
         }
     }
 
     /// Our name for the captured device that calls itself `text`, if there is one.
     fn renamed(&self, text: &str) -> String {
-        let found = self.graph.labels.iter().position(|label| label.split([' ', ';', ':']).any(|word| word == text));
-        found
-            .map(|device| format!("; the capture's device of that name is {} here", self.graph.name(device as Device)))
-            .unwrap_or_default()
-    }
-
-    fn hint(&self, failure: Failure) -> String {
-        match failure {
-            Failure::Device(name) | Failure::Port(name, _) => match self.graph.find(name) {
-                Some(_) => ": that port has no link".into(),
-                None => format!(
-                    ", which has {}, counted from 0",
-                    show::counted(self.graph.count(name.role), name.role.name())
-                ),
-            },
-            _ => String::new(),
+        let graph = self.graph();
+        match graph
+            .labels
+            .iter()
+            .position(|label| label.split([' ', ';', ':']).any(|word| word == text))
+        {
+            Some(device) => format!(
+                "; the capture's device of that name is {} here",
+                graph.name(device as Device)
+            ),
+            None => String::new(),
         }
     }
+
+    /// What the fabric has in place of a part that it lacks.
+    fn hint(&self, failure: Failure) -> String {
+        let graph = self.graph();
+        let (count, noun) = match failure {
+            Failure::Between(..) => return String::new(),
+            Failure::Device(name) | Failure::Port(name, _) => match graph.find(name) {
+                Some(_) => return ": that port has no link".into(),
+                None => (graph.count(name.role), name.role.name()),
+            },
+            Failure::Rail(_) => (graph.groups.rails().into(), "rail"),
+            Failure::Plane(_) => (graph.groups.planes.into(), "plane"),
+        };
+        format!(", which has {}, counted from 0", show::counted(count, noun))
+    }
+}
+
+/// Also gives the link the capture's anonymous form to carry.
+fn read_capture(
+    file: &File,
+    described: &Description,
+    context: &mut Context,
+) -> Result<Cluster, Refusal> {
+    let unknown = || {
+        Err(Problem::new("this is neither ibnetdiscover's output nor a Slurm topology.conf".into()))
+    };
+    let capture = file.read(|text| readers::fabric(text).unwrap_or_else(unknown))?;
+    context.carried = Some(anonymous(&capture));
+    captured::cluster(capture, described, &mut context.findings)
+        .map_err(|empty| file.refusal(&empty))
 }

@@ -1,33 +1,63 @@
 //! The decision map: what is chosen for each communicator size and message size.
 
+use std::collections::BTreeSet;
+
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::Paint;
 use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_han::lint::crashes;
 use fabricalc_han::names::Component;
-use fabricalc_han::resolve::{Call, reachable};
+use fabricalc_han::resolve::{Call, Decision, reachable};
+use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 
-use super::Case;
-use super::view::{choice, origin, size};
-use crate::view::{Annotate, View};
+use super::case::{Case, origin, size};
+use fabricalc_kit::view::{Annotate, View};
 
 const MOST_ROWS: usize = 24;
 const MOST_COLUMNS: usize = 16;
 
-const LEGEND: [(Paint, &str); 5] = [
-    (Paint::fill(Ink::AccentSoft), "han"),
-    (Paint::fill(Ink::SecondSoft), "tuned"),
-    (Paint::boxed(Ink::Panel, Ink::Wire), "another component"),
-    (Paint::fill(Ink::Soft), "no rule: the MCA parameter"),
-    (Paint::boxed(Ink::Panel, Ink::Fault), "!: crashes"),
-];
+/// How a cell of the map is painted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Han,
+    Tuned,
+    Other,
+    NoRule,
+    Crash,
+}
 
-pub(super) fn add(case: &Case, view: &mut View) {
+impl Outcome {
+    fn of(case: &Case, decision: &Decision) -> Self {
+        match decision.component {
+            component if crashes(&case.mca, case.call.collective, case.call.level, component) => {
+                Self::Crash
+            }
+            _ if decision.rule.is_none() => Self::NoRule,
+            Component::Han => Self::Han,
+            Component::Tuned => Self::Tuned,
+            _ => Self::Other,
+        }
+    }
+
+    fn legend(self) -> (Paint, &'static str) {
+        match self {
+            Self::Han => (Paint::fill(Ink::AccentSoft), "han"),
+            Self::Tuned => (Paint::fill(Ink::SecondSoft), "tuned"),
+            Self::Other => (Paint::boxed(Ink::Panel, Ink::Wire), "another component"),
+            Self::NoRule => (Paint::fill(Ink::Soft), "no rule: the MCA parameter"),
+            Self::Crash => (Paint::boxed(Ink::Panel, Ink::Fault), "!: crashes"),
+        }
+    }
+}
+
+pub fn add(case: &Case, view: &mut View) {
     let own = case.call;
     // The user's call first, then the file's own steps, then round figures while there is room.
     let (mut sizes, mut ranks, mut is_whole) = (vec![own.bytes], vec![own.comm_size.into()], true);
-    for (configuration, rule) in reachable(&case.reading.blocks, &case.mca, own.collective, own.level).0.iter().rev() {
+    for (configuration, rule) in
+        reachable(&case.reading.blocks, &case.mca, own.collective, own.level).0.iter().rev()
+    {
         is_whole &= insert(&mut ranks, configuration.size.max(1) as u64, MOST_COLUMNS);
         is_whole &= insert(&mut sizes, rule.bytes, MOST_ROWS);
     }
@@ -39,37 +69,56 @@ pub(super) fn add(case: &Case, view: &mut View) {
     }
     sizes.reverse();
 
-    let call = |row: usize, column: usize| Call { bytes: sizes[row], comm_size: ranks[column] as u32, ..own };
+    let call = |row: usize, column: usize| Call {
+        bytes: sizes[row],
+        comm_size: ranks[column] as u32,
+        ..own
+    };
     let rows: Vec<String> = sizes.iter().map(|&bytes| size(bytes)).collect();
     let columns: Vec<String> = ranks.iter().map(|&ranks| show::count(ranks)).collect();
-    let (mut cells, mut is_used) = (Vec::new(), [false; LEGEND.len()]);
-    for index in 0..rows.len() * columns.len() {
-        let decision = case.decide(call(index / columns.len(), index % columns.len()));
-        let kind = match decision.component {
-            component if crashes(&case.mca, own.collective, own.level, component) => 4,
-            _ if decision.rule.is_none() => 3,
-            Component::Han => 0,
-            Component::Tuned => 1,
-            _ => 2,
-        };
-        is_used[kind] = true;
-        cells.push((decision, kind));
-    }
+    let places = 0..rows.len() * columns.len();
+    let decisions: Vec<Decision> = places
+        .map(|place| case.decide(call(place / columns.len(), place % columns.len())))
+        .collect();
     let cell = |row: usize, column: usize| {
-        let (decision, kind) = &cells[row * columns.len() + column];
-        let (chosen, name) = (choice(case, decision), decision.component.name());
-        let tip = [&rows[row], ", size ", &columns[column], ": ", &chosen, ", from ", &origin(decision)].concat();
-        let marked = [name, " !"].concat();
-        let labels = if *kind == 4 { [&marked, "!", "!"] } else { [&chosen, name, &name[..1]] };
-        Cell { outline: (call(row, column) == own).then_some(Ink::Text), ..Cell::new(LEGEND[*kind].0, &labels, tip) }
+        let decision = &decisions[row * columns.len() + column];
+        let outcome = Outcome::of(case, decision);
+        let (chosen, name) = (case.choice(decision), decision.component.name());
+        let tip =
+            format!("{}, size {}: {chosen}, from {}", rows[row], columns[column], origin(decision));
+        let marked = format!("{name} !");
+        let labels = if outcome == Outcome::Crash {
+            [&marked, "!", "!"]
+        } else {
+            [&chosen, name, &name[..1]]
+        };
+        Cell {
+            outline: (call(row, column) == own).then_some(Ink::Text),
+            ..Cell::new(outcome.legend().0, &labels, tip)
+        }
     };
-    let legend: Vec<_> = (0..LEGEND.len()).filter(|&kind| is_used[kind]).map(|kind| LEGEND[kind]).collect();
+    let outcomes: BTreeSet<Outcome> =
+        decisions.iter().map(|decision| Outcome::of(case, decision)).collect();
+    let legend: Vec<_> = outcomes.into_iter().map(Outcome::legend).collect();
     let (row_title, column_title) = ("Message", "Communicator size");
-    let grid = Grid { row_title, column_title, rows: &rows, columns: &columns, cell: &cell, legend: &legend };
-    let reach = if is_whole { "Each cell holds up to the next size" } else { "The file has more steps than are drawn" };
-    view.drawing("Decision map", &|sheet| grid.draw(sheet)).caption(
-        ["For ", own.collective.name(), " at ", own.level.name(), ". ", reach, ". Yours is outlined."].concat(),
-    );
+    let grid = Grid {
+        row_title,
+        column_title,
+        rows: &rows,
+        columns: &columns,
+        cell: &cell,
+        legend: &legend,
+    };
+    let reach = if is_whole {
+        "Each cell holds up to the next size"
+    } else {
+        "The file has more steps than are drawn"
+    };
+    view.drawing("Decision map", &|sheet| grid.draw(sheet)).caption(format!(
+        "For {} at {}. {reach}. Yours is outlined.",
+        own.collective.name(),
+        own.level.name()
+    ));
 }
 
 /// Keeps `stops` in rising order, and says whether `stop` is now among them.

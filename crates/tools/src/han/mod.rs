@@ -1,63 +1,47 @@
-//! `han`: what Open MPI does with a HAN rules file, and a safe one for the user's scenario.
+//! `han`: what Open MPI does with a HAN rules file, and a safe one for the user's cluster.
 
+mod case;
 mod findings;
 mod input;
 mod map;
 mod view;
 
-use fabricalc_han::mca::Mca;
-use fabricalc_han::names::{Collective, Component, Level, Version};
-use fabricalc_han::read::{Fate, Reading, read};
-use fabricalc_han::resolve::{Call, Decision, resolve};
+use fabricalc_cluster::design::Design;
+use fabricalc_han::names::Component;
+use fabricalc_han::notes::Lint;
+use fabricalc_han::read::Fate;
 use fabricalc_han::{text, write};
-use serde::Serialize;
+use fabricalc_kit::context::Context;
+use fabricalc_kit::file::File;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::Results;
+use fabricalc_kit::tool::{About, Files, Question, Takes, Tool};
+use fabricalc_kit::view::View;
+use fabricalc_model::finding::Code;
+use fabricalc_model::show;
 
+use self::case::Case;
 use self::input::Input;
-use crate::report::{Basis, Refusal};
-use crate::tool::{About, File, Files, Job, Question, Tool};
-use crate::view::View;
+use crate::inputs::cluster;
 
 /// Real rules files run to a few kilobytes.
 const LARGEST_FILE: usize = 1 << 20;
 
-/// A link carries a file of this length even if it is not yet a rules file, as one being typed is not.
+/// A link carries a file of this length even if it is not yet a rules file, as one being typed is
+/// not.
 const LONGEST_DRAFT: usize = 200;
 
-#[derive(Serialize)]
 pub struct Han {
-    valid: bool,
-    collective: &'static str,
-    comm_size: u32,
-    component: &'static str,
-    source: &'static str,
-    algorithm: Option<&'static str>,
-    line: Option<u32>,
-    /// Whether a real job makes this look-up.
-    consulted: bool,
-    /// Whether the component can serve the call.
-    usable: bool,
-    /// How many, listed among the findings or not.
-    lints: u32,
-    generated: String,
-    flags: String,
-    /// Filled in when the report is asked for whole.
-    export: Option<String>,
-    #[serde(skip)]
     case: Case,
-}
-
-/// A file, the parameters that it runs under and a call to look up in it.
-struct Case {
-    /// `None` where the generated file is the one read.
-    given: Option<Vec<u8>>,
-    reading: Reading,
-    mca: Mca,
-    call: Call,
+    design: Option<Design>,
 }
 
 /// Whether a file that was dropped on another tool belongs here.
-pub fn is_rules_file(name: &str, text: &str) -> bool {
-    name.ends_with(".rules") || text::looks_like_rules(text.as_bytes())
+pub fn is_rules_file(file: &File) -> bool {
+    let is_small = file.bytes.len() <= LARGEST_FILE;
+    let looks_like_one =
+        || text::looks_like_rules(fabricalc_model::text::decode(&file.bytes).as_bytes());
+    file.name.ends_with(".rules") || is_small && looks_like_one()
 }
 
 impl Tool for Han {
@@ -75,90 +59,87 @@ impl Tool for Han {
         ],
         files: Some(Files {
             label: "Or check your own file",
-            help: "The file that coll_han_dynamic_rules_filename names. Links carry it without its comments",
-            typed: Some("1\nbcast 1\n  2 1\n    1 2\n      0 tuned\n      65536 han"),
+            help: "The file that coll_han_dynamic_rules_filename names. Links carry it without \
+                   its comments",
+            takes: Takes::Typed("1\nbcast 1\n  2 1\n    1 2\n      0 tuned\n      65536 han"),
         }),
+        codes: &[Lint::MEANINGS, findings::Code::MEANINGS],
     };
 
-    fn run(Input { query, scenario }: &Input, job: &mut Job) -> Result<Self, Refusal> {
-        let file = job.only_file()?;
+    fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
+        let file = context.only_file()?;
         if let Some(file) = file {
             file.check()?;
             if file.bytes.len() > LARGEST_FILE {
                 return Err(file.refusal(&"this is over 1 MiB, too large for a rules file"));
             }
         }
-        let mut mca = Mca::new(query.openmpi);
-        if file.is_none() && query.openmpi == Version::V4_1 {
-            mca.han_priority = write::LEADING_PRIORITY;
-        }
-        if let Some(text) = &query.mca {
-            mca.apply(text).map_err(|why| Refusal::of("mca", why))?;
-        }
-        let generated = write::generate(&scenario.setup(), query.openmpi);
-        // The bytes as they are: Open MPI decodes nothing.
-        let reading = read(file.map_or(generated.as_bytes(), |file| &file.bytes), query.openmpi);
-        let first = reading.blocks.iter().map(|block| block.collective).find(|collective| collective.is_handled());
-        let collective = query.collective.or(first).unwrap_or(Collective::ALLREDUCE);
-        let comm_size = query.comm_size.unwrap_or(match query.level {
-            Level::Global => scenario.nodes * scenario.gpus_per_node,
-            Level::Inter => scenario.nodes,
-            Level::Intra => scenario.gpus_per_node,
-        });
-        let bytes = if collective == Collective::BARRIER { 0 } else { query.bytes };
-        let call = Call { collective, level: query.level, comm_size, bytes };
-        let case = Case { given: file.map(|file| file.bytes.clone()), reading, mca, call };
-
-        let lints = findings::lints(&case, job);
-        let consulted = findings::obstacles(&case, scenario, job);
-        case.carry(job);
-        job.export = query.export.map(|_| File::text(write::FILE_NAME, generated.clone()));
-        let Decision { rule, component, asked, .. } = case.decide(call);
-        Ok(Self {
-            valid: case.reading.fate == Fate::Loaded,
-            collective: collective.name(),
-            comm_size,
-            component: component.name(),
-            source: if rule.is_some() { "file" } else { "mca" },
-            algorithm: (component == Component::Han).then(|| case.mca.algorithm(collective, asked).name()),
-            line: rule.map(|rule| rule.line),
-            consulted,
-            usable: case.mca.obstacle(component, collective, call.level).is_none(),
-            lints,
-            generated,
-            flags: write::flags(&case.mca).join(" "),
-            export: None,
-            case,
-        })
+        let design = match &input.design {
+            Some(link) => Some(cluster::linked_design("design", cluster::linked(link)?)?),
+            None => None,
+        };
+        let case = Case::new(input, file.map(|file| file.bytes.clone()))?;
+        findings::lints(&case, &mut context.findings);
+        findings::obstacles(&case, &mut context.findings);
+        carry(&case, context);
+        context.export = input.export.map(|_| File::text(write::FILE_NAME, case.generated.clone()));
+        Ok(Self { case, design })
     }
 
-    fn basis(&self, path: &str) -> Basis {
-        match path {
-            "generated" | "export" => Basis::Modelled,
-            "collective" | "comm_size" | "flags" => Basis::Exact,
-            _ if self.case.given.is_some() => Basis::Read,
-            _ => Basis::modelled_if(!matches!(path, "valid" | "lints")),
-        }
+    fn results(&self) -> Results {
+        let case @ Case { reading, mca, call, generated, .. } = &self.case;
+        let decision = case.decide(*call);
+        let is_han = decision.component == Component::Han;
+        let algorithm = is_han.then(|| mca.algorithm(call.collective, decision.asked).name());
+        let decided = case.decision_basis();
+        Results::default()
+            .with(case.file_basis(), "valid", reading.fate == Fate::Loaded)
+            .exact("collective", call.collective.name())
+            .exact("comm_size", call.comm_size)
+            .with(decided, "component", decision.component.name())
+            .with(decided, "source", if decision.rule.is_some() { "file" } else { "mca" })
+            .with(decided, "algorithm", algorithm)
+            .with(decided, "line", decision.rule.map(|rule| rule.line))
+            .with(decided, "consulted", case.is_consulted())
+            .with(decided, "usable", case.can_be_served_by(decision.component))
+            .with(case.file_basis(), "lints", case.lints())
+            .modelled("generated", generated)
+            .exact("flags", write::flags(mca).join(" "))
+            .modelled("export", None::<String>)
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        view::present(self, &input.scenario, view);
+        view.hardware = self.hardware_line(input);
+        view::present(&self.case, view);
     }
 }
 
-impl Case {
-    fn decide(&self, call: Call) -> Decision<'_> {
-        resolve(&self.reading.blocks, &self.mca, call)
-    }
-
-    /// Some other file, dropped here by mistake, may name machines outside its comments, and stays out of the link.
-    fn carry(&self, job: &mut Job) {
-        let Some(bytes) = &self.given else { return };
-        let bare = text::without_comments(bytes);
-        if self.reading.fate != Fate::Discarded || bare.len() <= LONGEST_DRAFT || text::looks_like_rules(&bare) {
-            job.carried = Some(File { name: write::FILE_NAME.into(), bytes: bare });
+impl Han {
+    fn hardware_line(&self, input: &Input) -> String {
+        let nodes = show::counted(input.nodes, "node");
+        let ranks = format!("{nodes} of {}", show::counted(input.gpus_per_node, "GPU"));
+        let Some(hardware) = self.design.as_ref().map(Design::hardware) else { return ranks };
+        let line = cluster::hardware_line(&hardware);
+        if (hardware.nodes, hardware.gpus_per_node) == (input.nodes, input.gpus_per_node) {
+            line
         } else {
-            job.info("link-without-file", "This does not look like a rules file, so the link leaves it out.".into());
+            format!("{ranks}, with the rates of {line}")
         }
+    }
+}
+
+/// Some other file, dropped here by mistake, may name machines outside its comments, and stays out
+/// of the link.
+fn carry(case: &Case, context: &mut Context) {
+    let Some(bytes) = &case.given else { return };
+    let bare = text::without_comments(bytes);
+    if case.reading.fate != Fate::Discarded
+        || bare.len() <= LONGEST_DRAFT
+        || text::looks_like_rules(&bare)
+    {
+        context.carried = Some(File { name: write::FILE_NAME.into(), bytes: bare });
+    } else {
+        let message = "This does not look like a rules file, so the link leaves it out.";
+        context.findings.info(fabricalc_kit::codes::Code::LinkWithoutFile, message);
     }
 }

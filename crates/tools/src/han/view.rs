@@ -3,90 +3,113 @@
 use fabricalc_figures::drawing::Action;
 use fabricalc_han::lint::crashes;
 use fabricalc_han::mca::module_name;
-use fabricalc_han::names::{Algorithm, Component, Version};
+use fabricalc_han::names::{Component, Version};
 use fabricalc_han::read::Fate;
 use fabricalc_han::resolve::{Call, Decision};
 use fabricalc_han::rules::{Placed, each_rule};
 use fabricalc_han::{text, write};
+use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 
+use super::case::{Case, origin, size, spelled};
 use super::input::MOST_BYTES;
-use super::{Case, Han, map};
-use crate::learn::allreduce;
-use crate::report::Basis;
-use crate::tool::Tool;
-use crate::view::{Annotate, Content, NONE, Table, View};
+use super::map;
+
+use fabricalc_kit::results::Basis;
+
+use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
 
 const MOST_LISTED: u32 = 100;
 
-pub(super) fn present(han: &Han, scenario: &allreduce::Input, view: &mut View) {
-    let Case { given, reading, mca, call } = &han.case;
-    let decision = han.case.decide(*call);
-    let (chosen, from) = (choice(&han.case, &decision), origin(&decision));
+pub fn present(case: &Case, view: &mut View) {
+    let Case { given, setup, reading, mca, call, .. } = case;
+    let decision = case.decide(*call);
+    let (chosen, from) = (case.choice(&decision), origin(&decision));
     let (verb, fate) = match reading.fate {
         Fate::Loaded => ("loads", "loads"),
         Fate::Discarded => ("discards", "discarded"),
         Fate::Crashes => ("crashes on", "crashes"),
     };
     let file = if given.is_some() { "this file" } else { "the generated file" };
-    let doubts = match (reading.fate, han.lints) {
-        (Fate::Loaded, 1..) => [", which has ", &show::counted(han.lints, "problem")].concat(),
+    let doubts = match (reading.fate, case.lints()) {
+        (Fate::Loaded, lints @ 1..) => format!(", which has {}", show::counted(lints, "problem")),
         _ => String::new(),
     };
-    view.sentence = ["Open MPI ", mca.version.name(), " ", verb, " ", file, &doubts, "."].concat();
+    view.sentence = format!("Open MPI {} {verb} {file}{doubts}.", mca.version.name());
     if reading.fate != Fate::Crashes {
-        let gets = if han.consulted { "gets" } else { "would get" };
-        let ending = match han.usable {
+        let gets = if case.is_consulted() { "gets" } else { "would get" };
+        let ending = match case.can_be_served_by(decision.component) {
             _ if crashes(mca, call.collective, call.level, decision.component) => ", and crashes",
             false => ", which cannot serve it",
             true => "",
         };
-        let (name, bytes, ranks) = (han.collective, size(call.bytes), show::counted(call.comm_size, "rank"));
+        let (name, bytes, ranks) =
+            (call.collective.name(), size(call.bytes), show::counted(call.comm_size, "rank"));
         let level = call.level.name();
-        view.sentence += &format!(" At {level}, {name} of {bytes} on {ranks} {gets} {chosen} from {from}{ending}.");
+        view.sentence += &format!(
+            " At {level}, {name} of {bytes} on {ranks} {gets} {chosen} from {from}{ending}."
+        );
     }
 
-    let (rules, count) = rule_table(&han.case, &decision);
-    let running = (decision.component == Component::Han).then(|| mca.running(call.collective, decision.asked));
-    let running = running.map_or_else(String::new, |algorithm| ["runs its ", algorithm.name(), " algorithm"].concat());
-    let (source, kind) =
-        if decision.rule.is_some() { (from, "the last match") } else { ("MCA".into(), "no rule matches") };
-    view.key_figure("Component", decision.component.name().into(), running, han.basis("component"));
-    view.key_figure("Decided by", source, kind.into(), han.basis("source"));
-    view.key_figure("File", fate.into(), [&show::counted(count, "rule"), " kept"].concat(), han.basis("valid"));
+    let (rules, count) = rule_table(case, &decision);
+    let running = (decision.component == Component::Han)
+        .then(|| mca.running(call.collective, decision.asked));
+    let running = running
+        .map_or_else(String::new, |algorithm| format!("runs its {} algorithm", algorithm.name()));
+    let (source, kind) = if decision.rule.is_some() {
+        (from, "the last match")
+    } else {
+        ("MCA".into(), "no rule matches")
+    };
+    view.key_figure("Component", decision.component.name().into(), running, case.decision_basis());
+    view.key_figure("Decided by", source, kind.into(), case.decision_basis());
+    view.key_figure(
+        "File",
+        fate.into(),
+        format!("{} kept", show::counted(count, "rule")),
+        case.file_basis(),
+    );
 
-    map::add(&han.case, view);
+    map::add(case, view);
     if given.is_none() {
-        generated(han, scenario, view);
+        generated(case, view);
     }
-    trail(han, &decision, view);
+    trail(case, &decision, view);
     if count > 0 {
         let caption = if count > MOST_LISTED { "Only the first 100 are listed." } else { "" };
         view.table("Rules as Open MPI reads them", rules).caption(caption);
     }
     if given.is_some() {
-        generated(han, scenario, view);
+        generated(case, view);
     }
 
-    let method = "the last block for the collective, its last block for the level, the last configuration not above \
-        the communicator's size, then its last rule not above the message. A miss goes to the MCA parameter";
+    let method = "the last block for the collective, its last block for the level, the last \
+                  configuration not above the communicator's size, then its last rule not above \
+                  the message. A miss goes to the MCA parameter";
     view.step("Look-up", method.into());
-    let setup = scenario.setup();
-    let [flat, two_levels] = [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
+
+    let [flat, two_levels] =
+        [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
     let (bytes, nodes) = (show::bytes(setup.bytes), show::counted(setup.nodes, "node"));
-    view.step("Generated rules", format!(
-        "han where two levels beat a flat ring, tried at each doubling and at your figures. For {bytes} on {nodes}: {two_levels} against {flat}"
-    ));
+    view.step(
+        "Generated rules",
+        format!(
+            "han where two levels beat a flat ring, tried at each doubling and at your figures. \
+             For {bytes} on {nodes}: {two_levels} against {flat}"
+        ),
+    );
     view.leave_out(&[
-        "Real times. The model knows neither tuned's own algorithms nor HAN's: time both with osu_allreduce and move the thresholds.",
+        "Real times. The model knows neither tuned's own algorithms nor HAN's: time both with \
+         osu_allreduce and move the thresholds.",
         "Uneven ranks per node, for which HAN steps aside in some collectives.",
-        "Calls that a component makes itself. basic's allreduce is a reduce and a bcast, each with its own look-up.",
+        "Calls that a component makes itself. basic's allreduce is a reduce and a bcast, each \
+         with its own look-up.",
     ]);
 }
 
 /// The lines that the look-up passed through.
-fn trail(han: &Han, decision: &Decision, view: &mut View) {
-    let bytes = han.case.given.as_deref().unwrap_or(han.generated.as_bytes());
+fn trail(case: &Case, decision: &Decision, view: &mut View) {
+    let bytes = case.given.as_deref().unwrap_or(case.generated.as_bytes());
     let lines = [
         decision.block.map(|block| block.line),
         decision.level.map(|level| level.line),
@@ -103,10 +126,14 @@ fn trail(han: &Han, decision: &Decision, view: &mut View) {
     let caption = match lines.iter().position(Option::is_none) {
         None => "The last line decided.".into(),
         Some(step) => {
-            let call = han.case.call;
-            code += &format!("{} = {}\n", module_name(call.collective, call.level), decision.component as u8);
+            let call = case.call;
+            code += &format!(
+                "{} = {}\n",
+                module_name(call.collective, call.level),
+                decision.component as u8
+            );
             let missed = ["collective", "level", "communicator size", "message size"][step];
-            ["The look-up finds nothing for this ", missed, ", so the MCA parameter decides."].concat()
+            format!("The look-up finds nothing for this {missed}, so the MCA parameter decides.")
         }
     };
     view.block("What decided", Content::Code(code)).caption(caption);
@@ -122,7 +149,8 @@ fn rule_table(case: &Case, decision: &Decision) -> (Table, u32) {
             return;
         }
         let (collective, comm_size) = (block.collective, configuration.size.max(1) as u32);
-        let is_this = |decision: &Decision| decision.rule.is_some_and(|found| std::ptr::eq(found, rule));
+        let is_this =
+            |decision: &Decision| decision.rule.is_some_and(|found| std::ptr::eq(found, rule));
         // A rule that loses at its own sizes loses at all greater ones.
         let call = Call { collective, level: level.level, comm_size, bytes: rule.bytes };
         let is_reached = collective.is_handled() && is_this(&case.decide(call));
@@ -148,45 +176,31 @@ fn rule_table(case: &Case, decision: &Decision) -> (Table, u32) {
     (table, count)
 }
 
-fn generated(han: &Han, scenario: &allreduce::Input, view: &mut View) {
-    let limit = match han.case.mca.version {
-        Version::V4_1 => " On 4.1 han is the only safe choice for allreduce, so the file cannot follow the crossover.",
+fn generated(case: &Case, view: &mut View) {
+    let limit = match case.mca.version {
+        Version::V4_1 => {
+            " On 4.1 han is the only safe choice for allreduce, so the file cannot follow the \
+             crossover."
+        }
         Version::V5_0 => "",
     };
-    if han.case.given.is_none() {
-        let crossover = scenario.setup().crossover().map_or("none".into(), |nodes| show::counted(nodes, "node"));
-        view.key_figure("Crossover", crossover, "of flat and two levels, for this message".into(), Basis::Modelled);
+    if case.given.is_none() {
+        let crossover =
+            case.setup.crossover().map_or("none".into(), |nodes| show::counted(nodes, "node"));
+        view.key_figure(
+            "Crossover",
+            crossover,
+            "of flat and two levels, for this message".into(),
+            Basis::Modelled,
+        );
     }
-    view.block("A file for your scenario", Content::Code(han.generated.clone()))
-        .caption(["This is modelled, and only a starting point for measurement.", limit].concat())
+    view.block("A file for your scenario", Content::Code(case.generated.clone()))
+        .caption(format!("This is modelled, and only a starting point for measurement.{limit}"))
         .export("Save han.rules", "rules");
-    let command = ["mpirun ", &write::flags(&han.case.mca).join(" \\\n       "), " \\\n       ./your-program"].concat();
+    let command = format!(
+        "mpirun {} \\\n       ./your-program",
+        write::flags(&case.mca).join(" \\\n       ")
+    );
     view.block("Flags for mpirun", Content::Code(command))
         .caption("Every rank opens the file, so every node needs it.");
-}
-
-/// The component, with the algorithm that is selected for it.
-pub(super) fn choice(case: &Case, decision: &Decision) -> String {
-    spelled(decision.component, case.mca.algorithm(case.call.collective, decision.asked))
-}
-
-fn spelled(component: Component, algorithm: Algorithm) -> String {
-    match component {
-        Component::Han if algorithm != Algorithm::Default => ["han @", algorithm.name()].concat(),
-        _ => component.name().into(),
-    }
-}
-
-/// The line or the parameter that decided.
-pub(super) fn origin(decision: &Decision) -> String {
-    match decision.rule {
-        Some(rule) => format!("line {}", rule.line),
-        None => "its MCA parameter".into(),
-    }
-}
-
-/// Never rounded: one byte can decide.
-pub(super) fn size(bytes: u64) -> String {
-    let short = show::bytes(bytes as f64);
-    if short.ends_with("iB") && bytes.is_multiple_of(1024) { short } else { show::count(bytes) + " B" }
 }

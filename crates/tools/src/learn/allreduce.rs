@@ -7,14 +7,16 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Paint, Sheet};
 use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::allreduce::{self, Cost, MOST_NODES, Tier, Winner};
-use fabricalc_model::{order, show};
-use serde::Serialize;
+use fabricalc_model::show;
 
-use super::{doublings, latency, size};
-use crate::field::Field;
-use crate::report::{Basis, Refusal};
-use crate::tool::{About, Job, Question, Tool};
-use crate::view::{Annotate, Table, View};
+use super::fields::{distinct, doublings, latency, size};
+use fabricalc_kit::context::Context;
+use fabricalc_kit::field::Field;
+use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::{Basis, Results};
+use fabricalc_kit::tool::{About, Question, Tool};
+use fabricalc_kit::view::{Annotate, Table, View};
 
 const RATES: &str = "Rates and latencies";
 
@@ -40,7 +42,7 @@ inputs! {
 }
 
 impl Input {
-    pub fn setup(&self) -> allreduce::Setup {
+    fn setup(&self) -> allreduce::Setup {
         allreduce::Setup {
             nodes: self.nodes,
             gpus_per_node: self.gpus_per_node,
@@ -52,7 +54,6 @@ impl Input {
     }
 }
 
-#[derive(Serialize)]
 pub struct AllReduce {
     flat: Cost,
     two_level: Cost,
@@ -70,9 +71,11 @@ impl Tool for AllReduce {
         summary: "When do two levels beat one flat ring?",
         examples: &["--nodes 8 --bytes 4KiB", "--phase-overhead-us 0 --json"],
         files: None,
+        codes: &[],
     };
+    const IS_LIGHT: bool = true;
 
-    fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
+    fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let setup = input.setup();
         Ok(Self {
             flat: setup.flat(),
@@ -82,12 +85,27 @@ impl Tool for AllReduce {
         })
     }
 
-    fn basis(&self, path: &str) -> Basis {
-        Basis::modelled_if(path.ends_with("seconds") || !path.contains('.'))
+    fn results(&self) -> Results {
+        let cost = |cost: Cost| {
+            Results::default()
+                .modelled("seconds", cost.seconds)
+                .exact("total_bytes", cost.total_bytes)
+                .exact("fast_bytes", cost.fast_bytes)
+                .exact("slow_bytes", cost.slow_bytes)
+                .exact("fast_steps", cost.fast_steps)
+                .exact("slow_steps", cost.slow_steps)
+                .exact("phases", cost.phases)
+        };
+        Results::default()
+            .part("flat", cost(self.flat))
+            .part("two_level", cost(self.two_level))
+            .modelled("winner", self.winner)
+            .modelled("crossover_nodes", self.crossover_nodes)
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        let (setup, both) = (input.setup(), [("Flat ring", self.flat), ("Two levels", self.two_level)]);
+        let (setup, both) =
+            (input.setup(), [("Flat ring", self.flat), ("Two levels", self.two_level)]);
         let [flat, two_level] = both.map(|(_, cost)| show::seconds(cost.seconds));
         let outcome = match self.winner {
             Winner::Flat => format!("the flat ring wins, {flat} against {two_level}"),
@@ -115,7 +133,8 @@ impl Tool for AllReduce {
         view.key_figure("Crossover", crossover, note, Basis::Modelled);
 
         view.chart("Time over node count", || self.over_nodes(&setup));
-        view.drawing("Who wins", &|sheet| draw_winners(sheet, &setup)).caption("The case nearest yours is outlined.");
+        view.drawing("Who wins", &|sheet| draw_winners(sheet, &setup))
+            .caption("The case nearest yours is outlined.");
         let bars = both.map(|(name, cost)| Bar {
             label: name.into(),
             parts: vec![cost.slow_bytes, cost.fast_bytes],
@@ -125,12 +144,24 @@ impl Tool for AllReduce {
             (Paint::fill(Ink::Second), "between nodes"),
             (Paint::boxed(Ink::AccentSoft, Ink::Accent), "inside a node"),
         ];
-        view.drawing("Bytes that a rank sends", &|sheet| bars::draw(sheet, &bars, &tiers, show::decimal_bytes))
-            .caption("The totals are always equal. Two levels only move bytes from the slow tier to the fast one.");
-        let mut table =
-            Table::new(&["Algorithm", "Time", "Bytes in all", "Slow-tier bytes", "Slow-tier steps", "Phases"]);
+        view.drawing("Bytes that a rank sends", &|sheet| {
+            bars::draw(sheet, &bars, &tiers, show::decimal_bytes)
+        })
+        .caption(
+            "The totals are always equal. Two levels only move bytes from the slow tier to the \
+             fast one.",
+        );
+        let mut table = Table::new(&[
+            "Algorithm",
+            "Time",
+            "Bytes in all",
+            "Slow-tier bytes",
+            "Slow-tier steps",
+            "Phases",
+        ]);
         for (name, cost) in both {
-            let (total, slow) = (show::decimal_bytes(cost.total_bytes), show::decimal_bytes(cost.slow_bytes));
+            let (total, slow) =
+                (show::decimal_bytes(cost.total_bytes), show::decimal_bytes(cost.slow_bytes));
             table.row([
                 name.into(),
                 show::seconds(cost.seconds),
@@ -142,26 +173,45 @@ impl Tool for AllReduce {
             view.step(name, formula(&setup, &cost));
         }
         let (nodes, gpus) = (input.nodes.to_string(), input.gpus_per_node.to_string());
-        view.table("For each rank", table).open_afresh(
-            "Predict it on real hardware",
-            "predict",
-            &[("nodes", nodes), ("gpus-per-node", gpus), ("bytes", input.bytes.to_string())],
-        );
+        let job = [("nodes", nodes), ("gpus-per-node", gpus), ("bytes", input.bytes.to_string())];
+        let costs = [
+            ("phase-overhead-us", input.phase_overhead_us),
+            ("intra-gbs", input.intra_gbs),
+            ("inter-gbs", input.inter_gbs),
+            ("alpha-intra-us", input.alpha_intra_us),
+            ("alpha-inter-us", input.alpha_inter_us),
+        ]
+        .map(|(key, value)| (key, value.to_string()));
+        view.table("For each rank", table)
+            .open_afresh("Predict it on real hardware", "predict", &job)
+            .open_afresh("Write Open MPI rules for it", "han", &[&job[..], &costs].concat());
         let (bytes, gpus) = (show::bytes(input.bytes), input.gpus_per_node);
-        view.step("Bytes", format!(
-            "a ring of P ranks sends 2m(P − 1)/P in 2(P − 1) steps. Flat: m = {bytes}, P = {}. Two levels: P = {gpus} inside a node, then m ÷ {gpus} with P = {}",
-            show::count(setup.ranks()), show::count(input.nodes)
-        ));
+        view.step(
+            "Bytes",
+            format!(
+                "a ring of P ranks sends 2m(P − 1)/P in 2(P − 1) steps. Flat: m = {bytes}, P = \
+                 {}. Two levels: P = {gpus} inside a node, then m ÷ {gpus} with P = {}",
+                show::count(setup.ranks()),
+                show::count(input.nodes)
+            ),
+        );
         view.leave_out(&[
-            "Several NICs. This is one ring through one NIC; NCCL runs a ring for each NIC and overlaps the phases, so it is five to ten times faster on such nodes. The Collectives tool (predict) models that.",
-            "Placement. Two levels need consecutive ranks to share a node; under a cyclic or random mapping they keep the slow tier, add phases and lose.",
-            "A library's own choice of algorithm and protocol, congestion and stragglers: run nccl-tests over a range of sizes to bound them.",
+            "Several NICs. This is one ring through one NIC; NCCL runs a ring for each NIC and \
+             overlaps the phases, so it is five to ten times faster on such nodes. The \
+             Collectives tool (predict) models that.",
+            "Placement. Two levels need consecutive ranks to share a node; under a cyclic or \
+             random mapping they keep the slow tier, add phases and lose.",
+            "A library's own choice of algorithm and protocol, congestion and stragglers: run \
+             nccl-tests over a range of sizes to bound them.",
         ]);
     }
 }
 
 fn formula(setup: &allreduce::Setup, cost: &Cost) -> String {
-    let tiers = [(setup.fast, cost.fast_bytes, cost.fast_steps), (setup.slow, cost.slow_bytes, cost.slow_steps)];
+    let tiers = [
+        (setup.fast, cost.fast_bytes, cost.fast_steps),
+        (setup.slow, cost.slow_bytes, cost.slow_steps),
+    ];
     let term = |&(tier, bytes, steps): &(Tier, f64, u64)| {
         format!(
             "{} ÷ {} + {} × {} + ",
@@ -182,24 +232,27 @@ fn formula(setup: &allreduce::Setup, cost: &Cost) -> String {
 
 impl AllReduce {
     fn over_nodes(&self, setup: &allreduce::Setup) -> Chart {
-        let largest = (2 * setup.nodes.max(self.crossover_nodes.unwrap_or(0))).clamp(1024, MOST_NODES);
+        let largest =
+            (2 * setup.nodes.max(self.crossover_nodes.unwrap_or(0))).clamp(1024, MOST_NODES);
         let steps = doublings(1, largest.into())
             .flat_map(|nodes| [nodes as u32, (nodes * 3 / 2) as u32])
             .filter(|&nodes| nodes <= largest);
-        let counts: Vec<u32> = order::distinct(steps.chain([setup.nodes]).chain(self.crossover_nodes))
-            .into_iter()
-            .map(|n| n as u32)
-            .collect();
+        let counts: Vec<u32> = distinct(steps.chain([setup.nodes]).chain(self.crossover_nodes));
         let curve = |cost: fn(&allreduce::Setup) -> Cost| {
-            counts.iter().map(move |&nodes| (nodes.into(), cost(&allreduce::Setup { nodes, ..*setup }).seconds))
+            counts.iter().map(move |&nodes| {
+                (nodes.into(), cost(&allreduce::Setup { nodes, ..*setup }).seconds)
+            })
         };
-        let chart = Chart::new(Axis::log("Nodes", Quantity::Count), Axis::linear("Time", Quantity::Seconds))
-            .series("two levels", Stroke::Solid, curve(allreduce::Setup::two_level))
-            .series("flat ring", Stroke::Dashed, curve(allreduce::Setup::flat))
-            .point("yours", setup.nodes.into(), self.flat.seconds.min(self.two_level.seconds));
-        self.crossover_nodes
-            .iter()
-            .fold(chart, |chart, &nodes| chart.rule(&format!("crossover at {}", show::count(nodes)), nodes.into()))
+        let chart = Chart::new(
+            Axis::log("Nodes", Quantity::Count),
+            Axis::linear("Time", Quantity::Seconds),
+        )
+        .series("two levels", Stroke::Solid, curve(allreduce::Setup::two_level))
+        .series("flat ring", Stroke::Dashed, curve(allreduce::Setup::flat))
+        .point("yours", setup.nodes.into(), self.flat.seconds.min(self.two_level.seconds));
+        self.crossover_nodes.iter().fold(chart, |chart, &nodes| {
+            chart.rule(&format!("crossover at {}", show::count(nodes)), nodes.into())
+        })
     }
 }
 
@@ -212,13 +265,16 @@ fn draw_winners(sheet: &mut Sheet, setup: &allreduce::Setup) -> f64 {
     let nodes: Vec<f64> = doublings(1, 4096).map(|nodes| nodes as f64).collect();
     let sizes: Vec<f64> = (0..8).rev().map(|step| 8192.0 * 8f64.powi(step)).collect();
     let nearest = |stops: &[f64], value: f64| {
-        (0..stops.len()).min_by(|&a, &b| (stops[a] / value).ln().abs().total_cmp(&(stops[b] / value).ln().abs()))
+        (0..stops.len()).min_by(|&a, &b| {
+            (stops[a] / value).ln().abs().total_cmp(&(stops[b] / value).ln().abs())
+        })
     };
     let own = (nearest(&sizes, setup.bytes), nearest(&nodes, setup.nodes.into()));
     let cell = |row: usize, column: usize| {
         let setup = allreduce::Setup { nodes: nodes[column] as u32, bytes: sizes[row], ..*setup };
         let (paint, meaning) = LEGEND[setup.winner() as usize];
-        let [flat, two_level] = [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
+        let [flat, two_level] =
+            [setup.flat(), setup.two_level()].map(|cost| show::seconds(cost.seconds));
         let tip = format!(
             "{} on {}: flat {flat}, two levels {two_level}",
             show::bytes(setup.bytes),
@@ -229,8 +285,17 @@ fn draw_winners(sheet: &mut Sheet, setup: &allreduce::Setup) -> f64 {
             ..Cell::new(paint, &[&meaning[..1]], tip)
         }
     };
-    let (rows, columns): (Vec<_>, Vec<_>) =
-        (sizes.iter().copied().map(show::bytes).collect(), nodes.iter().copied().map(show::number).collect());
-    Grid { row_title: "Message", column_title: "Nodes", rows: &rows, columns: &columns, cell: &cell, legend: &LEGEND }
-        .draw(sheet)
+    let (rows, columns): (Vec<_>, Vec<_>) = (
+        sizes.iter().copied().map(show::bytes).collect(),
+        nodes.iter().copied().map(show::number).collect(),
+    );
+    Grid {
+        row_title: "Message",
+        column_title: "Nodes",
+        rows: &rows,
+        columns: &columns,
+        cell: &cell,
+        legend: &LEGEND,
+    }
+    .draw(sheet)
 }

@@ -4,14 +4,16 @@ use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_model::injection::Node;
 use fabricalc_model::read::Unit;
-use fabricalc_model::{order, show};
-use serde::Serialize;
+use fabricalc_model::show;
 
-use super::doublings;
-use crate::field::Field;
-use crate::report::{Basis, Refusal};
-use crate::tool::{About, Job, Question, Tool};
-use crate::view::{Annotate, Table, View};
+use super::fields::{distinct, doublings};
+use fabricalc_kit::context::Context;
+use fabricalc_kit::field::Field;
+use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::{Basis, Results};
+use fabricalc_kit::tool::{About, Question, Tool};
+use fabricalc_kit::view::{Annotate, Table, View};
 
 inputs! {
     pub struct Input {
@@ -20,7 +22,8 @@ inputs! {
         /// GPUs in the node.
         gpus_per_node: u32 = Field::count("GPUs per node", 1, 1024, "8").steps(1.0, 72.0, 1.0),
         /// The share of the scale-up rate that the network should reach.
-        target_ratio: f64 = Field::number("Target ratio", Unit::Fraction, 1e-6, 100.0, "0.25").steps(0.05, 1.0, 0.05),
+        target_ratio: f64 = Field::number("Target ratio", Unit::Fraction, 1e-6, 100.0, "0.25")
+            .steps(0.05, 1.0, 0.05),
         /// The rate of a NIC, one way; the default is illustrative.
         nic_gbs: f64 = Field::rate("NIC rate", "25"),
         /// A GPU's rate to the others in its node, one way; the default is illustrative.
@@ -28,13 +31,11 @@ inputs! {
     }
 }
 
-#[derive(Serialize)]
 pub struct Injection {
     share_gbs: f64,
     ratio: f64,
     nics_for_target: u64,
     nics_for_parity: u64,
-    #[serde(skip)]
     node: Node,
 }
 
@@ -48,10 +49,16 @@ impl Tool for Injection {
         summary: "How much slower is leaving the node?",
         examples: &["--nics-per-node 8 --nic-gbs 50 --scaleup-gbs 450"],
         files: None,
+        codes: &[],
     };
+    const IS_LIGHT: bool = true;
 
-    fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
-        let node = Node { gpus: input.gpus_per_node, nic_gbs: input.nic_gbs, scale_up_gbs: input.scaleup_gbs };
+    fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
+        let node = Node {
+            gpus: input.gpus_per_node,
+            nic_gbs: input.nic_gbs,
+            scale_up_gbs: input.scaleup_gbs,
+        };
         Ok(Self {
             share_gbs: node.share_gbs(input.nics_per_node),
             ratio: node.ratio(input.nics_per_node),
@@ -61,20 +68,37 @@ impl Tool for Injection {
         })
     }
 
-    fn basis(&self, _: &str) -> Basis {
-        Basis::Modelled
+    fn results(&self) -> Results {
+        Results::default()
+            .modelled("share_gbs", self.share_gbs)
+            .modelled("ratio", self.ratio)
+            .modelled("nics_for_target", self.nics_for_target)
+            .modelled("nics_for_parity", self.nics_for_parity)
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        let (share, ratio, target) =
-            (show::gbs(self.share_gbs), show::percent(self.ratio), show::percent(input.target_ratio));
-        let [nics, for_target] = [input.nics_per_node, self.nics_for_target].map(|nics| show::counted(nics, "NIC"));
-        let (nic, scale_up, gpus) =
-            (show::gbs(input.nic_gbs), show::gbs(input.scaleup_gbs), show::counted(input.gpus_per_node, "GPU"));
-        view.sentence = format!(
-            "With {nics} for {gpus}, each GPU gets {share} out of the node: {ratio} of its scale-up rate. Reaching {target} takes {for_target}."
+        let (share, ratio, target) = (
+            show::gbs(self.share_gbs),
+            show::percent(self.ratio),
+            show::percent(input.target_ratio),
         );
-        view.key_figure("A GPU's share", share.clone(), "when all send at once".into(), Basis::Modelled);
+        let [nics, for_target] =
+            [input.nics_per_node, self.nics_for_target].map(|nics| show::counted(nics, "NIC"));
+        let (nic, scale_up, gpus) = (
+            show::gbs(input.nic_gbs),
+            show::gbs(input.scaleup_gbs),
+            show::counted(input.gpus_per_node, "GPU"),
+        );
+        view.sentence = format!(
+            "With {nics} for {gpus}, each GPU gets {share} out of the node: {ratio} of its \
+             scale-up rate. Reaching {target} takes {for_target}."
+        );
+        view.key_figure(
+            "A GPU's share",
+            share.clone(),
+            "when all send at once".into(),
+            Basis::Modelled,
+        );
         view.key_figure("Ratio", ratio.clone(), format!("of {scale_up}"), Basis::Modelled);
         view.key_figure(
             "For the target",
@@ -82,33 +106,47 @@ impl Tool for Injection {
             format!("NICs for {target}"),
             Basis::Modelled,
         );
-        view.key_figure("For parity", show::count(self.nics_for_parity), "NICs for 100%".into(), Basis::Modelled);
+        view.key_figure(
+            "For parity",
+            show::count(self.nics_for_parity),
+            "NICs for 100%".into(),
+            Basis::Modelled,
+        );
 
-        let marked =
-            [(input.nics_per_node, "yours"), (self.nics_for_target, "target"), (self.nics_for_parity, "parity")];
+        let marked = [
+            (input.nics_per_node, "yours"),
+            (self.nics_for_target, "target"),
+            (self.nics_for_parity, "parity"),
+        ];
         let most = marked.iter().map(|&(nics, _)| nics).fold(8, u64::max);
-        let counts = order::distinct(doublings(1, most).chain(marked.map(|(nics, _)| nics)));
+        let counts = distinct(doublings(1, most).chain(marked.map(|(nics, _)| nics)));
         view.chart("Share against NIC count", || {
-            let chart =
-                Chart::new(Axis::log("NICs per node", Quantity::Count), Axis::log("GB/s per GPU", Quantity::Number))
-                    .series(
-                        "share of the NICs",
-                        Stroke::Beaded,
-                        counts.iter().map(|&nics| (nics as f64, self.node.share_gbs(nics))),
-                    )
-                    .series(
-                        "scale-up rate",
-                        Stroke::Dashed,
-                        counts.iter().map(|&nics| (nics as f64, input.scaleup_gbs)),
-                    );
-            marked
-                .iter()
-                .fold(chart, |chart, &(nics, label)| chart.point(label, nics as f64, self.node.share_gbs(nics)))
+            let chart = Chart::new(
+                Axis::log("NICs per node", Quantity::Count),
+                Axis::log("GB/s per GPU", Quantity::Number),
+            )
+            .series(
+                "share of the NICs",
+                Stroke::Beaded,
+                counts.iter().map(|&nics| (nics as f64, self.node.share_gbs(nics))),
+            )
+            .series(
+                "scale-up rate",
+                Stroke::Dashed,
+                counts.iter().map(|&nics| (nics as f64, input.scaleup_gbs)),
+            );
+            marked.iter().fold(chart, |chart, &(nics, label)| {
+                chart.point(label, nics as f64, self.node.share_gbs(nics))
+            })
         })
         .caption("Both axes are logarithmic. Parity is where the two lines meet.");
         let mut table = Table::new(&["NICs", "A GPU's share", "Ratio", "Note"]);
         for &nics in &counts {
-            let notes: Vec<&str> = marked.iter().filter(|(marked, _)| *marked == nics).map(|&(_, note)| note).collect();
+            let notes: Vec<&str> = marked
+                .iter()
+                .filter(|(marked, _)| *marked == nics)
+                .map(|&(_, note)| note)
+                .collect();
             let cells = [
                 show::count(nics),
                 show::gbs(self.node.share_gbs(nics)),
@@ -120,10 +158,15 @@ impl Tool for Injection {
         view.table("Share and ratio", table);
         view.step("Share", format!("{nics} × {nic} ÷ {gpus} = {share}"));
         view.step("Ratio", format!("{share} ÷ {scale_up} = {ratio}"));
-        view.step("NICs for the target", format!("⌈{target} × {scale_up} × {gpus} ÷ {nic}⌉ = {for_target}"));
+        view.step(
+            "NICs for the target",
+            format!("⌈{target} × {scale_up} × {gpus} ÷ {nic}⌉ = {for_target}"),
+        );
         view.leave_out(&[
-            "PCIe. A NIC cannot send faster than its slot, and one on the far socket sends slower still: run ib_write_bw from each GPU.",
-            "The fabric beyond the NIC. This is a ceiling; oversubscription and congestion lower it.",
+            "PCIe. A NIC cannot send faster than its slot, and one on the far socket sends slower \
+             still: run ib_write_bw from each GPU.",
+            "The fabric beyond the NIC. This is a ceiling; oversubscription and congestion lower \
+             it.",
         ]);
     }
 }

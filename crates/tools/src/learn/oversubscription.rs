@@ -5,12 +5,15 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_model::oversubscription::{Leaf, Verdict};
 use fabricalc_model::read::Unit;
 use fabricalc_model::show;
-use serde::Serialize;
 
-use crate::field::{Field, Slider};
-use crate::report::{Basis, Refusal};
-use crate::tool::{About, Job, Question, Tool};
-use crate::view::{Annotate, Content, Table, View};
+use fabricalc_kit::context::Context;
+use fabricalc_kit::field::{Field, Slider};
+use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::{Basis, Results};
+use fabricalc_kit::tool::{About, Question, Tool};
+use fabricalc_kit::values::Values;
+use fabricalc_kit::view::{Annotate, Content, Table, View};
 
 const MOST_PORTS: u32 = 4096;
 
@@ -18,14 +21,15 @@ inputs! {
     pub struct Input {
         /// Hosts that send across the uplinks at once.
         senders: u32 = Field::count("Senders", 1, MOST_PORTS, "17")
-            .sliding(Slider::Depending(|values| (1..=values.get::<u32>("hosts_per_leaf")).map(f64::from).collect())),
+            .sliding(Slider::Depending(sender_stops)),
         /// Hosts on the leaf.
         hosts_per_leaf: u32 = Field::count("Hosts per leaf", 1, MOST_PORTS, "32")
-            .sliding(Slider::Depending(|values| (values.get::<u32>("senders")..=128).map(f64::from).collect())),
+            .sliding(Slider::Depending(host_stops)),
         /// The leaf's links to spines.
         uplinks: u32 = Field::count("Uplinks", 1, MOST_PORTS, "16").steps(1.0, 64.0, 1.0),
         /// The share of a host's traffic that stays on the leaf, below 1.
-        local_fraction: f64 = Field::number("Local share", Unit::Fraction, 0.0, 0.9999, "0").steps(0.0, 0.95, 0.05),
+        local_fraction: f64 =
+            Field::number("Local share", Unit::Fraction, 0.0, 0.9999, "0").steps(0.0, 0.95, 0.05),
         /// The rate of a host's link.
         host_gbs: f64 = Field::rate("Host rate", "50"),
         /// The rate of an uplink.
@@ -33,7 +37,14 @@ inputs! {
     }
 }
 
-#[derive(Serialize)]
+fn sender_stops(values: &Values) -> Vec<f64> {
+    (1..=values.get::<u32>("hosts_per_leaf").unwrap_or(1)).map(f64::from).collect()
+}
+
+fn host_stops(values: &Values) -> Vec<f64> {
+    (values.get::<u32>("senders").unwrap_or(1)..=128).map(f64::from).collect()
+}
+
 pub struct Oversubscription {
     per_host_gbs: f64,
     saturation_point: u64,
@@ -41,7 +52,6 @@ pub struct Oversubscription {
     verdict: Verdict,
     /// The fewest senders that show the cliff, if the leaf has that many hosts.
     smallest_test_senders: Option<u32>,
-    #[serde(skip)]
     leaf: Leaf,
 }
 
@@ -53,15 +63,23 @@ impl Tool for Oversubscription {
         title: "Oversubscription",
         question: Question::Learn,
         summary: "How many hosts can send before each gets less?",
-        examples: &["--senders 32", "--hosts-per-leaf 48 --uplinks 12 --senders 40 --local-fraction 70%"],
+        examples: &[
+            "--senders 32",
+            "--hosts-per-leaf 48 --uplinks 12 --senders 40 --local-fraction 70%",
+        ],
         files: None,
+        codes: &[],
     };
+    const IS_LIGHT: bool = true;
 
-    fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
-        let Input { senders, hosts_per_leaf: hosts, uplinks, local_fraction, host_gbs, uplink_gbs } = *input;
+    fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
+        let Input { senders, hosts_per_leaf: hosts, uplinks, local_fraction, host_gbs, uplink_gbs } =
+            *input;
         if senders > hosts {
-            let refusal =
-                Refusal::of("senders", format!("{senders} is more than the leaf's {}", show::counted(hosts, "host")));
+            let refusal = Refusal::of(
+                "senders",
+                format!("{senders} is more than the leaf's {}", show::counted(hosts, "host")),
+            );
             return Err(refusal.try_values([hosts]).try_setting("hosts-per-leaf", senders));
         }
         let leaf = Leaf { hosts, uplinks, host_gbs, uplink_gbs, local_fraction };
@@ -70,28 +88,40 @@ impl Tool for Oversubscription {
             saturation_point: leaf.saturation_point(),
             bisection_fraction: leaf.bisection_fraction(),
             verdict: leaf.verdict(senders),
-            smallest_test_senders: (leaf.saturation_point() < hosts.into()).then(|| leaf.saturation_point() as u32 + 1),
+            smallest_test_senders: (leaf.saturation_point() < hosts.into())
+                .then(|| leaf.saturation_point() as u32 + 1),
             leaf,
         })
     }
 
-    fn basis(&self, path: &str) -> Basis {
-        Basis::modelled_if(path != "bisection_fraction")
+    fn results(&self) -> Results {
+        Results::default()
+            .modelled("per_host_gbs", self.per_host_gbs)
+            .modelled("saturation_point", self.saturation_point)
+            .exact("bisection_fraction", self.bisection_fraction)
+            .modelled("verdict", self.verdict)
+            .modelled("smallest_test_senders", self.smallest_test_senders)
     }
 
     fn present(&self, input: &Input, view: &mut View) {
         let (leaf, senders) = (&self.leaf, show::counted(input.senders, "sender"));
-        let [got, offered, capacity] = [self.per_host_gbs, leaf.offered_gbs(), leaf.capacity_gbs()].map(show::gbs);
+        let [got, offered, capacity] =
+            [self.per_host_gbs, leaf.offered_gbs(), leaf.capacity_gbs()].map(show::gbs);
         let limit = show::counted(self.saturation_point, "sender");
         view.sentence = match self.verdict {
             Verdict::NonBlocking => {
-                format!("Non-blocking: the uplinks can carry every host at once, so each gets its full {got}.")
+                format!(
+                    "Non-blocking: the uplinks can carry every host at once, so each gets its \
+                     full {got}."
+                )
             }
             Verdict::Safe => format!(
-                "Safe for now: with {senders} each gets its full {got}, because the uplinks carry up to {limit}."
+                "Safe for now: with {senders} each gets its full {got}, because the uplinks carry \
+                 up to {limit}."
             ),
             Verdict::Exposed => format!(
-                "Exposed: with {senders} each gets {got} of the {offered} it offers, because the uplinks carry only {limit} in full."
+                "Exposed: with {senders} each gets {got} of the {offered} it offers, because the \
+                 uplinks carry only {limit} in full."
             ),
         };
         view.key_figure(
@@ -113,20 +143,23 @@ impl Tool for Oversubscription {
             let curve = |rate: &dyn Fn(u32) -> f64| {
                 (1..=leaf.hosts).map(|senders| (senders.into(), rate(senders))).collect::<Vec<_>>()
             };
-            let chart =
-                Chart::new(Axis::linear("Senders", Quantity::Count), Axis::linear("GB/s per host", Quantity::Number))
-                    .series(
-                        "gets",
-                        if leaf.hosts <= 64 { Stroke::Beaded } else { Stroke::Solid },
-                        curve(&|senders| leaf.per_host_gbs(senders)),
-                    )
-                    .series("offers", Stroke::Dotted, curve(&|_| leaf.offered_gbs()))
-                    .point("yours", input.senders.into(), self.per_host_gbs);
-            self.smallest_test_senders
-                .iter()
-                .fold(chart, |chart, &first| chart.rule(&format!("the cliff, at {first}"), first.into()))
+            let chart = Chart::new(
+                Axis::linear("Senders", Quantity::Count),
+                Axis::linear("GB/s per host", Quantity::Number),
+            )
+            .series(
+                "gets",
+                if leaf.hosts <= 64 { Stroke::Beaded } else { Stroke::Solid },
+                curve(&|senders| leaf.per_host_gbs(senders)),
+            )
+            .series("offers", Stroke::Dotted, curve(&|_| leaf.offered_gbs()))
+            .point("yours", input.senders.into(), self.per_host_gbs);
+            self.smallest_test_senders.iter().fold(chart, |chart, &first| {
+                chart.rule(&format!("the cliff, at {first}"), first.into())
+            })
         });
-        view.block("The smallest test that would expose it", Content::Nothing).caption(self.smallest_test());
+        view.block("The smallest test that would expose it", Content::Nothing)
+            .caption(self.smallest_test());
         let mut table = Table::new(&["Verdict", "Means", "Here"]);
         let verdicts = [
             (Verdict::NonBlocking, "Non-blocking", "the uplinks match all the hosts"),
@@ -144,14 +177,29 @@ impl Tool for Oversubscription {
         view.table("The three verdicts", table);
         view.step(
             "A sender offers",
-            format!("{} × (1 − {}) = {offered}", show::gbs(leaf.host_gbs), show::number(leaf.local_fraction)),
+            format!(
+                "{} × (1 − {}) = {offered}",
+                show::gbs(leaf.host_gbs),
+                show::number(leaf.local_fraction)
+            ),
         );
-        view.step("The uplinks carry", format!("{} × {} = {capacity}", leaf.uplinks, show::gbs(leaf.uplink_gbs)));
-        view.step("Each sender gets", format!("min({offered}, {capacity} ÷ {}) = {got}", input.senders));
-        view.step("Saturation point", format!("⌊{capacity} ÷ {offered}⌋ = {limit}, however many hosts there are"));
+        view.step(
+            "The uplinks carry",
+            format!("{} × {} = {capacity}", leaf.uplinks, show::gbs(leaf.uplink_gbs)),
+        );
+        view.step(
+            "Each sender gets",
+            format!("min({offered}, {capacity} ÷ {}) = {got}", input.senders),
+        );
+        view.step(
+            "Saturation point",
+            format!("⌊{capacity} ÷ {offered}⌋ = {limit}, however many hosts there are"),
+        );
         view.leave_out(&[
-            "Uneven spreading. Hashing can put two flows on one uplink while another idles, so a real cliff may come sooner: repeat the test with other pairs.",
-            "Congestion spreading and other tenants on the same uplinks: watch the switch's wait or pause counters during the test.",
+            "Uneven spreading. Hashing can put two flows on one uplink while another idles, so a \
+             real cliff may come sooner: repeat the test with other pairs.",
+            "Congestion spreading and other tenants on the same uplinks: watch the switch's wait \
+             or pause counters during the test.",
         ]);
     }
 }
@@ -163,10 +211,12 @@ impl Oversubscription {
         if senders > self.leaf.hosts.into() {
             return "None would: even all the hosts together cannot fill the uplinks.".into();
         }
-        let blind = if senders > 1 { " No latency test or two-rank test can see this." } else { "" };
+        let blind =
+            if senders > 1 { " No latency test or two-rank test can see this." } else { "" };
         format!(
-            "Have {} on this leaf each stream to a host on another leaf at once, with no local traffic (osu_mbw_mr does this). \
-             Each gets {} instead of {}; with all {} sending, {}.{blind}",
+            "Have {} on this leaf each stream to a host on another leaf at once, with no local \
+             traffic (osu_mbw_mr does this). Each gets {} instead of {}; with all {} sending, \
+             {}.{blind}",
             show::counted(senders, "host"),
             show::gbs(without_locality.per_host_gbs(senders as u32)),
             show::gbs(self.leaf.host_gbs),

@@ -6,12 +6,14 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Anchor, Frame, Paint, Sheet};
 use fabricalc_model::show;
 use fabricalc_model::staging::{Bound, Transfer};
-use serde::Serialize;
 
-use crate::field::Field;
-use crate::report::{Basis, Refusal};
-use crate::tool::{About, Job, Question, Tool};
-use crate::view::{Annotate, Table, View};
+use fabricalc_kit::context::Context;
+use fabricalc_kit::field::Field;
+use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::results::{Basis, Results};
+use fabricalc_kit::tool::{About, Question, Tool};
+use fabricalc_kit::view::{Annotate, Table, View};
 
 inputs! {
     pub struct Input {
@@ -24,7 +26,6 @@ inputs! {
     }
 }
 
-#[derive(Serialize)]
 pub struct Staging {
     serial: Bound,
     pipelined: Bound,
@@ -47,9 +48,11 @@ impl Tool for Staging {
         summary: "What does a detour through host memory cost?",
         examples: &["--pcie-gbs 25 --net-gbs 25"],
         files: None,
+        codes: &[],
     };
+    const IS_LIGHT: bool = true;
 
-    fn run(input: &Input, _: &mut Job) -> Result<Self, Refusal> {
+    fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let transfer = input.transfer();
         Ok(Self {
             serial: transfer.serial(),
@@ -58,8 +61,11 @@ impl Tool for Staging {
         })
     }
 
-    fn basis(&self, _: &str) -> Basis {
-        Basis::Modelled
+    fn results(&self) -> Results {
+        Results::default()
+            .modelled("serial", self.serial)
+            .modelled("pipelined", self.pipelined)
+            .modelled("crossover_pcie_gbs", self.crossover_pcie_gbs)
     }
 
     fn present(&self, input: &Input, view: &mut View) {
@@ -70,13 +76,19 @@ impl Tool for Staging {
             format!("{} as long", times(self.pipelined))
         };
         view.sentence = format!(
-            "Staging takes {} as long as the direct path if nothing overlaps, and {overlapped} if everything does.",
+            "Staging takes {} as long as the direct path if nothing overlaps, and {overlapped} if \
+             everything does.",
             times(self.serial)
         );
         let mut table = Table::new(&["Bound", "Staged", "Direct", "Ratio"]);
         for (name, bound) in [("Serial", self.serial), ("Pipelined", self.pipelined)] {
             let [staged, direct] = [bound.staged_s, bound.direct_s].map(show::seconds);
-            view.key_figure(name, times(bound), format!("{staged} against {direct}"), Basis::Modelled);
+            view.key_figure(
+                name,
+                times(bound),
+                format!("{staged} against {direct}"),
+                Basis::Modelled,
+            );
             table.row([name.into(), staged, direct, times(bound)]);
         }
         view.key_figure(
@@ -87,16 +99,24 @@ impl Tool for Staging {
         );
 
         view.drawing("The two paths", &draw_paths).caption(format!(
-            "Staging crosses PCIe four times and moves {} through host memory. The direct path crosses it twice and moves none.",
+            "Staging crosses PCIe four times and moves {} through host memory. The direct path \
+             crosses it twice and moves none.",
             show::bytes(4.0 * input.bytes)
         ));
         view.chart("The cost against the PCIe-to-wire ratio", || {
             let own = input.pcie_gbs / input.net_gbs;
-            let (from, to) = ((own.log2() * 4.0).floor().min(-12.0) as i32, (own.log2() * 4.0).ceil().max(16.0) as i32);
+            let (from, to) = (
+                (own.log2() * 4.0).floor().min(-12.0) as i32,
+                (own.log2() * 4.0).ceil().max(16.0) as i32,
+            );
             let curve = |bound: fn(&Transfer) -> Bound| {
                 let ratios = (from..=to).map(|step| (f64::from(step) / 4.0).exp2());
                 ratios.map(move |ratio| {
-                    (ratio, bound(&Transfer { pcie_gbs: ratio * input.net_gbs, ..input.transfer() }).ratio)
+                    (
+                        ratio,
+                        bound(&Transfer { pcie_gbs: ratio * input.net_gbs, ..input.transfer() })
+                            .ratio,
+                    )
                 })
             };
             Chart::new(
@@ -110,19 +130,38 @@ impl Tool for Staging {
         })
         .caption("Neither curve depends on the size of the message.");
         view.table("Times", table);
-        let (bytes, pcie, wire) = (show::bytes(input.bytes), show::gbs(input.pcie_gbs), show::gbs(input.net_gbs));
+        let (bytes, pcie, wire) =
+            (show::bytes(input.bytes), show::gbs(input.pcie_gbs), show::gbs(input.net_gbs));
         let formulas = [
-            ("Serial, staged", format!("4 × {bytes} ÷ {pcie} + {bytes} ÷ {wire}"), self.serial.staged_s),
-            ("Serial, direct", format!("2 × {bytes} ÷ {pcie} + {bytes} ÷ {wire}"), self.serial.direct_s),
-            ("Pipelined, staged", format!("max(2 × {bytes} ÷ {pcie}, {bytes} ÷ {wire})"), self.pipelined.staged_s),
-            ("Pipelined, direct", format!("max({bytes} ÷ {pcie}, {bytes} ÷ {wire})"), self.pipelined.direct_s),
+            (
+                "Serial, staged",
+                format!("4 × {bytes} ÷ {pcie} + {bytes} ÷ {wire}"),
+                self.serial.staged_s,
+            ),
+            (
+                "Serial, direct",
+                format!("2 × {bytes} ÷ {pcie} + {bytes} ÷ {wire}"),
+                self.serial.direct_s,
+            ),
+            (
+                "Pipelined, staged",
+                format!("max(2 × {bytes} ÷ {pcie}, {bytes} ÷ {wire})"),
+                self.pipelined.staged_s,
+            ),
+            (
+                "Pipelined, direct",
+                format!("max({bytes} ÷ {pcie}, {bytes} ÷ {wire})"),
+                self.pipelined.direct_s,
+            ),
         ];
-        formulas
-            .into_iter()
-            .for_each(|(what, formula, time)| view.step(what, format!("{formula} = {}", show::seconds(time))));
+        for (what, formula, time) in formulas {
+            view.step(what, format!("{formula} = {}", show::seconds(time)));
+        }
         view.leave_out(&[
-            "How much really overlaps. A real transfer lies between the two bounds: time one with GPUDirect RDMA on and off.",
-            "Latency, host memory bandwidth and CPU time, which staging spends even when it costs no throughput.",
+            "How much really overlaps. A real transfer lies between the two bounds: time one with \
+             GPUDirect RDMA on and off.",
+            "Latency, host memory bandwidth and CPU time, which staging spends even when it costs \
+             no throughput.",
         ]);
     }
 }
@@ -137,7 +176,11 @@ fn draw_paths(sheet: &mut Sheet) -> f64 {
         let x = |stop: usize| 1.0 + box_width / 2.0 + stop as f64 * (width - box_width - 2.0) / 5.0;
         for pair in stops.windows(2) {
             let paint = if pair == [2, 3] { WIRE } else { PCIE };
-            sheet.arrow((x(pair[0]) + box_width / 2.0, y), (x(pair[1]) - box_width / 2.0 - 2.0, y), paint);
+            sheet.arrow(
+                (x(pair[0]) + box_width / 2.0, y),
+                (x(pair[1]) - box_width / 2.0 - 2.0, y),
+                paint,
+            );
         }
         for &stop in stops {
             let label = ["GPU", "Host", "NIC"][stop.min(5 - stop)];

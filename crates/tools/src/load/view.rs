@@ -1,6 +1,11 @@
 //! How a load is shown.
 
-use fabricalc_fabric::graph::Device;
+use fabricalc_cluster::load::demand::Demand;
+use fabricalc_cluster::load::failures::{WorstFailure, paths_left};
+use fabricalc_cluster::load::hashing::{Hashed, Seeded};
+use fabricalc_cluster::load::outcome::{ClassUtilisation, Outcome};
+use fabricalc_fabric::device::Device;
+use fabricalc_fabric::load::loads::Loads;
 use fabricalc_figures::Ink;
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::bars::{self, Bar};
@@ -8,14 +13,13 @@ use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_model::show;
 
-use super::failures::paths_left;
-use super::hashing::{Hashed, Seeded};
-use super::{Input, Load, Offer, Pattern, TIERS};
+use super::input::{Input, Pattern};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::subject::{FAILED, FAILED_LINK, NO_CONVERGENCE};
-use crate::inputs::Choice;
-use crate::report::Basis;
-use crate::view::{Annotate, Content, NONE, Table, View};
+use crate::fabric::marks::{FAILED, FAILED_LINK, NO_CONVERGENCE};
+use crate::fabric::subject::Subject;
+use fabricalc_kit::results::Basis;
+use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
+use fabricalc_model::choice::Choice;
 
 /// Lines grow thicker as well as warmer. Each is for utilisation up to its bound.
 const BANDS: [(f64, Paint, &str); 5] = [
@@ -26,33 +30,41 @@ const BANDS: [(f64, Paint, &str); 5] = [
     (f64::INFINITY, Paint::stroke(Ink::Second, 2.4), "over 105%"),
 ];
 
-pub fn present(load: &Load, input: &Input, view: &mut View) {
-    let Load { subject, bottleneck, .. } = load;
-    let throughput = show::percent(load.throughput_fraction);
-    let traffic = [
-        "Uniform traffic",
-        "A permutation",
-        "The ring",
-        "An all-to-all",
-        "Each sender of the incast",
-        "The training job",
-    ][input.pattern as usize];
+pub fn present(subject: &Subject, demand: &Demand, load: &Outcome, input: &Input, view: &mut View) {
+    let (graph, bottleneck) = (subject.graph(), &load.bottleneck);
+    subject.introduce(view);
+    let throughput = show::percent(load.throughput);
+    let traffic = match input.pattern {
+        Pattern::Uniform => "Uniform traffic",
+        Pattern::Permutation => "A permutation",
+        Pattern::Ring => "The ring",
+        Pattern::AllToAll => "An all-to-all",
+        Pattern::Incast => "Each sender of the incast",
+        Pattern::Train => "The training job",
+    };
     let limit = bottleneck
         .as_ref()
-        .filter(|_| load.throughput_fraction < 1.0)
+        .filter(|_| load.throughput < 1.0)
         .map(|link| format!(", limited by the link from {} to {}", link.from, link.to));
     let failed = match &subject.failures[..] {
         [] => String::new(),
         [only] => format!(" with {only} failed"),
         all => format!(" with {} failed", show::counted(all.len() as u64, "part")),
     };
-    view.sentence = format!("{traffic} gets {throughput} of line rate{failed}{}.", limit.unwrap_or_default());
+    view.sentence =
+        format!("{traffic} gets {throughput} of line rate{failed}{}.", limit.unwrap_or_default());
 
-    // The healthy fabric is a second run of the engine, which a script can ask for by leaving out `fail`.
-    let (offer, before) = (Offer { input, subject, training: load.training }, subject.before());
-    let compared = match (&load.ecmp, &before) {
-        (Some(_), _) => format!("{} with ideal routing", show::percent(load.ideal_throughput_fraction)),
-        (None, Some(healthy)) => format!("{} before the failures", show::percent(offer.ideal_throughput(healthy))),
+    // The healthy fabric is a second run of the engine, which a script can ask for by leaving out
+    // `fail`.
+    let before = subject.before();
+    let compared = match (&load.hashed, &before) {
+        (Some(_), _) => format!("{} with ideal routing", show::percent(load.ideal_throughput)),
+        (None, Some(healthy)) => {
+            format!(
+                "{} before the failures",
+                show::percent(demand.ideal_throughput(&subject.cluster, healthy))
+            )
+        }
         (None, None) => "of line rate".into(),
     };
     view.key_figure("Throughput", throughput.clone(), compared, Basis::Modelled);
@@ -60,10 +72,11 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
         (show::percent(link.utilisation), format!("offered, {} to {}", link.from, link.to))
     });
     view.key_figure("Busiest link", busiest.clone(), named, Basis::Modelled);
-    let endpoints = format!("of {}", show::counted(subject.graph.endpoints().len() as u64, "endpoint"));
-    view.key_figure("Stranded", show::count(load.disconnected_endpoints), endpoints, Basis::Exact);
-    if let Some(left) = before.and_then(|before| paths_left(&before, &subject.network())) {
-        let note = format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
+    let endpoints = format!("of {}", show::counted(graph.endpoints().len() as u64, "endpoint"));
+    view.key_figure("Stranded", show::count(load.stranded), endpoints, Basis::Exact);
+    if let Some(left) = before.and_then(|before| paths_left(&before, &subject.fabric())) {
+        let note =
+            format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
         view.key_figure("Paths left", show::count(left.link_paths), note, Basis::Exact);
     }
 
@@ -71,29 +84,34 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
         let asked = input
             .show
             .as_ref()
-            .and_then(|name| subject.graph.find(name.parse().ok()?))
-            .filter(|leaf| subject.graph.switches().contains(leaf));
+            .and_then(|name| graph.find(name.parse().ok()?))
+            .filter(|leaf| graph.switches().contains(leaf));
         let ends = bottleneck
             .iter()
-            .flat_map(|link| [subject.graph.links[link.index].upper, subject.graph.links[link.index].lower]);
+            .flat_map(|link| [graph.links[link.index].upper, graph.links[link.index].lower]);
         let focus = asked
             .into_iter()
             .chain(subject.failed_switches())
-            .chain(ends.filter(|end| subject.graph.switches().contains(end)))
+            .chain(ends.filter(|end| graph.switches().contains(end)))
             .collect();
-        let diagram = Diagram::new(&subject.graph, focus, load, subject.network_noun);
+        let heat = Heat { subject, loads: &load.loads };
+        let diagram = Diagram::new(graph, focus, &heat);
         let block = view.drawing("Utilisation", &|sheet| diagram.draw(sheet));
-        subject.offer_failures(block, "load").caption("Select a switch to fail it, or a line to fail one of its links; a line below a leaf is a NIC. Each line shows its fullest link.");
+        subject.offer_failures(block, "load").caption(
+            "Select a switch to fail it, or a line to fail one of its links; a line below a leaf \
+             is a NIC. Each line shows its fullest link.",
+        );
     }
-    let label = |tier| {
-        ["node to leaf", "leaf to spine", "spine to core"][TIERS.iter().position(|known| *known == tier).unwrap_or(0)]
-    };
-    let bar = |tier: &super::Tier| Bar {
-        label: label(tier.tier).into(),
+    let bar = |tier: &ClassUtilisation| Bar {
+        label: tier.class.label().into(),
         parts: vec![tier.mean_utilisation, tier.max_utilisation - tier.mean_utilisation],
-        total: format!("{}, at most {}", show::percent(tier.mean_utilisation), show::percent(tier.max_utilisation)),
+        total: format!(
+            "{}, at most {}",
+            show::percent(tier.mean_utilisation),
+            show::percent(tier.max_utilisation)
+        ),
     };
-    let bars: Vec<Bar> = load.tiers.iter().map(bar).collect();
+    let bars: Vec<Bar> = load.classes.iter().map(bar).collect();
     let legend = [
         (Paint::fill(Ink::Accent), "mean"),
         (Paint::boxed(Ink::SecondSoft, Ink::Second), "the fullest link's excess over it"),
@@ -102,16 +120,19 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
         .caption("With every sender at line rate, each direction on its own.");
     if !view.with_pictures {
         let mut table = Table::new(&["Links", "Utilisation"]);
-        bars.into_iter().for_each(|bar| _ = table.row([bar.label, bar.total]));
+        for bar in bars {
+            table.row([bar.label, bar.total]);
+        }
         view.table("Load per tier", table);
     }
-    load.ecmp.iter().for_each(|hashed| present_hashing(hashed, load.ideal_throughput_fraction, view));
-    present_worst(load, view);
+    if let Some(hashed) = &load.hashed {
+        present_hashing(hashed, load.ideal_throughput, view);
+    }
 
     view.step("Traffic", traffic_rule(input));
     view.step(
         "Routing",
-        if load.ecmp.is_some() {
+        if load.hashed.is_some() {
             format!(
                 "{} a pair, each taking a random shortest next hop at every switch",
                 show::counted(input.flows_per_pair, "flow")
@@ -122,29 +143,53 @@ pub fn present(load: &Load, input: &Input, view: &mut View) {
     );
     view.step(
         "Throughput",
-        if bottleneck.is_some() { format!("min(1, 1 ÷ {busiest}) = {throughput}") } else { "no link is used".into() },
+        if bottleneck.is_some() {
+            format!("min(1, 1 ÷ {busiest}) = {throughput}")
+        } else {
+            "no link is used".into()
+        },
     );
     view.leave_out(&[
         NO_CONVERGENCE,
-        "Queues, congestion spreading and other tenants. Adaptive routing lies between the two routings here, and can beat them by using longer paths: measure an all-to-all.",
-        "Shared failure domains, such as a power feed that takes several switches together. List them all to model one.",
+        "Queues, congestion spreading and other tenants. Adaptive routing lies between the two \
+         routings here, and can beat them by using longer paths: measure an all-to-all.",
+        "Shared failure domains, such as a power feed that takes several switches together. List \
+         them all to model one.",
     ]);
 }
 
 fn traffic_rule(input: &Input) -> String {
     match input.pattern {
-        Pattern::Uniform => "each endpoint sends at line rate, equally to every other that it can reach".into(),
-        Pattern::Permutation => format!("each endpoint sends at line rate to one other, drawn with seed {}", input.seed),
-        Pattern::Ring => format!("each GPU sends to the next rank under the {} mapping, through the fabric if that is in another scale-up domain", input.mapping.name()),
-        Pattern::AllToAll => "each GPU sends equally to every other: inside its scale-up domain directly, and where rails are separate by relaying to the right rail first".into(),
-        Pattern::Incast => format!("{} each send at line rate to node0:0", show::counted(input.senders, "random endpoint")),
-        Pattern::Train => "the job's transfers all at once, in proportion to their bytes in a step, scaled to fill a NIC".into(),
+        Pattern::Uniform => "each endpoint sends at its own link's rate, equally to every other \
+                             that it can reach"
+            .into(),
+        Pattern::Permutation => format!(
+            "each endpoint sends at its own link's rate to one other, drawn with seed {}",
+            input.seed
+        ),
+        Pattern::Ring => format!(
+            "each GPU sends to the next rank under the {} mapping, through the fabric if that is \
+             in another scale-up domain",
+            input.mapping.name()
+        ),
+        Pattern::AllToAll => "each GPU sends equally to every other: inside its scale-up domain \
+                              directly, and where rails are separate by relaying to the right \
+                              rail first"
+            .into(),
+        Pattern::Incast => format!(
+            "{} each send at line rate to node0:0",
+            show::counted(input.senders, "random endpoint")
+        ),
+        Pattern::Train => "the job's transfers all at once, in proportion to their bytes in a \
+                           step, scaled to fill a NIC"
+            .into(),
     }
 }
 
 fn present_hashing(hashed: &Hashed, ideal: f64, view: &mut View) {
     let (seeds, median) = (&hashed.seeds, hashed.median());
-    let range = [seeds[0], seeds[seeds.len() - 1]].map(|seeded| show::percent(seeded.throughput_fraction));
+    let range =
+        [seeds[0], seeds[seeds.len() - 1]].map(|seeded| show::percent(seeded.throughput_fraction));
     view.say(&format!(
         "Over {} that is {} to {}, and max-min fair rates deliver {} in all.",
         show::counted(seeds.len() as u64, "hashing"),
@@ -153,7 +198,9 @@ fn present_hashing(hashed: &Hashed, ideal: f64, view: &mut View) {
         show::percent(median.fair_fraction)
     ));
     view.chart("The range of routing", || {
-        let curve = |of: &dyn Fn(&Seeded) -> f64| (1..).map(f64::from).zip(seeds.iter().map(of)).collect::<Vec<_>>();
+        let curve = |of: &dyn Fn(&Seeded) -> f64| {
+            (1..).map(f64::from).zip(seeds.iter().map(of)).collect::<Vec<_>>()
+        };
         Chart::new(
             Axis::linear("Hashings, worst first", Quantity::Count),
             Axis::linear("Share of line rate", Quantity::Percent),
@@ -163,20 +210,23 @@ fn present_hashing(hashed: &Hashed, ideal: f64, view: &mut View) {
         .series("ideal", Stroke::Dotted, curve(&|_| ideal))
     })
     .caption("A collective waits for its slowest flow. More flows per pair spread better.")
-    .open("Try 16 flows per pair", "load", &[("flows-per-pair", "16".into())], false);
+    .open("Try 16 flows per pair", "load", &[("flows-per-pair", "16".into())]);
 }
 
-fn present_worst(load: &Load, view: &mut View) {
+pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
     const TITLE: &str = "The worst single failures";
-    let Some(worst) = &load.worst_failures else {
+    let Some(worst) = worst else {
         if view.with_pictures {
             view.block(TITLE, Content::Nothing)
-                .caption("Try one more failure of each kind, and rank them by the traffic that is left.")
+                .caption(
+                    "Try one more failure of each kind, and rank them by the traffic that is left.",
+                )
                 .input("worst-failures");
         }
         return;
     };
-    let mut table = Table::new(&["Failure", "Stranded endpoints", "Throughput of the rest", "Traffic left"]);
+    let mut table =
+        Table::new(&["Failure", "Stranded endpoints", "Throughput of the rest", "Traffic left"]);
     for tried in worst {
         let row = table.row([
             tried.fail.clone(),
@@ -186,10 +236,19 @@ fn present_worst(load: &Load, view: &mut View) {
         ]);
         row.actions = vec![Action::toggle("fail", &tried.fail)];
     }
-    view.table(TITLE, table).input("worst-failures").caption("Under ideal routing. A rail, each tier's busiest link and its three busiest unlike switches are tried; each stands for those like it.");
+    view.table(TITLE, table).input("worst-failures").caption(
+        "Under ideal routing. A rail, each tier's busiest link and its three busiest unlike \
+         switches are tried; each stands for those like it.",
+    );
 }
 
-impl Look for Load {
+/// Links coloured by how full they are.
+struct Heat<'a> {
+    subject: &'a Subject,
+    loads: &'a Loads,
+}
+
+impl Look for Heat<'_> {
     fn switch(&self, switch: Device) -> Mark {
         self.subject.switch_mark(switch, SWITCH)
     }
@@ -199,18 +258,22 @@ impl Look for Load {
         if self.subject.damage.is_dead_link[link] {
             BANDS[3].0
         } else {
-            self.loads.utilisation(&self.subject.graph, link)
+            self.loads.utilisation(self.subject.graph(), link)
         }
     }
 
     fn link(&self, link: usize) -> Mark {
-        let utilisation = self.loads.utilisation(&self.subject.graph, link);
+        let utilisation = self.loads.utilisation(self.subject.graph(), link);
         let paint = BANDS.iter().find(|band| utilisation <= band.0).map_or(LINK, |band| band.1);
-        self.subject.link_mark(link, paint, &show::percent(if utilisation < BANDS[0].0 { 0.0 } else { utilisation }))
+        self.subject.link_mark(
+            link,
+            paint,
+            &show::percent(if utilisation < BANDS[0].0 { 0.0 } else { utilisation }),
+        )
     }
 
     fn network(&self, first_leaf: Device) -> Action {
-        Action::set("show", self.subject.graph.name(first_leaf))
+        Action::set("show", self.subject.graph().name(first_leaf))
     }
 
     fn legend(&self) -> Vec<(Paint, &'static str)> {

@@ -8,66 +8,121 @@ use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_model::show::{self, decimal_bytes, percent, seconds};
 use fabricalc_model::training::Job;
 
-use super::options::RANKED;
-use super::{Input, Train};
-use crate::fabric::subject::NO_CONVERGENCE;
-use crate::report::Basis;
-use crate::view::{Annotate, Content, Table, View};
+use super::input::Input;
+use crate::fabric::marks::NO_CONVERGENCE;
+use crate::fabric::subject::Subject;
+use crate::inputs::gpu::GpuFigures;
+use crate::inputs::model;
+use fabricalc_cluster::hardware::Hardware;
+use fabricalc_cluster::training::options::{Layouts, RANKED, Tapering};
+use fabricalc_cluster::training::outcome::Outcome;
+use fabricalc_cluster::training::step::Step;
+use fabricalc_kit::results::Basis;
+use fabricalc_kit::view::{Annotate, Content, Table, View};
 
-pub fn present(train: &Train, input: &Input, view: &mut View) {
-    let Train { step, job, memory, .. } = train;
+pub fn present(subject: &Subject, outcome: &Outcome, input: &Input, view: &mut View) {
+    let (Outcome { job, step, memory }, gpu) = (outcome, &subject.cluster.hardware.gpu);
+    subject.introduce(view);
+    GpuFigures::show_in_use(gpu, view);
+    view.uses("dp", show::count(job.dp));
+    view.uses("batch", show::count(job.batch));
+
     let (ranks, time, exposed) =
-        (show::counted(train.ranks, "GPU"), seconds(step.seconds), percent(step.exposed_fraction));
+        (show::counted(job.ranks(), "GPU"), seconds(step.seconds), percent(step.exposed_fraction));
     let fits = if memory.fits { "" } else { " It does not fit in memory." };
-    let model = input.job.model.label();
-    if let Some(rate) = train.tokens_per_s {
-        view.sentence =
-            format!("{model} on {ranks} takes {time} a step, {exposed} of it waiting on communication.{fits}");
-        view.key_figure("Step", time.clone(), format!("{} tokens a second", show::number(rate)), Basis::Modelled);
+    let model = show::capitalised(&model::label(&job.shape));
+    if let Some(rate) = outcome.tokens_per_s() {
+        view.sentence = format!(
+            "{model} on {ranks} takes {time} a step, {exposed} of it waiting on \
+             communication.{fits}"
+        );
+        view.key_figure(
+            "Step",
+            time.clone(),
+            format!("{} tokens a second", show::number(rate)),
+            Basis::Modelled,
+        );
     } else {
-        view.sentence = format!("{model} on {ranks} stops: the failures cut some of its ranks off.");
-        view.key_figure("Step", "stopped".into(), "until the parts are restored".into(), Basis::Modelled);
+        view.sentence =
+            format!("{model} on {ranks} stops: the failures cut some of its ranks off.");
+        view.key_figure(
+            "Step",
+            "stopped".into(),
+            "until the parts are restored".into(),
+            Basis::Modelled,
+        );
     }
     view.key_figure(
         "Exposed",
         exposed,
-        format!("with {} overlap, {} for DP", percent(input.overlap), percent(input.dp_overlap)),
+        format!(
+            "with {} overlap, {} for DP",
+            percent(input.timing.overlap),
+            percent(input.timing.dp_overlap)
+        ),
         Basis::Modelled,
     );
-    view.key_figure("Bubble", percent(train.bubble_fraction), "of ideal compute time".into(), Basis::Exact);
-    let capacity = decimal_bytes(input.gpu.accelerator().memory_bytes);
+    view.key_figure(
+        "Bubble",
+        percent(job.bubble_fraction()),
+        "of ideal compute time".into(),
+        Basis::Exact,
+    );
+
     view.key_figure(
         "Memory",
-        decimal_bytes(memory.total_bytes),
-        format!("of {capacity} on the fullest GPU"),
+        memory.total_bytes.to_string(),
+        format!("of {} on the fullest GPU", gpu.memory),
         Basis::Modelled,
     );
 
-    let parts = [("computing", step.compute_s), ("bubble", step.bubble_s), ("communication", step.exposed_s)];
-    let bars = parts.map(|(label, time)| Bar { label: label.into(), parts: vec![time], total: seconds(time) });
+    let bars = parts(step).map(|(label, time)| Bar {
+        label: label.into(),
+        parts: vec![time],
+        total: seconds(time),
+    });
     view.drawing("Where the step goes", &|sheet| {
         bars::draw(sheet, &bars, &[(Paint::fill(Ink::Accent), "time")], seconds)
     });
-    let mut table = Table::new(&["Collective", "Ranks", "Bytes per GPU", "Highest tier", "Slowdown", "Time"]);
+    let mut table =
+        Table::new(&["Collective", "Ranks", "Bytes per GPU", "Highest tier", "Slowdown", "Time"]);
     for stage in &step.stages {
-        let name = format!("{} {}", stage.dimension.name().to_uppercase(), stage.collective.replace('_', "-"));
+        let name = format!(
+            "{} {}",
+            stage.dimension.name().to_uppercase(),
+            stage.collective.replace('_', "-")
+        );
         let slowdown = format!("{}×", show::decimals(stage.slowdown, 2));
         table.row([
             name,
             show::count(stage.ranks),
             decimal_bytes(stage.bytes_per_gpu),
-            stage.tier.into(),
+            stage.tier.name().into(),
             slowdown,
             seconds(stage.seconds),
         ]);
     }
     if !table.rows.is_empty() {
         view.table("Communication in a step", table)
-            .caption("Times are before overlap. The slowdown is that of the fullest link with every such group running at once, under ideal routing.")
-            .open("See it on the fabric", "load", &[("pattern", "train".into())], false);
+            .caption(
+                "Times are before overlap. The slowdown is that of the fullest link with every \
+                 such group running at once, under ideal routing.",
+            )
+            .open("See it on the fabric", "load", &[("pattern", "train".into())]);
     }
-    present_taperings(train, input, view);
-    present_layouts(train, view);
+}
+
+fn parts(step: &Step) -> [(&'static str, f64); 3] {
+    [("computing", step.compute_s), ("bubble", step.bubble_s), ("communication", step.exposed_s)]
+}
+
+pub fn explain(
+    Outcome { job, step, memory }: &Outcome,
+    hardware: &Hardware,
+    input: &Input,
+    view: &mut View,
+) {
+    let (ranks, time) = (show::counted(job.ranks(), "GPU"), seconds(step.seconds));
 
     let Job { tp, cp, pp, dp, batch, microbatch, sequence, interleave, shape, .. } = *job;
     let microbatches = show::number(job.microbatches());
@@ -75,11 +130,14 @@ pub fn present(train: &Train, input: &Input, view: &mut View) {
         "Ranks",
         format!(
             "TP {tp} × CP {cp} × PP {pp} × DP {dp} = {}; {} billion parameters",
-            show::count(train.ranks),
-            show::number(train.parameters / 1e9)
+            show::count(job.ranks()),
+            show::number(shape.parameters() / 1e9)
         ),
     );
-    view.step("Microbatches", format!("{} ÷ ({microbatch} × {dp}) = {microbatches}", show::count(batch)));
+    view.step(
+        "Microbatches",
+        format!("{} ÷ ({microbatch} × {dp}) = {microbatches}", show::count(batch)),
+    );
     view.step(
         "An activation",
         format!(
@@ -88,40 +146,60 @@ pub fn present(train: &Train, input: &Input, view: &mut View) {
             decimal_bytes(job.activation_bytes())
         ),
     );
-    let (peak, uneven) = (show::number(input.gpu.accelerator().tflops), show::number(job.imbalance()));
+    let (peak, uneven) = (show::number(hardware.gpu.tflops), show::number(job.imbalance()));
     view.step(
         "Computing",
         format!(
             "{} PFLOP ÷ ({ranks} × {peak} TFLOP/s × {}) × {uneven} for the longest stage = {}",
             show::number(job.flops() / 1e15),
-            percent(input.gpu.utilisation),
+            percent(input.timing.gpu.utilisation),
             seconds(step.compute_s)
         ),
     );
-    view.step("Bubble", format!("({pp} − 1) ÷ ({interleave} × {microbatches}) = {}", percent(train.bubble_fraction)));
+    view.step(
+        "Bubble",
+        format!(
+            "({pp} − 1) ÷ ({interleave} × {microbatches}) = {}",
+            percent(job.bubble_fraction())
+        ),
+    );
     view.step(
         "Step",
-        format!("{} = {time}", parts.map(|(label, time)| format!("{} {label}", seconds(time))).join(" + ")),
+        format!(
+            "{} = {time}",
+            parts(step).map(|(label, time)| format!("{} {label}", seconds(time))).join(" + ")
+        ),
     );
-    let held = [memory.weights_bytes, memory.optimizer_bytes, memory.activations_bytes].map(decimal_bytes);
-    view.step("Memory", format!("{} weights and gradients + {} optimizer + {} activations", held[0], held[1], held[2]));
+    let held = [memory.weights_bytes, memory.optimizer_bytes, memory.activations_bytes];
+    view.step(
+        "Memory",
+        format!(
+            "{} weights and gradients + {} optimizer + {} activations",
+            held[0], held[1], held[2]
+        ),
+    );
     view.leave_out(&[
-        "How well the GPUs are used. Utilisation and overlap are your assumptions, the same for every layout: profile a short run to set them.",
-        "Stragglers, uneven expert routing, checkpoints and the data feed, and collectives of different kinds sharing a link at one moment.",
+        "How well the GPUs are used. Utilisation and overlap are your assumptions, the same for \
+         every layout: profile a short run to set them.",
+        "Stragglers, uneven expert routing, checkpoints and the data feed, and collectives of \
+         different kinds sharing a link at one moment.",
         "Memory for logits, buffers and fragmentation: leave a margin.",
         NO_CONVERGENCE,
     ]);
 }
 
-fn present_taperings(train: &Train, input: &Input, view: &mut View) {
-    let [base, others @ ..] = &train.oversubscription[..] else { return };
-    let own = input.fabric.oversubscription;
-    let Some(example) =
-        others.iter().find(|other| other.oversubscription == if own > 1.0 { own } else { 3.0 }).or(others.first())
+/// `own` is the design's ratio.
+pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, view: &mut View) {
+    let [base, others @ ..] = taperings else { return };
+    let Some(example) = others
+        .iter()
+        .find(|other| other.oversubscription == if own > 1.0 { own } else { 3.0 })
+        .or(others.first())
     else {
         return;
     };
-    let extra = |step_s: f64| show::decimals(((step_s / base.step_s - 1.0) * 100.0).max(0.0), 2) + "%";
+    let extra =
+        |step_s: f64| show::decimals(((step_s / base.step_s - 1.0) * 100.0).max(0.0), 2) + "%";
     let saved = |switches: u32| base.switches.saturating_sub(switches);
     let verdict = format!(
         "For this job {} costs {} in step time against {}, and saves {}.",
@@ -130,20 +208,26 @@ fn present_taperings(train: &Train, input: &Input, view: &mut View) {
         show::ratio(base.oversubscription),
         show::counted(saved(example.switches), "switch")
     );
-    train.step_s.iter().for_each(|_| view.say(&verdict));
+    if outcome.step_s().is_some() {
+        view.say(&verdict);
+    }
     view.chart("Step time against oversubscription", || {
-        let points = || train.oversubscription.iter().map(|tapering| (tapering.oversubscription, tapering.step_s));
+        let points =
+            || taperings.iter().map(|tapering| (tapering.oversubscription, tapering.step_s));
         let chart = Chart::new(
             Axis::linear("Leaf oversubscription", Quantity::Ratio),
             Axis::linear("Step time", Quantity::Seconds),
         );
         points()
             .filter(|point| point.0 == own)
-            .fold(chart.series("step", Stroke::Beaded, points()), |chart, (x, y)| chart.point("yours", x, y))
+            .fold(chart.series("step", Stroke::Beaded, points()), |chart, (x, y)| {
+                chart.point("yours", x, y)
+            })
     })
     .caption("Each point is a fabric designed and loaded afresh, without failures.");
-    let mut table = Table::new(&["Oversubscription", "Switches", "Switches saved", "Step", "Step longer by"]);
-    for tapering in &train.oversubscription {
+    let mut table =
+        Table::new(&["Oversubscription", "Switches", "Switches saved", "Step", "Step longer by"]);
+    for tapering in taperings {
         let [switches, saved] = [tapering.switches, saved(tapering.switches)].map(show::count);
         let row = table.row([
             show::ratio(tapering.oversubscription),
@@ -152,24 +236,28 @@ fn present_taperings(train: &Train, input: &Input, view: &mut View) {
             seconds(tapering.step_s),
             extra(tapering.step_s),
         ]);
-        (row.stands_out, row.actions) =
-            (tapering.oversubscription == own, vec![Action::set("oversubscription", tapering.oversubscription)]);
+        (row.stands_out, row.actions) = (
+            tapering.oversubscription == own,
+            vec![Action::set("oversubscription", tapering.oversubscription)],
+        );
     }
     view.table("What each ratio saves and costs", table);
 }
 
-fn present_layouts(Train { layouts, valid_layouts, job, step, .. }: &Train, view: &mut View) {
+pub fn present_layouts(
+    Layouts { quickest: layouts, valid }: &Layouts,
+    Outcome { job, step, .. }: &Outcome,
+    view: &mut View,
+) {
     const TITLE: &str = "The quickest layouts that fit";
     if layouts.is_empty() {
-        view.block(TITLE, Content::Nothing).caption("No layout of these ranks fits in memory.").open(
-            "Recompute activations",
-            "train",
-            &[("recompute", "on".into())],
-            false,
-        );
+        view.block(TITLE, Content::Nothing)
+            .caption("No layout of these ranks fits in memory.")
+            .open("Recompute activations", "train", &[("recompute", "on".into())]);
         return;
     }
-    let mut table = Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Share of your step"]);
+    let mut table =
+        Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Share of your step"]);
     for layout in layouts {
         let degrees = [
             ("tp", layout.tp),
@@ -183,15 +271,17 @@ fn present_layouts(Train { layouts, valid_layouts, job, step, .. }: &Train, view
         let row = table.row([
             name,
             layout.ep.to_string(),
-            decimal_bytes(layout.memory_bytes),
+            layout.memory_bytes.to_string(),
             seconds(layout.step_s),
             percent(layout.step_s / step.seconds),
         ]);
-        row.stands_out = (layout.tp, layout.cp, layout.pp, layout.ep) == (job.tp, job.cp, job.pp, job.ep);
+        row.stands_out =
+            (layout.tp, layout.cp, layout.pp, layout.ep) == (job.tp, job.cp, job.pp, job.ep);
         row.actions = degrees.map(|(input, degree)| Action::set(input, degree)).into();
     }
     view.table(TITLE, table).caption(format!(
-        "Of {} with the same ranks and batch and TP inside a scale-up domain, up to {RANKED} that are quickest without contention are timed on this fabric.",
-        show::counted(*valid_layouts as u64, "layout")
+        "Of {} with the same ranks and batch and TP inside a scale-up domain, up to {RANKED} that \
+         are quickest without contention are timed on this fabric.",
+        show::counted(*valid as u64, "layout")
     ));
 }

@@ -1,7 +1,8 @@
 //! Benchmark logs in `check`. Every log here is invented.
 
-use fabricalc_tools::scenario::Answer;
-use fabricalc_tools::view::Effect;
+use fabricalc_kit::report::Answer;
+use fabricalc_kit::view::Effect;
+use fabricalc_tools::TOOLS;
 use serde_json::json;
 
 use crate::{answer, assert_holds, codes, reopened, scenario, with_files};
@@ -12,14 +13,18 @@ const NICS: &str = "check?nics-per-node=8&nic-gbps=400&network=infiniband";
 fn log(nodes: u32, busbw: f64, info: &str) -> String {
     let (ranks, mut log) = (8 * nodes, String::new());
     for rank in 0..ranks {
-        log +=
-            &format!("# Rank {rank} Question 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n", rank / 8, rank % 8);
+        log += &format!(
+            "# Rank {rank} Question 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n",
+            rank / 8,
+            rank % 8
+        );
     }
     log += &format!("secret0:1:1 [0] NCCL INFO {info}\n");
     let factor = 2.0 * f64::from(ranks - 1) / f64::from(ranks);
     for bytes in (3..=33).map(|power| 2f64.powi(power)) {
         let time = 40.0 + bytes * factor / busbw / 1e3;
-        let half = format!("{time:.2} {:.2} {:.2} 0", bytes / time / 1e3, bytes * factor / time / 1e3);
+        let half =
+            format!("{time:.2} {:.2} {:.2} 0", bytes / time / 1e3, bytes * factor / time / 1e3);
         log += &format!("{bytes} {} float sum -1 {half} {half}\n", bytes / 4.0);
     }
     log
@@ -31,7 +36,8 @@ fn check(query: &str, logs: &[&str]) -> Answer {
 
 #[test]
 fn each_fault_is_put_first() {
-    // A NIC carries 48 GB/s, eight H100 reach 370 by ring and 480 with NVLS, and ACS leaves about 0.6.
+    // A NIC carries 48 GB/s, eight H100 reach 370 by ring and 480 with NVLS, and ACS leaves about
+    // 0.6.
     let cases = [
         (4, 365.0, "", "as-expected", None),
         (1, 475.0, "Using network Socket", "as-expected", None),
@@ -40,13 +46,23 @@ fn each_fault_is_put_first() {
         (4, 96.0, "NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1:1/IB [RO]", "slow", Some("nic_subset")),
         (4, 4.0, "", "slow", Some("sockets_fallback")),
         (4, 180.0, "Channel 00 : 0[0] -> 8[0] [send] via NET/IB/0", "slow", Some("gpudirect_off")),
-        (4, 216.0, "Channel 00 : 0[0] -> 8[0] [send] via NET/IB/0/GDRDMA", "slow", Some("pcie_acs")),
+        (
+            4,
+            216.0,
+            "Channel 00 : 0[0] -> 8[0] [send] via NET/IB/0/GDRDMA",
+            "slow",
+            Some("pcie_acs"),
+        ),
         (1, 365.0, "24 coll channels, 0 nvls channels", "slow", Some("nvls_off")),
         (1, 20.0, "", "slow", Some("p2p_off")),
     ];
     for (nodes, busbw, info, verdict, cause) in cases {
         let found = &check(NICS, &[&log(nodes, busbw, info)]).report.result["benchmark"];
-        assert_eq!((&found["verdict"], found["causes"][0].as_str()), (&json!(verdict), cause), "{busbw} {info}");
+        assert_eq!(
+            (&found["verdict"], found["causes"][0].as_str()),
+            (&json!(verdict), cause),
+            "{busbw} {info}"
+        );
     }
 }
 
@@ -58,14 +74,19 @@ fn unknown_hardware_is_asked_for_unless_the_log_shows_the_fault() {
         json!({"rows": 31, "verdict": "cannot-judge", "runs": [{"missing": ["network", "nics-per-node", "nic-gbps"]}]}),
     );
     assert_eq!(benchmark(&log(4, 4.0, "Using network Socket"))["verdict"], "slow");
-    assert_eq!(benchmark(&log(1, 20.0, "").replace("H100", "H100 PCIe"))["verdict"], "cannot-judge");
+    assert_eq!(
+        benchmark(&log(1, 20.0, "").replace("H100", "H100 PCIe"))["verdict"],
+        "cannot-judge"
+    );
 }
 
 #[test]
 fn a_ring_on_two_nodes_is_not_called_slow() {
     // Two NICs carry 96 GB/s, which is a ring's bus bandwidth and about half a tree's.
     let query = NICS.replace("=8", "=2");
-    let verdict = |busbw, info| check(&query, &[&log(2, busbw, info)]).report.result["benchmark"]["verdict"].clone();
+    let verdict = |busbw, info| {
+        check(&query, &[&log(2, busbw, info)]).report.result["benchmark"]["verdict"].clone()
+    };
     let forced = "NCCL_ALGO set by environment to Ring";
     assert_eq!(
         [verdict(96.0, forced), verdict(96.0, ""), verdict(48.0, forced)],
@@ -76,7 +97,10 @@ fn a_ring_on_two_nodes_is_not_called_slow() {
 #[test]
 fn wrong_data_is_a_fault_however_fast() {
     let healthy = log(4, 365.0, "");
-    for log in [healthy.replacen(" 0\n", " 4.1e+09\n", 1), format!("{healthy}# Out of bounds values : 1 FAILED")] {
+    for log in [
+        healthy.replacen(" 0\n", " 4.1e+09\n", 1),
+        format!("{healthy}# Out of bounds values : 1 FAILED"),
+    ] {
         for query in ["check", NICS] {
             let answer = check(query, &[&log]);
             assert_eq!(
@@ -91,10 +115,13 @@ fn wrong_data_is_a_fault_however_fast() {
 fn several_logs_are_judged_by_the_worst_and_travel_without_names() {
     let answer = check(NICS, &[&log(2, 470.0, ""), &log(4, 48.0, "")]);
     let runs = json!([{"verdict": "as-expected", "nodes": 2}, {"verdict": "slow", "nodes": 4}]);
-    assert_holds(&answer.report.result["benchmark"], json!({"rows": 62, "verdict": "slow", "runs": runs}));
+    assert_holds(
+        &answer.report.result["benchmark"],
+        json!({"rows": 62, "verdict": "slow", "runs": runs}),
+    );
     assert_eq!(codes(&answer), ["slow", "two-nodes"]);
     assert_eq!(reopened(&answer).report.result, answer.report.result);
-    let carried = &fabricalc_tools::link::open(&answer.report.link).scenario.files[0].bytes;
+    let carried = &fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario.files[0].bytes;
     assert!(!String::from_utf8_lossy(carried).contains("secret"));
 }
 
@@ -108,7 +135,9 @@ fn the_fit_makes_other_tools_reproduce_the_run() {
         let Effect::Open { tool, inputs, .. } = &offer.effect else { panic!("{offer:?}") };
         for bytes in [8.0, 4e9] {
             let mut scenario = scenario(&format!("{tool}?bytes={bytes}"));
-            inputs.iter().for_each(|(key, value)| scenario.set(key, value).unwrap());
+            for (key, value) in inputs {
+                scenario.set(key, value).unwrap();
+            }
             let found = answer(&scenario).report.result.pointer(pointer).unwrap().as_f64().unwrap();
             assert!((found / seconds(bytes) - 1.0).abs() < 0.02, "{tool}: {found} s for {bytes} B");
         }
@@ -121,7 +150,8 @@ fn the_cliff_is_where_the_uplinks_fill() {
     let run = |pairs: u32| {
         let megabytes = 25_000 * pairs.min(6);
         format!(
-            "# OSU MPI Multiple Bandwidth / Message Rate Test v7.3\n# [ pairs: {pairs} ] [ window size: 64 ]\n1048576 {megabytes}.00 1.0\n"
+            "# OSU MPI Multiple Bandwidth / Message Rate Test v7.3\n# [ pairs: {pairs} ] [ window \
+             size: 64 ]\n1048576 {megabytes}.00 1.0\n"
         )
     };
     let cliff = |counts: &[u32]| {
@@ -134,7 +164,10 @@ fn the_cliff_is_where_the_uplinks_fill() {
     );
     assert_holds(&cliff(&[1, 2, 4]), json!({"saturation_pairs": null, "per_pair_gbs": 25.0}));
     let alone = check("check?nodes=24&nics-per-node=1&nic-gbps=200", &[&run(12)]).report.result;
-    assert_holds(&alone["benchmark"], json!({"verdict": "slow", "runs": [{"share_of_expected": 0.5}]}));
+    assert_holds(
+        &alone["benchmark"],
+        json!({"verdict": "slow", "runs": [{"share_of_expected": 0.5}]}),
+    );
 }
 
 #[test]

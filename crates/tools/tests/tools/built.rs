@@ -2,20 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use fabricalc_tools::scenario::Answer;
+use fabricalc_kit::report::Answer;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::{answer, assert_holds, codes, refusal, reopened, scenario, with_files};
+use crate::{answer, assert_holds, codes, export, refusal, reopened, scenario, with_files};
 
 /// 32 nodes of four ports in four blocks: 16 leaves with 8 links each way, and 8 spines.
 const TWO_TIERS: &str = "gpus=128&gpus-per-node=4&nics-per-node=4&radix=16";
 /// A full bank and part of another.
 const THREE_TIERS: &str = "gpus=104&gpus-per-node=4&nics-per-node=4&radix=8";
-
-fn export(design: &str, format: &str) -> String {
-    String::from_utf8(answer(&scenario(&format!("size?{design}&export={format}"))).export.unwrap().bytes).unwrap()
-}
 
 type End = (String, u32);
 type Cable = [End; 2];
@@ -32,21 +28,30 @@ fn name([a, b]: &Cable) -> String {
     format!("{}:{}-{}:{}", a.0, a.1, b.0, b.1)
 }
 
-/// The cables in ibsim's short form. With a salt, every name, every switch's port and the order of records change.
+/// The cables in ibsim's short form. With a salt, every name, every switch's port and the order of
+/// records change.
 fn capture(cables: &[Cable], salt: Option<u64>) -> String {
     let hash = |text: &str, salt| {
-        text.bytes().fold(salt, |h: u64, b| (h ^ u64::from(b)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+        text.bytes().fold(salt, |h: u64, b| {
+            (h ^ u64::from(b)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        })
     };
     let end = |(device, port): &End| {
         let alias = salt.map_or(device.clone(), |salt| format!("x{}", hash(device, salt)));
         let port_shift = salt.map_or(0, |salt| hash(device, salt) as u32 % 64);
-        if device.starts_with("node") { (format!("{alias} HCA-{port}"), 1) } else { (alias, (port ^ port_shift) + 1) }
+        if device.starts_with("node") {
+            (format!("{alias} HCA-{port}"), 1)
+        } else {
+            (alias, (port ^ port_shift) + 1)
+        }
     };
-    let ends: BTreeSet<(End, End)> = cables.iter().flat_map(|[a, b]| [(end(a), end(b)), (end(b), end(a))]).collect();
+    let ends: BTreeSet<(End, End)> =
+        cables.iter().flat_map(|[a, b]| [(end(a), end(b)), (end(b), end(a))]).collect();
     let (mut text, mut last) = (String::new(), "");
     for ((own, port), (peer, peer_port)) in &ends {
         if last != own {
-            text += &format!("\n{} \"{own}\"\n", if own.contains(' ') { "Ca 1" } else { "Switch 64" });
+            text +=
+                &format!("\n{} \"{own}\"\n", if own.contains(' ') { "Ca 1" } else { "Switch 64" });
         }
         text += &format!("[{port}] \"{peer}\"[{peer_port}] # lid 0 4xNDR\n");
         last = own;
@@ -56,7 +61,9 @@ fn capture(cables: &[Cable], salt: Option<u64>) -> String {
 
 fn check(text: &str, design: Option<&str>) -> Answer {
     let mut scenario = with_files("check", &[text]);
-    design.iter().for_each(|design| scenario.set("design", &format!("#/v1/size?{design}")).unwrap());
+    if let Some(design) = design {
+        scenario.set("design", &format!("#/v1/size?{design}")).unwrap();
+    }
     answer(&scenario)
 }
 
@@ -68,18 +75,35 @@ fn names(list: &Value) -> Vec<&str> {
 fn differences(answer: &Answer) -> Vec<u64> {
     let lists = answer.report.result["fabric"]["design"].as_object().unwrap();
     let count = |way, what| lists[&format!("{way}_{what}")]["count"].as_u64().unwrap();
-    ["missing", "extra"].iter().flat_map(|way| ["switches", "hosts", "cables"].map(|what| count(way, what))).collect()
+    ["missing", "extra"]
+        .iter()
+        .flat_map(|way| ["switches", "hosts", "cables"].map(|what| count(way, what)))
+        .collect()
 }
 
 #[test]
 fn an_export_is_wired_as_designed() {
-    let designs = [TWO_TIERS, THREE_TIERS, "gpus=8", "gpus=1024&fabric-manager=on", "gpus=264&fabric-manager=on"];
-    let more = ["gpus=600&layout=tor&oversubscription=3", "gpus=600&layout=rail-only", "gpus=576&preset=gb200-nvl72"];
+    let designs = [
+        TWO_TIERS,
+        THREE_TIERS,
+        "gpus=8",
+        "gpus=1024&fabric-manager=on",
+        "gpus=264&fabric-manager=on",
+    ];
+    let more = [
+        "gpus=600&layout=tor&oversubscription=3",
+        "gpus=600&layout=rail-only",
+        "gpus=576&preset=gb200-nvl72",
+    ];
     let manager_outgrows_nodes = "gpus=40&nics-per-node=2&fabric-manager=on";
     for design in designs.into_iter().chain(more).chain([manager_outgrows_nodes]) {
         let answer = check(&export(design, "ibnetdiscover"), Some(design));
         assert_eq!(differences(&answer), [0; 6], "{design}");
-        assert!(codes(&answer).iter().all(|&code| code == "fabric-manager"), "{design}: {:?}", answer.report.findings);
+        assert!(
+            codes(&answer).iter().all(|&code| code == "fabric-manager"),
+            "{design}: {:?}",
+            answer.report.findings
+        );
     }
 }
 
@@ -94,7 +118,10 @@ fn what_is_taken_out_is_named() {
     assert_eq!(names(&fabric["design"]["missing_switches"]), ["leaf6", "spine2"]);
     assert_eq!(names(&fabric["design"]["missing_hosts"]), ["node9"]);
     assert_eq!(names(&fabric["absent_leaves"]), ["rail 2 of block 1"]);
-    assert_holds(fabric, json!({"worst_leaf_oversubscription": 8.0 / 7.0, "leaves_above_1_to_1": 12}));
+    assert_holds(
+        fabric,
+        json!({"worst_leaf_oversubscription": 8.0 / 7.0, "leaves_above_1_to_1": 12}),
+    );
 
     let again = reopened(&answer);
     assert_eq!((differences(&again), codes(&again)), (differences(&answer), codes(&answer)));
@@ -109,7 +136,10 @@ fn crossed_and_extra_cables_are_found() {
     all.push([("node99".into(), 0), ("leaf0".into(), 40)]);
     all.push([("leaf3".into(), 40), ("spine99".into(), 0)]);
     let answer = check(&capture(&all, None), Some(TWO_TIERS));
-    assert_eq!(names(&answer.report.result["fabric"]["wrong_rail"]), ["node0:0-leaf1:0", "node0:1-leaf0:0"]);
+    assert_eq!(
+        names(&answer.report.result["fabric"]["wrong_rail"]),
+        ["node0:0-leaf1:0", "node0:1-leaf0:0"]
+    );
     assert_eq!(differences(&answer)[3..5], [1, 1]);
 }
 
@@ -120,7 +150,10 @@ fn a_narrow_uplink_counts_for_half() {
         .replace("[1] \"leaf0\"[9] # lid 0 4x", "[1] \"leaf0\"[9] # lid 0 2x");
     let result = check(&text, None).report.result;
     assert_eq!(names(&result["fabric"]["slow_links"]), ["leaf0:8-spine0:0"]);
-    assert_holds(&result["fabric"], json!({"worst_leaf_oversubscription": 8.0 / 7.5, "design": null}));
+    assert_holds(
+        &result["fabric"],
+        json!({"worst_leaf_oversubscription": 8.0 / 7.5, "design": null}),
+    );
 }
 
 #[test]
@@ -132,7 +165,12 @@ fn adapters_without_host_names_still_match() {
 #[test]
 fn the_sample_shows_its_faults() {
     let answer = answer(&scenario("check?sample=missing-leaf"));
-    assert!(answer.view.sentence.ends_with("1 leaf is missing. 2 leaves are oversubscribed beyond 1:1."));
+    assert!(
+        answer
+            .view
+            .sentence
+            .ends_with("1 leaf is missing. 2 leaves are oversubscribed beyond 1:1.")
+    );
     assert_eq!(names(&answer.report.result["fabric"]["uneven_spines"]).len(), 3);
 }
 
@@ -147,7 +185,8 @@ fn slurm_cannot_tell_oversubscription() {
 fn astra_sim_has_binary_gigabytes() {
     // 450e9 and 50e9 over 2^30; three tiers are six links.
     let text = export("gpus=4096", "astra-sim");
-    for line in ["npus_count: [ 8, 512 ]", "bandwidth: [ 419.10, 46.57 ]", "latency: [ 500, 1500 ]"] {
+    for line in ["npus_count: [ 8, 512 ]", "bandwidth: [ 419.10, 46.57 ]", "latency: [ 500, 1500 ]"]
+    {
         assert!(text.contains(line), "{text}");
     }
     assert!(export("gpus=8", "astra-sim").contains("npus_count: [ 8 ]"));
@@ -157,29 +196,60 @@ fn astra_sim_has_binary_gigabytes() {
 fn a_design_that_a_format_cannot_hold_is_refused() {
     assert!(refusal(&scenario("size?port-gbps=333&export=ibnetdiscover")).contains("333 Gb/s"));
     assert!(refusal(&scenario("size?export=slurm-block")).contains("scale-up-gpus"));
-    assert!(refusal(&scenario("size?gpus=80&preset=gb200-nvl72&export=astra-sim")).contains("80 GPUs"));
+    assert!(
+        refusal(&scenario("size?gpus=80&preset=gb200-nvl72&export=astra-sim")).contains("80 GPUs")
+    );
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 60,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
-    fn removed_cables_are_missing_under_any_names(is_tall: bool, salt: u64, cuts in prop::collection::vec(any::<prop::sample::Index>(), 0..5)) {
+    fn removed_cables_are_missing_under_any_names(
+        is_tall: bool,
+        salt: u64,
+        cuts in prop::collection::vec(any::<prop::sample::Index>(), 0..5),
+    ) {
         let design = if is_tall { THREE_TIERS } else { TWO_TIERS };
         let mut kept = cables(design);
-        let gone: BTreeSet<String> = cuts.iter().map(|cut| name(&kept.remove(cut.index(kept.len())))).collect();
+        let gone: BTreeSet<String> =
+            cuts.iter().map(|cut| name(&kept.remove(cut.index(kept.len())))).collect();
         let plain = check(&capture(&kept, None), Some(design)).report.result;
-        prop_assert_eq!(names(&plain["fabric"]["design"]["missing_cables"]).into_iter().map(String::from).collect::<BTreeSet<_>>(), gone);
-        prop_assert_eq!(differences(&check(&capture(&kept, Some(salt)), Some(design))), [0, 0, cuts.len() as u64, 0, 0, 0]);
+        prop_assert_eq!(
+            names(&plain["fabric"]["design"]["missing_cables"])
+                .into_iter()
+                .map(String::from)
+                .collect::<BTreeSet<_>>(),
+            gone
+        );
+        prop_assert_eq!(
+            differences(&check(&capture(&kept, Some(salt)), Some(design))),
+            [0, 0, cuts.len() as u64, 0, 0, 0]
+        );
     }
 
     #[test]
-    fn any_wreck_is_answered(salt: u64, keeps in prop::collection::vec(0..3u8, 312), moves in prop::collection::vec((0..312usize, 0..312usize), 0..30)) {
+    fn any_wreck_is_answered(
+        salt: u64,
+        keeps in prop::collection::vec(0..3u8, 312),
+        moves in prop::collection::vec((0..312usize, 0..312usize), 0..30),
+    ) {
         let mut all = cables(THREE_TIERS);
-        for (a, b) in moves.into_iter().map(|(a, b)| (a % all.len(), b % all.len())).collect::<Vec<_>>() {
+        for (a, b) in
+            moves.into_iter().map(|(a, b)| (a % all.len(), b % all.len())).collect::<Vec<_>>()
+        {
             (all[a][1], all[b][1]) = (all[b][1].clone(), all[a][1].clone());
         }
-        let kept: Vec<Cable> = all.into_iter().zip(keeps).filter(|([a, b], keep)| *keep > 0 && a.0 != b.0).map(|(cable, _)| cable).collect();
+        let kept: Vec<Cable> = all
+            .into_iter()
+            .zip(keeps)
+            .filter(|([a, b], keep)| *keep > 0 && a.0 != b.0)
+            .map(|(cable, _)| cable)
+            .collect();
         let answer = check(&capture(&kept, Some(salt)), Some(THREE_TIERS));
         let found = differences(&answer);
         prop_assert_eq!(cables(THREE_TIERS).len() as u64 - found[2] + found[5], kept.len() as u64);

@@ -1,7 +1,8 @@
 //! Node captures. Every fixture here is invented.
 
-use fabricalc_tools::scenario::Detail;
-use fabricalc_tools::tool::{File, MAX_FILE_BYTES};
+use fabricalc_kit::engine::Detail;
+use fabricalc_kit::file::{File, MAX_FILE_BYTES};
+use fabricalc_tools::ENGINE;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
@@ -33,11 +34,13 @@ const XML: &str = r#"<system version="1">
   <pci busid="0000:82:00.0" class="0x030200"><gpu dev="1"><nvlink target="0000:01:00.0" count="4" tclass="0x030200"/></gpu></pci></cpu>
 <cpu numaid="0" affinity="0f"><pci busid="0000:01:00.0" class="0x030200"><gpu dev="0"/></pci></cpu>
 </system>"#;
-const NVBANDWIDTH: &str = "memcpy CE GPU(row) -> GPU(column) bandwidth (GB/s)\n 0 1\n0 N/A 25.00\n1 8.00 N/A\n";
+const NVBANDWIDTH: &str =
+    "memcpy CE GPU(row) -> GPU(column) bandwidth (GB/s)\n 0 1\n0 N/A 25.00\n1 8.00 N/A\n";
 
 fn amd_smi() -> String {
-    let text =
-        ROCM.replace("Hops between two GPUs", "HOPS TABLE:").replace("Link Type between two GPUs", "LINK TYPE TABLE:");
+    let text = ROCM
+        .replace("Hops between two GPUs", "HOPS TABLE:")
+        .replace("Link Type between two GPUs", "LINK TYPE TABLE:");
     (0..3).fold(text, |text, gpu| text.replace(&format!("GPU{gpu}"), &format!("0000:{gpu}c:00.0")))
 }
 
@@ -47,7 +50,8 @@ fn check(files: &[&str]) -> Value {
 
 #[test]
 fn every_vendor_gives_the_same_classes() {
-    let nvidia = "\tGPU0\tGPU1\tGPU2\nGPU0\t X \tNV4\tSYS\nGPU1\tNV4\t X \tPHB\nGPU2\tSYS\tPHB\t X \n";
+    let nvidia =
+        "\tGPU0\tGPU1\tGPU2\nGPU0\t X \tNV4\tSYS\nGPU1\tNV4\t X \tPHB\nGPU2\tSYS\tPHB\t X \n";
     let pairs = json!({ "GPU0-GPU0": "self", "GPU1-GPU0": "direct-link", "GPU0-GPU2": "cross-socket", "GPU1-GPU2": "pcie-host" });
     let captures = [
         (nvidia, "nvidia-smi-topo"),
@@ -68,7 +72,8 @@ fn every_vendor_gives_the_same_classes() {
 
 #[test]
 fn pasting_changes_nothing() {
-    let prefixed = |prefix: &str| NVIDIA.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>();
+    let prefixed =
+        |prefix: &str| NVIDIA.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>();
     let pasted = [
         NVIDIA.replace('\t', " "),
         NVIDIA.replace('\n', "\r\n\r\n"),
@@ -88,9 +93,16 @@ fn pasting_changes_nothing() {
 
 #[test]
 fn what_is_unknown_is_listed_with_its_line() {
-    let answer = answer(&with_files("check", &["GPU0 GPU1 GPU2 GPU3\nGPU0 X ZZ7 PIX PIX\nGPU1 ZZ7 X PIX 0-7\n"]));
-    let pairs = json!({ "GPU0-GPU1": "unknown", "GPU1-GPU2": "unknown", "GPU3-GPU0": "pcie-switch" });
-    assert_holds(&answer.report.result["topology"], json!({ "pairs": pairs, "unclassified": ["ZZ7"] }));
+    let answer = answer(&with_files(
+        "check",
+        &["GPU0 GPU1 GPU2 GPU3\nGPU0 X ZZ7 PIX PIX\nGPU1 ZZ7 X PIX 0-7\n"],
+    ));
+    let pairs =
+        json!({ "GPU0-GPU1": "unknown", "GPU1-GPU2": "unknown", "GPU3-GPU0": "pcie-switch" });
+    assert_holds(
+        &answer.report.result["topology"],
+        json!({ "pairs": pairs, "unclassified": ["ZZ7"] }),
+    );
     let said = format!("{:?}", answer.report.findings);
     assert!(
         ["line 2: the code", "line 3: the row of GPU1", "line 1: the capture lacks 3 pairs"]
@@ -102,7 +114,8 @@ fn what_is_unknown_is_listed_with_its_line() {
 
 #[test]
 fn groups_are_judged_by_their_worst_pair() {
-    let topology = |query: &str| answer(&with_files(query, &[NVIDIA])).report.result["topology"].clone();
+    let topology =
+        |query: &str| answer(&with_files(query, &[NVIDIA])).report.result["topology"].clone();
     assert_holds(
         &topology("check?group=1-3")["group"],
         json!({ "worst": "cross-socket", "worst_pair": "GPU1-GPU2", "accepted": false }),
@@ -140,15 +153,22 @@ fn rates_are_judged_with_their_topology_and_in_the_right_direction() {
         &check(&[NVBANDWIDTH])["bandwidth"],
         json!({ "cells": { "1-0": 25.0, "0-1": 8.0 }, "suspect_pairs": ["0-1"] }),
     );
-    // CUDA's devices 0 and 1 are nvidia-smi's GPU0 and GPU2, so the fast pairs are the cross-socket ones.
+    // CUDA's devices 0 and 1 are nvidia-smi's GPU0 and GPU2, so the fast pairs are the cross-socket
+    // ones.
     let renumbered = RATES.replace("pciBusID: 31", "pciBusID: b2");
-    assert_holds(&check(&[&renumbered, NVIDIA])["bandwidth"], json!({ "suspect_pairs": ["0-2", "0-3", "1-2", "1-3"] }));
+    assert_holds(
+        &check(&[&renumbered, NVIDIA])["bandwidth"],
+        json!({ "suspect_pairs": ["0-2", "0-3", "1-2", "1-3"] }),
+    );
 }
 
 #[test]
 fn the_frozen_probe_report_shows_its_slow_direction_and_corruption_is_a_fault() {
     let suspects = json!([{ "source": 1, "destination": 2, "against": "reverse" }]);
-    assert_holds(&check(&[PROBE]), json!({ "bandwidth": { "suspects": suspects }, "topology": { "gpus": 4 } }));
+    assert_holds(
+        &check(&[PROBE]),
+        json!({ "bandwidth": { "suspects": suspects }, "topology": { "gpus": 4 } }),
+    );
     let mut corrupt: Value = serde_json::from_str(PROBE).unwrap();
     corrupt["pairs"][0]["rates"][0]["wrong_bytes"] = 1.into();
     assert_eq!(codes(&answer(&with_files("check", &[&corrupt.to_string()])))[0], "corrupt");
@@ -160,20 +180,27 @@ fn a_fleet_shows_the_node_that_is_slow_everywhere_and_its_link_names_no_host() {
         let mut report: Value = serde_json::from_str(PROBE).unwrap();
         report["host"] = format!("secret{node}").into();
         for pair in report["pairs"].as_array_mut().unwrap() {
-            pair["rates"]
-                .as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .for_each(|rate| rate["median_gbs"] = if node == 5 { 100 } else { 200 }.into());
+            for rate in pair["rates"].as_array_mut().unwrap().iter_mut() {
+                rate["median_gbs"] = if node == 5 { 100 } else { 200 }.into();
+            }
         }
         // As a parallel shell labels the pieces of a long line.
-        report.to_string().replace(",\"", &format!(",\n{node}: \"")).replacen('{', &format!("{node}: {{"), 1) + "\n"
+        report.to_string().replace(",\"", &format!(",\n{node}: \"")).replacen(
+            '{',
+            &format!("{node}: {{"),
+            1,
+        ) + "\n"
     };
     let answer = answer(&with_files("check", &[&(0..8).map(report).collect::<String>()]));
-    let differing =
-        json!([{ "node": 5, "name": "secret5", "worst_share": 0.5, "reasons": ["slower than its like everywhere"] }]);
-    assert_holds(&answer.report.result["fleet"], json!({ "nodes": 8, "shown": 5, "differing": differing }));
-    assert_holds(&reopened(&answer).report.result["fleet"]["differing"], json!([{ "node": 5, "name": null }]));
+    let differing = json!([{ "node": 5, "name": "secret5", "worst_share": 0.5, "reasons": ["slower than its like everywhere"] }]);
+    assert_holds(
+        &answer.report.result["fleet"],
+        json!({ "nodes": 8, "shown": 5, "differing": differing }),
+    );
+    assert_holds(
+        &reopened(&answer).report.result["fleet"]["differing"],
+        json!([{ "node": 5, "name": null }]),
+    );
 }
 
 #[test]
@@ -186,7 +213,11 @@ fn a_bad_file_is_refused_with_its_cause_but_does_not_discard_the_others() {
         ("{\"a\":".repeat(100_000), "nested more than 128"),
         ((0..300).map(|gpu| format!("GPU{gpu} ")).collect(), "than the limit of 128"),
         (
-            PROBE.replacen("\"version\":1", "\"version\":9", 1).replacen("\"version\": 1", "\"version\": 9", 1),
+            PROBE.replacen("\"version\":1", "\"version\":9", 1).replacen(
+                "\"version\": 1",
+                "\"version\": 9",
+                1,
+            ),
             "version 9",
         ),
         (" ".repeat(MAX_FILE_BYTES + 1), "limit of 32 MB"),
@@ -200,21 +231,47 @@ fn a_bad_file_is_refused_with_its_cause_but_does_not_discard_the_others() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 400, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 400,
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        ..Default::default()
+    })]
 
     #[test]
-    fn mutated_captures_get_an_answer_that_links_keep_or_one_line(which: Index, edits in prop::collection::vec(any::<(Index, Index, Index)>(), 1..5)) {
+    fn mutated_captures_get_an_answer_that_links_keep_or_one_line(
+        which: Index,
+        edits in prop::collection::vec(any::<(Index, Index, Index)>(), 1..5),
+    ) {
         let both = [NVIDIA, RATES].concat();
-        let mut bytes = which.get(&[&both, ROCM, ROCM_JSON, &amd_smi(), XML, NVBANDWIDTH, PROBE]).as_bytes().to_vec();
+        let mut bytes = which
+            .get(&[&both, ROCM, ROCM_JSON, &amd_smi(), XML, NVBANDWIDTH, PROBE])
+            .as_bytes()
+            .to_vec();
         for (at, length, insert) in edits {
             let at = at.index(bytes.len() + 1);
-            let insert = insert.get(&["", "\n", "\t", "9", "-", "é", "GPU7 ", "99999999999999999999", "NaN", "\"", "<", "X"]);
+            let insert = insert.get(&[
+                "",
+                "\n",
+                "\t",
+                "9",
+                "-",
+                "é",
+                "GPU7 ",
+                "99999999999999999999",
+                "NaN",
+                "\"",
+                "<",
+                "X",
+            ]);
             bytes.splice(at..(at + length.index(12)).min(bytes.len()), insert.bytes());
         }
         let mut scenario = scenario("check");
         scenario.files.push(File { name: "mutated".into(), bytes });
-        match scenario.answer(Detail::Pictures, &|_| {}) {
-            Ok(answer) => prop_assert_eq!(&reopened(&answer).report.result["topology"], &answer.report.result["topology"]),
+        match ENGINE.answer(&scenario, Detail::Pictures, &|_| {}) {
+            Ok(answer) => prop_assert_eq!(
+                &reopened(&answer).report.result["topology"],
+                &answer.report.result["topology"]
+            ),
             Err(refusal) => prop_assert_eq!(refusal.to_string().lines().count(), 1),
         }
     }

@@ -1,5 +1,6 @@
 //! Figures worked by hand from the formulas in docs/learn.md.
 
+use fabricalc_tools::TOOLS;
 use serde_json::json;
 
 use crate::{answer, assert_holds, codes, refusal, reopened, result, scenario, with_files};
@@ -69,22 +70,32 @@ fn hand_worked_cases() {
 #[test]
 fn an_odd_unequal_bisection_is_marked_approximate() {
     let answer = answer(&scenario("torus?shape=4x5"));
-    assert!(codes(&answer).contains(&"approximate") && answer.report.basis["bisection_links"] == "modelled");
+    assert!(
+        codes(&answer).contains(&"approximate")
+            && answer.report.basis["bisection_links"] == "modelled"
+    );
 }
 
 #[test]
 fn refusals_offer_the_nearest_values_that_work() {
     let cases = [
-        ("torus?nodes=4000", "nodes: 4,000 is not a whole side to the power 3; try 3375, 4096 or shape 10x20x20"),
+        (
+            "torus?nodes=4000",
+            "nodes: 4,000 is not a whole side to the power 3; try 3375, 4096 or shape 10x20x20",
+        ),
         (
             "fat-tree?nodes=4096&levels=2",
             "nodes: 4,096 do not fit 2 levels of radix 64: the most is 2,048; try 2048 or levels 3",
         ),
         (
             "oversubscription?hosts-per-leaf=8",
-            "senders: 17 is more than the leaf's 8 hosts (senders was not given); try 8 or hosts-per-leaf 17",
+            "senders: 17 is more than the leaf's 8 hosts (senders was not given); try 8 or \
+             hosts-per-leaf 17",
         ),
-        ("placement?nodes=1M", "nodes: 1,048,576 nodes of 8 are more than the limit of 1,048,576 ranks; try 131072"),
+        (
+            "placement?nodes=1M",
+            "nodes: 1,048,576 nodes of 8 are more than the limit of 1,048,576 ranks; try 131072",
+        ),
     ];
     for (text, message) in cases {
         assert_eq!(refusal(&scenario(text)), message);
@@ -93,16 +104,23 @@ fn refusals_offer_the_nearest_values_that_work() {
 
 #[test]
 fn a_rank_list_is_scored_and_its_link_names_no_host() {
-    let answer = answer(&with_files("placement", &["0 secret-a 0\n1 secret-a 1\n2 secret-b 1\n3 secret-b 2\n"]));
-    assert_holds(&answer.report.result, json!({ "mapping": "listed", "ranks": 4, "cross_node": 2, "cross_rail": 1 }));
+    let answer = answer(&with_files(
+        "placement",
+        &["0 secret-a 0\n1 secret-a 1\n2 secret-b 1\n3 secret-b 2\n"],
+    ));
+    assert_holds(
+        &answer.report.result,
+        json!({ "mapping": "listed", "ranks": 4, "cross_node": 2, "cross_rail": 1 }),
+    );
     assert_eq!(reopened(&answer).report, answer.report);
-    let carried = fabricalc_tools::link::open(&answer.report.link).scenario.files.remove(0);
+    let carried = fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario.files.remove(0);
     assert!(!String::from_utf8(carried.bytes).unwrap().contains("secret"));
 }
 
 #[test]
 fn a_list_too_long_for_a_link_is_offered_as_a_file() {
-    let list: String = (0..20_000).map(|rank| format!("{rank} h{} {}\n", rank / 8, rank % 8)).collect();
+    let list: String =
+        (0..20_000).map(|rank| format!("{rank} h{} {}\n", rank / 8, rank % 8)).collect();
     let answer = answer(&with_files("placement", &[&list]));
     assert!(answer.report.link.ends_with("data=omitted") && answer.too_long_for_link.is_some());
     assert_eq!(codes(&reopened(&answer)), ["link-unread"]);

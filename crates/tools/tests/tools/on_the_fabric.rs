@@ -17,7 +17,11 @@ fn paths_multiply_out_on_the_reference_fabric() {
     ];
     for (query, expected) in cases {
         let found = result(&format!("paths?{query}"));
-        assert_eq!(json!([found["switch_hops"], found["switch_paths"], found["link_paths"]]), expected, "{query}");
+        assert_eq!(
+            json!([found["switch_hops"], found["switch_paths"], found["link_paths"]]),
+            expected,
+            "{query}"
+        );
     }
 }
 
@@ -43,9 +47,13 @@ fn throughput_is_what_the_uplinks_carry() {
         );
     }
     let failed = answer(&scenario("load?fail=spine0"));
-    let notes: Vec<&str> = failed.view.key_figures.iter().map(|figure| figure.note.as_str()).collect();
+    let notes: Vec<&str> =
+        failed.view.key_figures.iter().map(|figure| figure.note.as_str()).collect();
     assert_eq!((notes[0], notes[3]), ("100% before the failures", "of 128, leaf0 to leaf8"));
-    assert_holds(&failed.report.result["bottleneck"], json!({ "from": "leaf0", "tier": "leaf_spine" }));
+    assert_holds(
+        &failed.report.result["bottleneck"],
+        json!({ "from": "leaf0", "tier": "leaf_spine" }),
+    );
     assert_eq!(
         refusal(&scenario("load?fail=core0,spine128")),
         r#"fail: "spine128" is not in this fabric, which has 128 spines, counted from 0; try core0"#
@@ -54,7 +62,9 @@ fn throughput_is_what_the_uplinks_carry() {
 
 #[test]
 fn hashing_falls_short_of_ideal_and_more_flows_help() {
-    let hashed = |flows| result(&format!("load?gpus=512&pattern=permutation&routing=ecmp&flows-per-pair={flows}"));
+    let hashed = |flows| {
+        result(&format!("load?gpus=512&pattern=permutation&routing=ecmp&flows-per-pair={flows}"))
+    };
     let throughput = |flows| hashed(flows)["throughput_fraction"].as_f64().unwrap();
     assert!(throughput(1) < 0.4 && throughput(1) < throughput(16) && throughput(16) < 1.0);
     assert!(
@@ -109,26 +119,43 @@ fn training_traffic_follows_the_formulas() {
         json!(2.0 * 7.0 / 8.0 * 2.0 * gpt["parameters"].as_f64().unwrap() / 64.0),
     );
     let mixtral = result("train?gpus=8&model=mixtral-8x7b&tp=1&pp=1&ep=8&batch=8");
-    assert_holds(&mixtral["bytes_per_gpu"]["ep"], json!(4.0 * 4096.0 * 2.0 * 4096.0 * 2.0 * 7.0 / 8.0 * 32.0));
+    assert_holds(
+        &mixtral["bytes_per_gpu"]["ep"],
+        json!(4.0 * 4096.0 * 2.0 * 4096.0 * 2.0 * 7.0 / 8.0 * 32.0),
+    );
     let long = result("train?gpus=128&model=llama3-405b&cp=16&pp=1&sequence=128k&batch=1");
-    assert_holds(&long["bytes_per_gpu"]["cp"], json!(3.0 * 2.0 * 8192.0 * 128.0 * 2.0 * 15.0 * 126.0));
+    assert_holds(
+        &long["bytes_per_gpu"]["cp"],
+        json!(3.0 * 2.0 * 8192.0 * 128.0 * 2.0 * 15.0 * 126.0),
+    );
 }
 
 #[test]
 fn training_feels_the_order_the_taper_and_the_failures() {
-    assert_holds(&result("train?gpus=512&order=tp,dp,pp")["tier"], json!({ "dp": "leaf", "pp": "spine" }));
-    // Each expert group fills a top-of-rack leaf and its neighbour: 32 of its 56 remote peers are across 16 uplinks.
-    let tapered = result(
-        "train?gpus=512&layout=tor&hosts-per-leaf=32&oversubscription=2&model=deepseek-v3&tp=1&pp=8&ep=64&order=dp,pp",
+    assert_holds(
+        &result("train?gpus=512&order=tp,dp,pp")["tier"],
+        json!({ "dp": "leaf", "pp": "spine" }),
     );
-    assert_holds(&tapered["stages"][1], json!({ "dimension": "ep", "slowdown": 2.0 * 32.0 / 56.0 }));
+    // Each expert group fills a top-of-rack leaf and its neighbour: 32 of its 56 remote peers are
+    // across 16 uplinks.
+    let tapered = result(
+        "train?gpus=512&layout=tor&hosts-per-leaf=32&oversubscription=2&model=deepseek-v3&tp=1&\
+         pp=8&ep=64&order=dp,pp",
+    );
+    assert_holds(
+        &tapered["stages"][1],
+        json!({ "dimension": "ep", "slowdown": 2.0 * 32.0 / 56.0 }),
+    );
     for (query, code) in [
         ("tp=16", "tp-leaves-domain"),
         ("dp=3", "idle-gpus"),
         ("fail=leaf0", "job-stops"),
         ("tp=1&pp=1", "out-of-memory"),
     ] {
-        assert!(codes(&answer(&scenario(&format!("train?gpus=512&{query}")))).contains(&code), "{query}");
+        assert!(
+            codes(&answer(&scenario(&format!("train?gpus=512&{query}")))).contains(&code),
+            "{query}"
+        );
     }
     assert!(refusal(&scenario("train?dp=128")).contains("needs 8,192 GPUs"));
 }
@@ -142,28 +169,38 @@ fn either_way_of_serving_can_win() {
 #[test]
 fn a_captured_fabric_carries_what_its_design_does() {
     const DESIGN: &str = "gpus=192&radix=16&oversubscription=3";
-    let capture =
-        String::from_utf8(answer(&scenario(&format!("size?{DESIGN}&export=ibnetdiscover"))).export.unwrap().bytes)
-            .unwrap();
+    let capture = String::from_utf8(
+        answer(&scenario(&format!("size?{DESIGN}&export=ibnetdiscover"))).export.unwrap().bytes,
+    )
+    .unwrap();
     for (query, field) in [
         ("load?fail=spine0", "throughput_fraction"),
         ("load?pattern=ring", "throughput_fraction"),
         ("paths?to=node20:3", "link_paths"),
     ] {
         let captured = answer(&with_files(query, &[&capture]));
-        assert_holds(&captured.report.result[field], result(&format!("{query}&{DESIGN}"))[field].clone());
+        assert_holds(
+            &captured.report.result[field],
+            result(&format!("{query}&{DESIGN}"))[field].clone(),
+        );
         assert_eq!(reopened(&captured).report.result, captured.report.result);
     }
 }
 
 #[test]
 fn a_stopped_job_has_no_step_time() {
-    assert_holds(&result("train?gpus=512&fail=node0"), json!({ "step_s": null, "tokens_per_s": null }));
+    assert_holds(
+        &result("train?gpus=512&fail=node0"),
+        json!({ "step_s": null, "tokens_per_s": null }),
+    );
 }
 
 #[test]
 fn a_collective_on_a_design_takes_all_of_it_and_its_gpu() {
     let mut scenario = scenario("predict");
     scenario.set("design", "#/v1/size?gpus=512&preset=dgx-b300-spectrum-x").unwrap();
-    assert_eq!(answer(&scenario).report.result["hardware"], "64 nodes of 8 B300 with 16 × 400 Gb/s RoCE");
+    assert_eq!(
+        answer(&scenario).report.result["hardware"],
+        "64 nodes of 8 B300 with 16 × 400 Gb/s RoCE"
+    );
 }

@@ -8,7 +8,10 @@ fn busbw(query: &str) -> f64 {
 
 #[track_caller]
 fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!((found / expected - 1.0).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found / expected - 1.0).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 /// Published runs that no constant of the model was taken from or fitted to. The tolerance is the
@@ -17,7 +20,11 @@ fn assert_near(found: f64, expected: f64, tolerance: f64) {
 fn runs_outside_the_fit_are_within_the_stated_band() {
     let runs = [
         // github.com/boeschf/nccl-benchmark-on-alps-2025, at 897cff4
-        ("gpu=GH200&nodes=32&gpus-per-node=4&nics-per-node=4&nic-gbps=200&network=slingshot&bytes=4GiB", 92.343),
+        (
+            "gpu=GH200&nodes=32&gpus-per-node=4&nics-per-node=4&nic-gbps=200&network=slingshot&\
+             bytes=4GiB",
+            92.343,
+        ),
         // github.com/coreweave/nccl-tests, at cb86553
         ("gpu=H100&nodes=12&bytes=8GiB", 386.56),
         // github.com/oracle-quickstart/oci-gpu-quickstarts, at 6a0abdc
@@ -49,7 +56,8 @@ fn two_nodes_flatter_the_fabric() {
 
 #[test]
 fn small_all_reduces_take_a_tree_whose_latency_grows_with_its_depth() {
-    let points = [16, 256, 4096].map(|nodes| result(&format!("predict?bytes=1&nodes={nodes}"))["points"][0].clone());
+    let points = [16, 256, 4096]
+        .map(|nodes| result(&format!("predict?bytes=1&nodes={nodes}"))["points"][0].clone());
     assert!(points.iter().all(|point| point["algorithm"] == "tree"));
     let [a, b, c] = points.map(|point| point["seconds"].as_f64().unwrap());
     assert_near(c - b, b - a, 0.01);
@@ -58,7 +66,10 @@ fn small_all_reduces_take_a_tree_whose_latency_grows_with_its_depth() {
 #[test]
 fn oversubscription_slows_only_what_leaves_a_leaf() {
     assert_near(busbw("collective=all_gather&oversubscription=4"), 384.0 / 4.0, 0.03);
-    assert_eq!(busbw("collective=all_gather&oversubscription=4&nodes-per-leaf=4"), busbw("collective=all_gather"));
+    assert_eq!(
+        busbw("collective=all_gather&oversubscription=4&nodes-per-leaf=4"),
+        busbw("collective=all_gather")
+    );
 }
 
 #[test]
@@ -70,10 +81,16 @@ fn a_design_supplies_the_node_and_the_taper() {
     };
     // At 3:1 a 64-port leaf has 48 hosts.
     let tapered = "#/v1/size?oversubscription=3&port-gbps=200";
-    let typed = result("predict?collective=alltoall&nodes=192&oversubscription=3&nic-gbps=200&nodes-per-leaf=48");
+    let typed = result(
+        "predict?collective=alltoall&nodes=192&oversubscription=3&nic-gbps=200&nodes-per-leaf=48",
+    );
     assert_eq!(answer(&on(tapered, "nodes=192")).report.result, typed);
-    assert_eq!(refusal(&on(tapered, "nodes=513")), "nodes: 513 is more than the design's 512; try 512");
-    let rack = result("predict?collective=alltoall&nodes=18&gpus-per-node=4&network=nvlink&gpu=GB200");
+    assert_eq!(
+        refusal(&on(tapered, "nodes=513")),
+        "nodes: 513 is more than the design's 512; try auto"
+    );
+    let rack =
+        result("predict?collective=alltoall&nodes=18&gpus-per-node=4&network=nvlink&gpu=GB200");
     assert_eq!(
         answer(&on("#/v1/size?gpus=1152&preset=gb200-nvl72", "nodes=18")).report.result["points"],
         rack["points"]

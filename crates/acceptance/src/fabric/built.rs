@@ -1,0 +1,121 @@
+//! What a captured fabric has.
+
+use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::graph::{Degree, Graph};
+use fabricalc_fabric::link::LinkClass;
+use fabricalc_formats::fabric::capture::Capture;
+use fabricalc_model::round::at_most;
+use fabricalc_model::units::Gbps;
+use serde::Serialize;
+
+use super::difference::Difference;
+use super::oddities::Oddities;
+
+/// What a Slurm file cannot tell is `null`.
+#[derive(Serialize)]
+pub struct Built {
+    format: &'static str,
+    /// Linked adapter ports, or in a Slurm file nodes.
+    pub hosts: usize,
+    pub nodes: u32,
+    pub leaves: u32,
+    pub spines: u32,
+    pub cores: u32,
+    pub links: usize,
+    host_links: usize,
+    pub switch_links: usize,
+    aggregation_nodes: u32,
+    pub ungrouped_adapters: u32,
+    /// The rate of most host links.
+    pub port_gbps: Option<Gbps>,
+    pub worst_leaf_oversubscription: Option<f64>,
+    leaves_above_1_to_1: Option<usize>,
+    pub each_leaf: Vec<Leaf>,
+    #[serde(flatten)]
+    pub oddities: Oddities,
+    /// Against the design, where there is one and the capture lists cables.
+    pub design: Option<Difference>,
+    #[serde(skip)]
+    pub designed_nodes: Option<u32>,
+    #[serde(skip)]
+    pub capture: Capture,
+}
+
+#[derive(Serialize)]
+pub struct Leaf {
+    pub name: String,
+    pub label: String,
+    pub block: u32,
+    /// The first of the node ports that it serves.
+    pub rail: u16,
+    pub down: u32,
+    pub up: u32,
+    /// Host bandwidth over uplink bandwidth.
+    pub oversubscription: Option<f64>,
+}
+
+impl Leaf {
+    pub fn is_above(&self, ratio: f64) -> bool {
+        self.oversubscription.is_some_and(|own| !at_most(own, ratio))
+    }
+}
+
+impl Built {
+    pub fn new(capture: Capture, design: Option<&Graph>) -> Self {
+        let (graph, is_cabled) = (&capture.graph, capture.format.lists_cables());
+        let leaf = |(device, degree): (Device, Degree)| Leaf {
+            name: graph.name(device).to_string(),
+            label: graph.labels.get(device as usize).cloned().unwrap_or_default(),
+            block: graph.groups.seat(device).block,
+            rail: graph.groups.seat(device).port,
+            down: degree.down,
+            up: degree.up,
+            oversubscription: degree.oversubscription().filter(|_| is_cabled),
+        };
+        let each_leaf: Vec<Leaf> =
+            graph.devices(Role::Leaf).zip(graph.degrees()).map(leaf).collect();
+        let host_links = graph.host_links().len();
+        Self {
+            format: capture.format.name(),
+            hosts: if is_cabled { host_links } else { graph.count(Role::Node) as usize },
+            nodes: graph.count(Role::Node),
+            leaves: graph.count(Role::Leaf),
+            spines: graph.count(Role::Spine),
+            cores: graph.count(Role::Core),
+            links: graph.links.len(),
+            host_links,
+            switch_links: graph.links.len() - host_links,
+            aggregation_nodes: capture.aggregation_nodes,
+            ungrouped_adapters: capture.ungrouped_adapters,
+            port_gbps: graph.usual_rate(LinkClass::EndpointLeaf).filter(|_| capture.has_rates),
+            worst_leaf_oversubscription: each_leaf
+                .iter()
+                .filter_map(|leaf| leaf.oversubscription)
+                .reduce(f64::max),
+            leaves_above_1_to_1: is_cabled
+                .then(|| each_leaf.iter().filter(|leaf| leaf.is_above(1.0)).count()),
+            oddities: if is_cabled { Oddities::find(&capture) } else { Oddities::default() },
+            design: design.filter(|_| is_cabled).map(|design| Difference::new(&capture, design)),
+            designed_nodes: design.map(|design| design.count(Role::Node)),
+            each_leaf,
+            capture,
+        }
+    }
+
+    pub fn lists_cables(&self) -> bool {
+        self.capture.format.lists_cables()
+    }
+
+    pub fn leaf(&self, leaf: Device) -> &Leaf {
+        &self.each_leaf[(leaf - self.capture.graph.switches().start) as usize]
+    }
+
+    /// The ratio that a leaf should keep within: its design's, or 1.
+    pub fn allowed_ratio(&self) -> f64 {
+        self.design.as_ref().map_or(1.0, |design| design.leaf_oversubscription.max(1.0))
+    }
+
+    pub fn oversubscribed(&self) -> usize {
+        self.each_leaf.iter().filter(|leaf| leaf.is_above(self.allowed_ratio())).count()
+    }
+}

@@ -1,0 +1,11 @@
+//! Hardware and transformer models as data. Each is listed here once, with its source; inputs'
+//! choices, presets and the names that readers recognise are all made from these rows.
+//!
+//! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
+
+pub mod gpus;
+pub mod models;
+pub mod nodes;
+pub mod optics;
+pub mod switches;
+pub mod systems;

@@ -1,0 +1,144 @@
+//! Published systems: a node, a switch and the vendor's rules for joining them. These are the
+//! `preset` input's choices. No switch or cable count is stored; the planner works those out.
+
+use fabricalc_fabric::spec::Layout;
+use fabricalc_model::collective::Transport;
+use fabricalc_model::units::Gbps;
+
+use crate::nodes::{self, Node};
+use crate::optics::{self, Optic};
+use crate::switches::{self, Switch};
+
+#[derive(Clone, Copy, Debug)]
+pub struct System {
+    pub name: &'static str,
+    pub label: &'static str,
+    pub node: Node,
+    pub switch: Switch,
+    /// The transceiver in a switch's cage, where it is known.
+    pub optic: Option<Optic>,
+    pub transport: Transport,
+    pub layout: Layout,
+    pub planes: u32,
+    /// The vendor's own rules, as inputs of the designer.
+    pub rules: &'static [(&'static str, &'static str)],
+    pub note: &'static str,
+    pub source: &'static str,
+}
+
+const DGX_H100: System = System {
+    name: "dgx-h100",
+    label: "DGX H100 or H200",
+    node: nodes::DGX_H100,
+    switch: switches::QM9700,
+    optic: Some(optics::MMA4Z00_NS),
+    transport: Transport::InfiniBand,
+    layout: Layout::Rail,
+    planes: 1,
+    rules: &[],
+    note: "NVIDIA's SuperPOD on QM9700 switches. Its tables up to 1,024 GPUs have the fabric \
+           manager on.",
+    source: "https://docs.nvidia.com/dgx-superpod/reference-architecture-scalable-infrastructure-h100/latest/network-fabrics.html",
+};
+
+pub const SYSTEMS: &[System] = &[
+    DGX_H100,
+    System {
+        name: "dgx-b200",
+        label: "DGX B200",
+        node: nodes::DGX_B200,
+        note: "NVIDIA's SuperPOD on QM9700 switches, published up to 16,384 GPUs.",
+        source: "https://docs.nvidia.com/dgx-superpod/reference-architecture-scalable-infrastructure-b200/latest/dgx-superpod-architecture.html",
+        ..DGX_H100
+    },
+    System {
+        name: "dgx-b300-xdr",
+        label: "DGX B300, XDR InfiniBand",
+        node: nodes::DGX_B300,
+        switch: switches::Q3400,
+        optic: None,
+        note: "NVIDIA's SuperPOD on Q3400 switches, published up to 10,368 GPUs.",
+        source: "https://docs.nvidia.com/dgx-superpod/reference-architecture/scalable-infrastructure-b300-xdr/latest/dgx-superpod-architecture.html",
+        ..DGX_H100
+    },
+    System {
+        name: "dgx-b300-spectrum-x",
+        label: "DGX B300, Spectrum-X Ethernet",
+        node: nodes::DGX_B300_SPLIT,
+        switch: switches::SN5600,
+        optic: None,
+        transport: Transport::Roce,
+        planes: 2,
+        rules: &[("links-per-cable", "2")],
+        note: "NVIDIA's two-plane SuperPOD on SN5600 switches. It counts a pair of 400 Gb/s links \
+               as one cable.",
+        source: "https://docs.nvidia.com/dgx-superpod/reference-architecture/scalable-infrastructure-b300/latest/dgx-superpod-architecture.html",
+        ..DGX_H100
+    },
+    System {
+        name: "gb200-nvl72",
+        label: "GB200 NVL72",
+        node: nodes::GB200_TRAY,
+        rules: &[("max-two-tier-leaves", "32"), ("leaves-per-group", "8")],
+        note: "A leaf serves one rail of one rack, up to 9,216 GPUs. Checked against a third \
+               party's copy of NVIDIA's table.",
+        source: "https://docs.nvidia.com/dgx-superpod/reference-architecture-scalable-infrastructure-gb200/latest/network-fabrics.html",
+        ..DGX_H100
+    },
+    System {
+        name: "dgx-a100",
+        label: "DGX A100",
+        node: nodes::DGX_A100,
+        switch: switches::QM8700,
+        optic: None,
+        note: "On QM8700 switches. A loose match to a third party's figures for 1,120 GPUs; \
+               switch power is not confirmed.",
+        source: "https://www.besthub.dev/articles/how-many-optical-modules-do-a100-h100-and-gh200-ai-clusters-really-need-14a6a77a0473",
+        ..DGX_H100
+    },
+    System {
+        name: "meta-llama3",
+        label: "Meta's Llama 3 cluster",
+        node: nodes::HOPPER_SERVER,
+        switch: switches::assumed(256, Gbps(400.0)),
+        optic: None,
+        transport: Transport::Roce,
+        layout: Layout::TopOfRack,
+        planes: 1,
+        rules: &[
+            ("core-oversubscription", "7"),
+            ("hosts-per-leaf", "16"),
+            ("leaf-radix", "32"),
+            ("max-two-tier-leaves", "192"),
+            ("leaves-per-group", "192"),
+        ],
+        note: "24,576 GPUs in pods of 192 racks, 7:1 between pods. Switch sizes are assumed, so \
+               spine and core counts are not Meta's.",
+        source: "https://arxiv.org/abs/2407.21783",
+    },
+    System {
+        name: "alibaba-hpn",
+        label: "Alibaba HPN pod",
+        node: nodes::HOPPER_SERVER_SPLIT,
+        switch: switches::assumed(256, Gbps(200.0)),
+        optic: None,
+        transport: Transport::Roce,
+        layout: Layout::Rail,
+        planes: 2,
+        rules: &[("oversubscription", "16:15"), ("hosts-per-leaf", "128")],
+        note: "One pod of 15,360 GPUs, without its core. Each 400 Gb/s uplink is counted as two \
+               logical links of 200.",
+        source: "https://ennanzhai.github.io/pub/sigcomm24-hpn.pdf",
+    },
+    System {
+        name: "deepseek-multi-plane",
+        label: "DeepSeek's multi-plane fat-tree",
+        node: nodes::HOPPER_SERVER,
+        switch: switches::assumed(64, Gbps(400.0)),
+        optic: None,
+        layout: Layout::RailOnly,
+        note: "Eight separate two-tier networks, published at 16,384 GPUs.",
+        source: "https://arxiv.org/abs/2505.09343",
+        ..DGX_H100
+    },
+];

@@ -1,0 +1,140 @@
+//! What failures have left, and which one more would hurt most.
+
+use std::cmp::Reverse;
+
+use fabricalc_fabric::device::{Device, Name, Role};
+use fabricalc_fabric::failure::Failure;
+use fabricalc_fabric::live::LiveFabric;
+use fabricalc_fabric::load::ideal;
+use fabricalc_fabric::load::twins::Twins;
+use fabricalc_fabric::paths::Paths;
+use serde::Serialize;
+
+use super::demand::Demand;
+use crate::wired::Cluster;
+
+/// How many unlike switches of a tier are tried.
+const TRIED_PER_TIER: usize = 3;
+
+/// Switches whose loads agree to this many Gb/s are taken to be alike.
+const LIKE_GBPS: f64 = 1e-4;
+
+/// From a leaf beside the damage, the leaf that lost the largest share of its paths; of several,
+/// the one with fewest.
+pub struct PathsLeft {
+    pub from: Name,
+    pub to: Name,
+    pub link_paths_before: u64,
+    /// Of the same length as before.
+    pub link_paths: u64,
+}
+
+#[derive(Serialize)]
+pub struct WorstFailure {
+    pub fail: String,
+    pub disconnected_endpoints: u32,
+    pub throughput_fraction: f64,
+    /// That throughput, times the share of endpoints that are not stranded.
+    pub traffic_fraction: f64,
+}
+
+pub fn paths_left(before: &LiveFabric, after: &LiveFabric) -> Option<PathsLeft> {
+    let graph = after.graph;
+    let is_hurt = |&switch: &u32| {
+        let left = after.neighbours(switch);
+        left != before.neighbours(switch) && !left.is_empty()
+    };
+    let hurt = (0..after.switches() as u32).find(is_hurt)?;
+    let leaves = 0..graph.count(Role::Leaf);
+    let live_leaves =
+        leaves.clone().filter(|&leaf| !after.damage.is_dead_device[after.device(leaf) as usize]);
+    let from = if leaves.contains(&hurt) {
+        hurt
+    } else {
+        let near = Paths::from(before, hurt);
+        live_leaves
+            .clone()
+            .min_by_key(|&leaf| near.reach[leaf as usize].map_or(u32::MAX, |reach| reach.hops))?
+    };
+    let (was, is) = (Paths::from(before, from), Paths::from(after, from));
+    let left_to = |leaf: u32| {
+        let was = was.reach[leaf as usize].filter(|_| leaf != from)?;
+        let as_short = is.reach[leaf as usize].filter(|is| is.hops == was.hops);
+        Some(PathsLeft {
+            from: graph.name(after.device(from)),
+            to: graph.name(after.device(leaf)),
+            link_paths_before: was.link_paths,
+            link_paths: as_short.map_or(0, |is| is.link_paths),
+        })
+    };
+    let share = |left: &PathsLeft| left.link_paths as f64 / left.link_paths_before as f64;
+    live_leaves.filter_map(left_to).min_by(|a, b| {
+        share(a).total_cmp(&share(b)).then(a.link_paths_before.cmp(&b.link_paths_before))
+    })
+}
+
+/// Tries single failures on top of what has already failed, under ideal routing. Worst first, by
+/// the traffic that is left.
+pub fn rank(
+    cluster: &Cluster,
+    fabric: &LiveFabric,
+    demand: &Demand,
+    progress: &dyn Fn(f64),
+) -> Vec<WorstFailure> {
+    let graph = &cluster.graph;
+    let (candidates, mut tried) = (candidates(cluster, fabric, demand), Vec::new());
+    for &failure in &candidates {
+        progress(tried.len() as f64 / candidates.len() as f64);
+        let mut damage = fabric.damage.clone();
+        damage.add(graph, failure).expect("candidates are parts of the graph");
+        let damaged = LiveFabric::new(graph, damage);
+        let (stranded, throughput) =
+            (damaged.stranded(), demand.ideal_throughput(cluster, &damaged));
+        tried.push(WorstFailure {
+            fail: failure.to_string(),
+            disconnected_endpoints: stranded,
+            throughput_fraction: throughput,
+            traffic_fraction: throughput
+                * (1.0 - f64::from(stranded) / graph.endpoints().len() as f64),
+        });
+    }
+    tried.sort_by(|a, b| a.traffic_fraction.total_cmp(&b.traffic_fraction));
+    tried
+}
+
+/// Each class's busiest link, a rail, and each tier's busiest switches that are not alike.
+fn candidates(cluster: &Cluster, fabric: &LiveFabric, demand: &Demand) -> Vec<Failure> {
+    let (graph, twins) = (&cluster.graph, Twins::new(fabric));
+    let loads = ideal::route(fabric, &twins, &demand.on(cluster, fabric).traffic);
+    let busiest_links = loads.by_class(fabric).into_iter().filter_map(|class| class.busiest);
+    let mut candidates: Vec<Failure> =
+        busiest_links.map(|busiest| Failure::of_link(graph, busiest.link)).collect();
+
+    let live_endpoint =
+        (0..graph.endpoints().len()).find(|&endpoint| !fabric.damage.is_dead_link[endpoint]);
+    if let Some(endpoint) = live_endpoint.filter(|_| graph.groups.rails() > 1) {
+        candidates.push(Failure::Rail(graph.groups.rail(graph.links[endpoint].lower_port)));
+    }
+
+    let mut carried = vec![0.0; graph.ports.len()];
+    for (link, [up, down]) in graph.links.iter().zip(&loads.0) {
+        carried[link.lower as usize] += up + down;
+        carried[link.upper as usize] += up + down;
+    }
+    let load = |switch: Device| (carried[switch as usize] / LIKE_GBPS).round() as u64;
+    let degree = |switch: Device| {
+        twins.edges_of(twins.class_of[(switch - graph.switches().start) as usize]).len()
+    };
+    for role in Role::SWITCHES {
+        let mut live: Vec<Device> = graph
+            .devices(role)
+            .filter(|&switch| !fabric.damage.is_dead_device[switch as usize])
+            .collect();
+        live.sort_by_key(|&switch| Reverse(load(switch)));
+        live.dedup_by_key(|switch| (load(*switch), degree(*switch)));
+        candidates.extend(
+            live.into_iter().take(TRIED_PER_TIER).map(|switch| Failure::Device(graph.name(switch))),
+        );
+    }
+    candidates
+}

@@ -1,0 +1,144 @@
+//! A demand, routed: its throughput and the link that limits it.
+
+use fabricalc_fabric::failure::Failure;
+use fabricalc_fabric::gpus::Exchange;
+use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::link::LinkClass;
+use fabricalc_fabric::live::LiveFabric;
+use fabricalc_fabric::load::ideal;
+use fabricalc_fabric::load::loads::{Busiest, ClassLoad, Loads};
+use fabricalc_fabric::load::twins::Twins;
+use fabricalc_model::finding::Findings;
+use fabricalc_model::{codes, show};
+use serde::Serialize;
+
+use super::demand::Demand;
+use super::hashing::{Ecmp, Hashed, TooManyFlows};
+use crate::training::traffic;
+use crate::wired::Cluster;
+
+codes!(
+    pub enum Code {
+        /// The failures cut some endpoints off from the rest.
+        Stranded = "stranded",
+        /// The failures cut transfers of the job, which would stop.
+        CutTransfers = "cut-transfers",
+        /// None of the traffic crosses the fabric.
+        NoTraffic = "no-traffic",
+    }
+);
+
+pub struct Outcome {
+    /// The share of what the senders offer at which the busiest link is full.
+    pub throughput: f64,
+    pub ideal_throughput: f64,
+    pub stranded: u32,
+    pub bottleneck: Option<Bottleneck>,
+    pub classes: Vec<ClassUtilisation>,
+    pub hashed: Option<Hashed>,
+    pub loads: Loads,
+}
+
+#[derive(Serialize)]
+pub struct Bottleneck {
+    pub from: String,
+    pub to: String,
+    /// As a failure names it.
+    pub link: String,
+    #[serde(rename = "tier")]
+    pub class: LinkClass,
+    pub utilisation: f64,
+    #[serde(skip)]
+    pub index: usize,
+}
+
+/// With every sender at line rate, so above 1 where that is more than a link can carry.
+#[derive(Serialize)]
+pub struct ClassUtilisation {
+    #[serde(rename = "tier")]
+    pub class: LinkClass,
+    pub mean_utilisation: f64,
+    pub max_utilisation: f64,
+}
+
+impl Outcome {
+    /// Under ideal routing unless `ecmp` is given.
+    pub fn new(
+        cluster: &Cluster,
+        fabric: &LiveFabric,
+        demand: &Demand,
+        ecmp: Option<Ecmp>,
+        progress: &dyn Fn(f64),
+        findings: &mut Findings,
+    ) -> Result<Self, TooManyFlows> {
+        let (exchange, twins) = (demand.on(cluster, fabric), Twins::new(fabric));
+        let mut loads = ideal::route(fabric, &twins, &exchange.traffic);
+        let mut classes = loads.by_class(fabric);
+        let ideal_throughput = demand.throughput(cluster, Busiest::of(&classes));
+        let mut hashed = None;
+        if let Some(ecmp) = ecmp.filter(|_| Busiest::of(&classes).is_some()) {
+            let (seeds, median_loads) =
+                Hashed::new(fabric, &twins, &exchange.traffic, ecmp, progress, findings)?;
+            classes = median_loads.by_class(fabric);
+            (hashed, loads) = (Some(seeds), median_loads);
+        }
+        let (busiest, stranded) = (Busiest::of(&classes), fabric.stranded());
+        note(&exchange, stranded, findings);
+        Ok(Self {
+            throughput: demand.throughput(cluster, busiest),
+            ideal_throughput,
+            stranded,
+            bottleneck: busiest.map(|busiest| Bottleneck::new(&cluster.graph, busiest)),
+            classes: classes
+                .iter()
+                .filter(|class| class.live_links > 0)
+                .map(ClassUtilisation::new)
+                .collect(),
+            hashed,
+            loads,
+        })
+    }
+}
+
+fn note(exchange: &Exchange, stranded: u32, findings: &mut Findings) {
+    if stranded > 0 {
+        let endpoints = show::counted(stranded, "endpoint");
+        findings.warn(
+            Code::Stranded,
+            format!("The failures strand {endpoints}. Throughput is that of the others."),
+        );
+    }
+    if exchange.lost > 0 {
+        let transfers = show::counted(exchange.lost, "transfer");
+        findings.warn(
+            Code::CutTransfers,
+            format!("The failures cut {transfers}, so this job would stop."),
+        );
+    }
+    if exchange.traffic.is_empty() {
+        findings.info(Code::NoTraffic, "None of this traffic crosses the fabric.");
+    }
+    traffic::note(exchange, findings);
+}
+
+impl Bottleneck {
+    fn new(graph: &Graph, Busiest { link, is_up, utilisation }: Busiest) -> Self {
+        let ends = [graph.links[link].lower, graph.links[link].upper];
+        let [lower, upper] = ends.map(|device| graph.name(device).to_string());
+        let (from, to) = if is_up { (lower, upper) } else { (upper, lower) };
+        let name = Failure::of_link(graph, link).to_string();
+        Self { from, to, link: name, class: graph.class(link), utilisation, index: link }
+    }
+}
+
+impl ClassUtilisation {
+    fn new(found: &ClassLoad) -> Self {
+        // Sums of many shares leave a trace of rounding error.
+        let tidy = |utilisation: f64| (utilisation.max(0.0) * 1e9).round() / 1e9;
+        Self {
+            class: found.class,
+            mean_utilisation: tidy(found.summed_utilisation / found.live_links as f64),
+            max_utilisation: tidy(found.busiest.map_or(0.0, |link| link.utilisation)),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A design's counts and its bill, and what a reviewer would want pointed out.
+
+use fabricalc_fabric::capacity::most_gpus;
+use fabricalc_fabric::plan::Top;
+use fabricalc_fabric::spec::{Layout, MANAGER_LINKS, Spec};
+use fabricalc_fabric::survey::{Survey, survey};
+use fabricalc_model::finding::Findings;
+use fabricalc_model::{codes, show};
+
+use crate::bill::{Bill, Parts, bill};
+use crate::design::Design;
+use crate::wired::Cluster;
+
+codes!(
+    pub enum Code {
+        /// The last block has room for more nodes.
+        FreePorts = "free-ports",
+        /// Each leaf has one spine, so one failure cuts the leaves apart.
+        SingleSpine = "single-spine",
+        /// A slightly smaller cluster would need one tier fewer.
+        PastTheCliff = "past-the-cliff",
+        /// A core oversubscription was given, and the design has no core.
+        NoCore = "no-core",
+        /// The rails are not connected to each other.
+        RailOnly = "rail-only",
+        /// The fabric manager cannot reach every separate network.
+        Unmanaged = "unmanaged",
+        /// The last scale-up domain is not full.
+        PartDomain = "part-domain",
+    }
+);
+
+/// A design is just past a tier's limit if it is larger by no more than this share.
+const JUST_PAST: f64 = 0.25;
+
+#[derive(Clone, Debug)]
+pub struct Sizing {
+    pub design: Design,
+    pub cluster: Cluster,
+    pub survey: Survey,
+    pub bill: Bill,
+}
+
+impl Sizing {
+    pub fn new(design: Design, parts: &Parts, findings: &mut Findings) -> Self {
+        let cluster = design.wire(findings);
+        let bill = bill(&cluster.graph, design.spec().radix, parts);
+        Self { survey: survey(&cluster.graph), bill, design, cluster }
+    }
+}
+
+pub fn review(design: &Design, findings: &mut Findings) {
+    let (spec, plan) = (design.spec(), design.plan());
+    let spare_places = plan.blocks * plan.nodes_per_block - plan.places;
+    if spare_places > 0 {
+        let ports = show::counted(spare_places * spec.ports_per_node, "free host port");
+        let room = show::counted(spare_places, "more node");
+        let why = if plan.uplinks > 0 {
+            "The last block is built in full, uplinks included. It has"
+        } else {
+            "There are"
+        };
+        findings.info(Code::FreePorts, format!("{why} {ports}: room for {room}."));
+    }
+    let spines_per_leaf = match plan.top {
+        Top::Nothing => None,
+        Top::Spines(spines) => Some(spines),
+        Top::Cores(groups) => Some(groups.spines),
+    };
+    if spines_per_leaf == Some(1) {
+        findings.warn(
+            Code::SingleSpine,
+            "Each leaf has only one spine: losing it cuts the leaves off from each other.",
+        );
+    }
+    let below = most_gpus(&Spec { tiers: None, ..spec.clone() }, plan.tiers() - 1);
+    let is_just_past = |&most: &u32| {
+        spec.gpus > most && f64::from(spec.gpus - most) <= JUST_PAST * f64::from(most)
+    };
+    if let Some(most) = below.filter(is_just_past) {
+        let (most, tiers) = (show::count(most), show::counted(plan.tiers() - 1, "tier"));
+        let message = format!(
+            "This is just past the {most} GPUs that {tiers} can hold, so it pays for another tier."
+        );
+        findings.info(Code::PastTheCliff, message);
+    }
+    if plan.tiers() < 3 && spec.core_oversubscription > 1.0 {
+        let tiers = show::counted(plan.tiers(), "tier");
+        findings.info(Code::NoCore, format!("With {tiers} there is no core to oversubscribe."));
+    }
+    if spec.layout == Layout::RailOnly && spec.rails() > 1 {
+        let message = "The rails are not connected: traffic between them is relayed inside a \
+                       scale-up domain.";
+        findings.info(Code::RailOnly, message);
+    }
+    if spec.fabric_manager && plan.networks > MANAGER_LINKS {
+        let networks = plan.networks;
+        let message = format!(
+            "The fabric manager's {MANAGER_LINKS} links cannot reach all {networks} separate \
+             networks."
+        );
+        findings.warn(Code::Unmanaged, message);
+    }
+    let domain = spec.nodes_per_domain();
+    if !plan.nodes.is_multiple_of(domain) {
+        let message =
+            format!("The last scale-up domain has {} of its {domain} nodes.", plan.nodes % domain);
+        findings.info(Code::PartDomain, message);
+    }
+}

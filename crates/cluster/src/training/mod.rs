@@ -1,0 +1,7 @@
+//! A training job's step on a cluster.
+
+pub mod options;
+pub mod outcome;
+pub mod request;
+pub mod step;
+pub mod traffic;

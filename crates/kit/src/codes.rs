@@ -1,0 +1,16 @@
+//! The findings that any tool may give.
+
+fabricalc_model::codes!(
+    pub enum Code {
+        /// Says how an input that rests on a convention, such as `4k` or `12,5`, was read.
+        ReadAs = "read-as",
+        /// A part of a link or a saved scenario could not be read, and was left out.
+        LinkUnread = "link-unread",
+        /// The link does not carry the files, and will ask for them again.
+        LinkWithoutFile = "link-without-file",
+        /// A file or an action was refused, and the rest went on.
+        Refused = "refused",
+        /// A file given to another tool is not used by this one.
+        FileUnused = "file-unused",
+    }
+);

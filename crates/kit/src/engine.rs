@@ -1,0 +1,178 @@
+//! From a scenario to its answer.
+
+use fabricalc_model::finding::Findings;
+use fabricalc_model::read::Unit;
+use fabricalc_model::show;
+
+use crate::codes::Code;
+use crate::context::Context;
+use crate::field::Accepts;
+use crate::form::Entry;
+use crate::inputs::Inputs;
+use crate::link::{self, Opened};
+use crate::refusal::Refusal;
+use crate::report::{Answer, Report};
+use crate::results::Results;
+use crate::scenario::Scenario;
+use crate::stored::link::Data;
+use crate::tool::{Definition, Tool};
+use crate::toolbox::Toolbox;
+use crate::values::Values;
+use crate::view::View;
+use fabricalc_model::value::Value;
+
+/// The code that answers a toolbox's tools. It is apart from their definitions so that a program
+/// which uses an engine without some of them is built without their code.
+pub struct Engine {
+    pub toolbox: &'static Toolbox,
+    /// For each tool of the toolbox.
+    pub runs: &'static [Option<Run>],
+}
+
+pub type Run = fn(&Values, &mut Context, Option<&mut View>) -> Result<Results, Refusal>;
+
+/// How much of the [`View`] to make.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    Report,
+    Text,
+    Pictures,
+}
+
+/// The [`Run`] of a tool.
+pub fn run<T: Tool>(
+    values: &Values,
+    context: &mut Context,
+    view: Option<&mut View>,
+) -> Result<Results, Refusal> {
+    let input = T::Input::from_values(values);
+    let output = T::run(&input, context)?;
+    if let Some(view) = view {
+        output.present(&input, view);
+    }
+    Ok(output.results())
+}
+
+impl Engine {
+    pub fn has(&self, tool: &Definition) -> bool {
+        self.run_of(tool).is_some()
+    }
+
+    /// # Panics
+    /// If the engine does not have the scenario's tool.
+    pub fn answer(
+        &self,
+        scenario: &Scenario,
+        detail: Detail,
+        progress: &dyn Fn(f64),
+    ) -> Result<Answer, Refusal> {
+        let Scenario { tool, form, files } = scenario;
+        let run = self.run_of(tool).expect("the caller has checked that the engine has the tool");
+        let (values, entries) = (form.values()?, form.entries());
+        if let (Some(file), None) = (files.first(), tool.about.files) {
+            return Err(Refusal::new(format!(
+                "{} reads no files, so not {}",
+                tool.about.name,
+                show::quoted(&file.name)
+            )));
+        }
+        for entry in &entries {
+            self.check_link(entry)?;
+        }
+        let mut context =
+            Context { files, progress, findings: echoes(&entries), export: None, carried: None };
+        let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
+        let results = run(&values, &mut context, (detail != Detail::Report).then_some(&mut view));
+        let (result, basis) = results.map_err(|refusal| excuse(refusal, &entries))?.into_json();
+
+        let Context { mut findings, export, carried, .. } = context;
+        let data = carried.as_ref().map(|file| Data::pack(&file.bytes));
+        let too_long_for_link = carried.filter(|_| data == Some(Data::Omitted));
+        if too_long_for_link.is_some() {
+            findings.info(
+                Code::LinkWithoutFile,
+                "The files hold too much for a link, so it will ask for them again.",
+            );
+        }
+        findings.0.sort_by_key(|finding| finding.level);
+        let input = entries
+            .iter()
+            .map(|entry| (entry.field.name.to_owned(), entry.field.json(entry.readable())));
+        let report = Report {
+            tool: tool.about.name,
+            input: input.collect(),
+            result,
+            basis,
+            findings: findings.0,
+            link: scenario.link_with(data),
+        };
+        Ok(Answer { report, view, export, too_long_for_link })
+    }
+
+    /// The answer to a link, with the link's problems first among its findings.
+    pub fn answer_link(&self, opened: Opened, detail: Detail) -> Result<Answer, Refusal> {
+        if let Some(refusal) = opened.no_such_tool {
+            return Err(refusal);
+        }
+        let mut answer =
+            self.answer(&opened.scenario, detail, &|_| {}).map_err(|mut refusal| {
+                if let Some(problem) = opened.problems.first() {
+                    refusal.message += &format!(" ({})", problem.message);
+                }
+                refusal
+            })?;
+        answer.report.findings.splice(..0, opened.problems);
+        Ok(answer)
+    }
+
+    fn run_of(&self, tool: &Definition) -> Option<Run> {
+        self.runs[self.toolbox.tools.iter().position(|own| own == tool)?]
+    }
+
+    /// A link that is given as an input must be whole, and for a tool with all the shared inputs.
+    fn check_link(&self, entry: &Entry) -> Result<(), Refusal> {
+        let (Accepts::Link, Value::Text(text)) = (entry.field.accepts, entry.readable()) else {
+            return Ok(());
+        };
+        let Opened { scenario, problems, no_such_tool } = link::open(self.toolbox, text);
+        let why = if let Some(refusal) = no_such_tool {
+            refusal.message
+        } else if let Some(problem) = problems.into_iter().next() {
+            problem.message
+        } else if !self.toolbox.has_all_shared(scenario.tool) {
+            format!(
+                "{} does not have all the inputs of {}",
+                scenario.tool.about.name, self.toolbox.home
+            )
+        } else {
+            return Ok(());
+        };
+        let message = format!("{} cannot be used: {why}", show::quoted(text));
+        Err(Refusal::of(&entry.field.key(), message).try_values(entry.field.unset))
+    }
+}
+
+/// Owns up where the value at fault is not one that the user gave.
+fn excuse(mut refusal: Refusal, entries: &[Entry]) -> Refusal {
+    let Some(input) = &refusal.input else { return refusal };
+    if !entries.iter().any(|entry| entry.is_given && entry.field.is(input)) {
+        refusal.message += &format!(" ({input} was not given)");
+    }
+    refusal
+}
+
+/// Says how the inputs that rest on a convention, such as `4k` or `12,5`, were read.
+fn echoes(entries: &[Entry]) -> Findings {
+    let mut findings = Findings::default();
+    for entry @ Entry { field, text, .. } in entries.iter().filter(|entry| entry.is_given) {
+        let is_conventional = match field.unit() {
+            Some(Unit::Count) => text.contains(['k', 'K', 'm', 'M']),
+            Some(Unit::Gbps | Unit::Gbs) => text.contains(|c: char| c.is_alphabetic() || c == ','),
+            _ => text.contains(','),
+        };
+        if let Some(echo) = field.echo(text, entry.readable()).filter(|_| is_conventional) {
+            findings.info(Code::ReadAs, format!("{}: {echo}", field.key()));
+        }
+    }
+    findings
+}

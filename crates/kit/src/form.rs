@@ -1,0 +1,267 @@
+//! The text given for a list of fields, and the values that it comes to with presets and defaults.
+
+use fabricalc_figures::drawing::Action;
+
+use crate::field::{Accepts, Field, Place, Preset, Sharing};
+use crate::refusal::Refusal;
+use crate::values::Values;
+use fabricalc_model::value::Value;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Form {
+    fields: &'static [&'static Field],
+    /// For each field, its text as typed.
+    given: Vec<Option<String>>,
+}
+
+/// One field of a form, read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub field: &'static Field,
+    /// What was given, else what a preset fills in, else the default.
+    pub text: String,
+    pub value: Result<Value, Refusal>,
+    /// What a link that does not name this input means by that, presets aside.
+    pub default: Value,
+    pub is_given: bool,
+}
+
+impl Entry {
+    /// With the default in place of text that cannot be read.
+    pub fn readable(&self) -> &Value {
+        self.value.as_ref().unwrap_or(&self.default)
+    }
+}
+
+impl Form {
+    pub fn new(fields: &'static [&'static Field]) -> Self {
+        Self { fields, given: vec![None; fields.len()] }
+    }
+
+    pub fn fields(&self) -> &'static [&'static Field] {
+        self.fields
+    }
+
+    /// By either spelling of its name.
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        self.fields.iter().copied().find(|field| field.is(name))
+    }
+
+    pub fn given(&self, field: &Field) -> Option<&str> {
+        self.given[self.place_of(field)?].as_deref()
+    }
+
+    /// Whether an input is left without a value, by its own text or its default.
+    pub fn is_unset(&self, field: &Field) -> bool {
+        field.read(self.given(field).unwrap_or(field.default)) == Ok(Value::Unset)
+    }
+
+    /// Each input that was given, with its text.
+    pub fn all_given(&self) -> impl Iterator<Item = (&'static Field, &str)> {
+        self.fields
+            .iter()
+            .zip(&self.given)
+            .filter_map(|(&field, text)| Some((field, text.as_deref()?)))
+    }
+
+    /// Gives an input or, with `None`, takes it back. The text is not read until it is needed.
+    pub fn put(&mut self, field: &Field, text: Option<&str>) {
+        if let Some(place) = self.place_of(field) {
+            self.given[place] = text.map(str::to_owned);
+        }
+    }
+
+    /// Gives an input that may have been given already, in which case a list grows.
+    pub fn add(&mut self, field: &Field, text: &str) {
+        let joined = self.given(field).map(|earlier| field.join(earlier, text));
+        self.put(field, Some(joined.as_deref().unwrap_or(text)));
+    }
+
+    /// Gives an input as a person does in the page: there, a newly chosen preset replaces whatever
+    /// it, or the one before it, has a value for.
+    pub fn edit(&mut self, field: &Field, text: &str) {
+        let presets = [self.chosen_preset(field), preset_named(field, text)];
+        for (key, _) in presets.into_iter().flatten().flat_map(|preset| &preset.values) {
+            if let Some(filled) = self.fields.iter().find(|other| other.is_filled_by(key)) {
+                self.put(filled, None);
+            }
+        }
+        self.put(field, Some(text));
+    }
+
+    /// Does what selecting a part of a picture or a table asks for.
+    pub fn apply(&mut self, action: &Action) {
+        let Some(field) = self.field(action.input()) else { return };
+        match action {
+            Action::Set { value, .. } => self.edit(field, value),
+            Action::Toggle { value, .. } => self.toggle(field, value),
+        }
+    }
+
+    fn toggle(&mut self, field: &Field, item: &str) {
+        let listed = self.given(field).unwrap_or_default().split(',').map(str::trim);
+        let mut listed: Vec<&str> =
+            listed.filter(|own| !own.is_empty() && Some(*own) != field.unset).collect();
+        if listed.contains(&item) {
+            listed.retain(|own| *own != item);
+        } else {
+            listed.push(item);
+        }
+        self.put(field, Some(&listed.join(",")));
+    }
+
+    /// Puts a link in the first free input of the form that takes one, or failing that the last.
+    pub fn pin(&mut self, link: &str) {
+        let mut places = self.entries();
+        places.retain(|entry| {
+            matches!(entry.field.accepts, Accepts::Link) && entry.field.sharing == Sharing::Own
+        });
+        let free =
+            places.iter().find(|entry| entry.value == Ok(Value::Unset) || entry.text == link);
+        if let Some(entry) = free.or(places.last()) {
+            self.put(entry.field, Some(link));
+        }
+    }
+
+    /// Takes back what a preset fills in anyway, so that it follows the preset if another is
+    /// chosen.
+    pub fn defer_to_presets(&mut self) {
+        let presets = self.presets();
+        for (field, given) in self.fields.iter().zip(&mut self.given) {
+            given.take_if(|text| filled(&presets, field) == Some(text));
+        }
+    }
+
+    /// Takes over the inputs that are shared with another form.
+    pub fn adopt(&mut self, other: &Self) {
+        let theirs = other.entries();
+        let mut pairs = Vec::new();
+        for &field in self.fields.iter().filter(|field| field.shared_name().is_some()) {
+            let Some(entry) =
+                theirs.iter().find(|entry| entry.field.shared_name() == field.shared_name())
+            else {
+                continue;
+            };
+            let says_nothing =
+                entry.field.sharing != Sharing::Shared && entry.value == Ok(Value::Unset);
+            let is_beyond_limits = entry.value.is_ok() && field.read(&entry.text).is_err();
+            if !says_nothing && !is_beyond_limits {
+                pairs.push((field, entry));
+            }
+        }
+        for (field, entry) in &pairs {
+            let [own, new] = [self.chosen_preset(field), preset_named(field, &entry.text)];
+            if own.map(|preset| preset.name) != new.map(|preset| preset.name) {
+                self.edit(field, &entry.text);
+            }
+        }
+        for (field, entry) in pairs {
+            let must_be_given = entry.is_given || field.default != entry.field.default;
+            self.put(field, must_be_given.then_some(&entry.text));
+        }
+    }
+
+    pub fn entries(&self) -> Vec<Entry> {
+        let presets = self.presets();
+        let stated = |field: &'static Field| self.given(field).or_else(|| filled(&presets, field));
+        let entry = |field: &'static Field, default: &str| {
+            let text = stated(field).unwrap_or(default);
+            let default = field.read(default).unwrap_or_else(|_| field.default_value());
+            Entry {
+                field,
+                text: text.to_owned(),
+                value: field.read(text),
+                default,
+                is_given: self.given(field).is_some(),
+            }
+        };
+        let mut entries: Vec<Entry> =
+            self.fields.iter().map(|field| entry(field, field.default)).collect();
+        let values = values_of(&entries);
+        for own in &mut entries {
+            if let (Some(derive), Accepts::Number(limits)) = (own.field.derive, own.field.accepts)
+                && let Some(number) = derive(&values)
+            {
+                let number = number.clamp(limits.min, limits.max);
+                *own = entry(own.field, &own.field.write(&Value::Number(number)));
+            }
+        }
+        entries
+    }
+
+    pub fn values(&self) -> Result<Values, Refusal> {
+        let entries = self.entries();
+        match entries.iter().find_map(|entry| entry.value.as_ref().err()) {
+            Some(refusal) => Err(refusal.clone()),
+            None => Ok(values_of(&entries)),
+        }
+    }
+
+    /// The keys and text that a link holds: what differs from the defaults, and every input that a
+    /// chosen preset sets. Text that cannot be read counts as the default.
+    pub fn link_pairs(&self) -> Vec<(String, String)> {
+        let entries = self.entries();
+        let is_changed = |entry: &Entry| *entry.readable() != entry.default;
+        let changed_presets: Vec<&Preset> = entries
+            .iter()
+            .filter(|entry| is_changed(entry))
+            .flat_map(|entry| {
+                [entry.field.preset(entry.readable()), entry.field.preset(&entry.default)]
+            })
+            .flatten()
+            .collect();
+        entries
+            .iter()
+            .filter(|entry| entry.field.place != Place::Command)
+            .filter(|entry| is_changed(entry) || filled(&changed_presets, entry.field).is_some())
+            .map(|entry| (entry.field.key(), entry.field.write(entry.readable())))
+            .collect()
+    }
+
+    /// The inputs whose values are not the ones that the preset chosen in `field` gives them.
+    pub fn departures(&self, field: &Field) -> Vec<&'static Field> {
+        let preset = Vec::from_iter(self.chosen_preset(field));
+        let departs = |other: &Field, text: &str| {
+            filled(&preset, other).is_some_and(|own| other.read(own) != other.read(text))
+        };
+        self.all_given()
+            .filter(|(other, text)| departs(other, text))
+            .map(|(other, _)| other)
+            .collect()
+    }
+
+    fn place_of(&self, field: &Field) -> Option<usize> {
+        self.fields.iter().position(|own| *own == field)
+    }
+
+    fn chosen_preset(&self, field: &Field) -> Option<&'static Preset> {
+        preset_named(field, self.given(field).unwrap_or(field.default))
+    }
+
+    fn presets(&self) -> Vec<&'static Preset> {
+        self.fields.iter().filter_map(|field| self.chosen_preset(field)).collect()
+    }
+}
+
+fn preset_named(field: &Field, text: &str) -> Option<&'static Preset> {
+    let Accepts::Preset(_) = field.accepts else { return None };
+    field.preset(&field.read(text).ok()?)
+}
+
+/// The text that one of the presets has for a field.
+fn filled(presets: &[&'static Preset], field: &Field) -> Option<&'static str> {
+    let mut pairs = presets.iter().flat_map(|preset| &preset.values);
+    pairs.find(|(key, _)| field.is_filled_by(key)).map(|(_, text)| text.as_str())
+}
+
+/// A field that stands for another gives its value under both names.
+fn values_of(entries: &[Entry]) -> Values {
+    let mut values = Vec::new();
+    for entry in entries {
+        values.push((entry.field.name, entry.readable().clone()));
+        if let Sharing::StandsFor(name) = entry.field.sharing {
+            values.push((name, entry.readable().clone()));
+        }
+    }
+    Values(values)
+}

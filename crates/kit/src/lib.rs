@@ -1,0 +1,27 @@
+//! What any tool is made of: fields, a form, a report, a view and a link. It knows no particular
+//! tool and no fabric.
+//!
+//! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
+
+pub mod codes;
+pub mod context;
+pub mod csv;
+pub mod engine;
+pub mod field;
+pub mod file;
+pub mod form;
+pub mod inputs;
+pub mod link;
+pub mod message;
+mod reading;
+pub mod refusal;
+pub mod report;
+pub mod results;
+pub mod saved;
+pub mod scenario;
+mod stored;
+pub mod tool;
+pub mod toolbox;
+pub mod values;
+pub mod view;
+pub mod workspace;

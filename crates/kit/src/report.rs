@@ -1,0 +1,40 @@
+//! What a tool gives back when it answers.
+
+use fabricalc_model::finding::Finding;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::file::File;
+use crate::view::View;
+
+/// The JSON that the command line prints and the APIs return.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    pub tool: &'static str,
+    pub input: Map<String, Value>,
+    pub result: Value,
+    /// For each field of `result`, nested ones by their dotted paths.
+    pub basis: Map<String, Value>,
+    pub findings: Vec<Finding>,
+    pub link: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Answer {
+    pub report: Report,
+    pub view: View,
+    pub export: Option<File>,
+    /// What the link would have carried had it been short enough.
+    pub too_long_for_link: Option<File>,
+}
+
+impl Answer {
+    /// The report, with any export as the text of `result.export`. It is put there last, so that a
+    /// large file is not held twice.
+    pub fn into_report(mut self) -> Report {
+        if let (Some(export), Some(result)) = (self.export, self.report.result.as_object_mut()) {
+            result.insert("export".into(), export.as_utf8().into());
+        }
+        self.report
+    }
+}

@@ -1,0 +1,234 @@
+//! An answer as people read it. The page and the terminal both render this, and neither holds a
+//! formula.
+
+use fabricalc_figures::chart::Chart;
+use fabricalc_figures::drawing::{Action, Drawing, Sheet};
+use serde::{Deserialize, Serialize};
+
+use crate::file::File;
+use crate::results::Basis;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    /// Off for the terminal, which then spends no time on pictures.
+    pub with_pictures: bool,
+    /// The hardware that the answer is for, in one line. Empty where it is for none.
+    pub hardware: String,
+    pub sentence: String,
+    pub key_figures: Vec<KeyFigure>,
+    pub blocks: Vec<Block>,
+    /// What is computed, and its formula with the user's numbers.
+    pub method: Vec<(String, String)>,
+    pub leaves_out: Vec<String>,
+    /// For inputs that were left to the tool, each one's key and the value that it came to.
+    pub in_use: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyFigure {
+    pub label: String,
+    pub value: String,
+    pub note: String,
+    pub basis: Basis,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Block {
+    pub title: String,
+    pub content: Content,
+    pub caption: String,
+    /// Inputs to show with the block, or if they belong in the form to unfold there.
+    pub inputs: Vec<String>,
+    pub offers: Vec<Offer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Content {
+    Chart(Chart),
+    Drawing(Drawing),
+    Table(Table),
+    /// Text to copy.
+    Code(String),
+    /// The caption and the offers alone.
+    Nothing,
+}
+
+/// A button beside a block.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Offer {
+    pub label: String,
+    pub effect: Effect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Effect {
+    /// Saves what this value of the `export` input gives.
+    Export(String),
+    /// Gives the link of the shared inputs to the first free link input of this tool, and goes
+    /// there.
+    Pin { tool: String },
+    /// Goes to a tool with this file in place of its others.
+    Carry { tool: String, file: File },
+    /// Goes to a tool, this one or another, with these inputs changed.
+    Open { tool: String, inputs: Vec<(String, String)>, resets_others: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    pub columns: Vec<String>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    pub cells: Vec<String>,
+    /// A total, or the user's own case.
+    pub stands_out: bool,
+    pub actions: Vec<Action>,
+}
+
+/// For a cell with nothing to say.
+pub const NONE: &str = "–";
+
+impl View {
+    /// Adds a sentence to the answer.
+    pub fn say(&mut self, sentence: &str) {
+        self.sentence.extend([if self.sentence.is_empty() { "" } else { " " }, sentence]);
+    }
+
+    /// Says which value stands for an input that was not given.
+    pub fn uses(&mut self, key: &str, value: impl ToString) {
+        self.in_use.push((key.to_owned(), value.to_string()));
+    }
+
+    pub fn key_figure(&mut self, label: &str, value: String, note: String, basis: Basis) {
+        self.key_figures.push(KeyFigure { label: label.to_owned(), value, note, basis });
+    }
+
+    pub fn block(&mut self, title: &str, content: Content) -> &mut Block {
+        let block = Block {
+            title: title.to_owned(),
+            content,
+            caption: String::new(),
+            inputs: Vec::new(),
+            offers: Vec::new(),
+        };
+        self.blocks.push(block);
+        self.blocks.last_mut().expect("a block was just added")
+    }
+
+    pub fn table(&mut self, title: &str, table: Table) -> &mut Block {
+        self.block(title, Content::Table(table))
+    }
+
+    /// `None` where pictures are not wanted.
+    pub fn chart(&mut self, title: &str, chart: impl FnOnce() -> Chart) -> Option<&mut Block> {
+        self.with_pictures.then(|| self.block(title, Content::Chart(chart())))
+    }
+
+    pub fn drawing(
+        &mut self,
+        title: &str,
+        lay_out: &dyn Fn(&mut Sheet) -> f64,
+    ) -> Option<&mut Block> {
+        self.with_pictures.then(|| self.block(title, Content::Drawing(Drawing::new(lay_out))))
+    }
+
+    pub fn step(&mut self, what: &str, formula: String) {
+        self.method.push((what.to_owned(), formula));
+    }
+
+    pub fn leave_out(&mut self, limits: &[&str]) {
+        self.leaves_out.extend(limits.iter().map(|&limit| limit.to_owned()));
+    }
+}
+
+/// Adds to a block, or to nothing where a picture was not wanted.
+pub trait Annotate: Sized {
+    fn with(self, change: impl FnOnce(&mut Block)) -> Self;
+
+    fn caption(self, caption: impl Into<String>) -> Self {
+        self.with(|block| block.caption = caption.into())
+    }
+
+    fn input(self, key: &str) -> Self {
+        self.with(|block| block.inputs.push(key.to_owned()))
+    }
+
+    fn offer(self, label: &str, effect: impl FnOnce() -> Effect) -> Self {
+        self.with(|block| block.offers.push(Offer { label: label.to_owned(), effect: effect() }))
+    }
+
+    fn export(self, label: &str, export: &str) -> Self {
+        self.offer(label, || Effect::Export(export.to_owned()))
+    }
+
+    fn carry(self, label: &str, tool: &str, file: impl FnOnce() -> File) -> Self {
+        self.offer(label, || Effect::Carry { tool: tool.to_owned(), file: file() })
+    }
+
+    fn pin(self, label: &str, tool: &str) -> Self {
+        self.offer(label, || Effect::Pin { tool: tool.to_owned() })
+    }
+
+    /// Offers to go to `tool` with these inputs, and its others at their defaults.
+    fn open_afresh(self, label: &str, tool: &str, inputs: &[(&str, String)]) -> Self {
+        self.offer(label, || Effect::open(tool, inputs, true))
+    }
+
+    /// Offers to go to `tool` with these inputs, and its others as they were left.
+    fn open(self, label: &str, tool: &str, inputs: &[(&str, String)]) -> Self {
+        self.offer(label, || Effect::open(tool, inputs, false))
+    }
+}
+
+impl Effect {
+    fn open(tool: &str, inputs: &[(&str, String)], resets_others: bool) -> Self {
+        let inputs = inputs.iter().map(|(key, value)| ((*key).to_owned(), value.clone())).collect();
+        Self::Open { tool: tool.to_owned(), inputs, resets_others }
+    }
+}
+
+impl Annotate for &mut Block {
+    fn with(self, change: impl FnOnce(&mut Block)) -> Self {
+        change(self);
+        self
+    }
+}
+
+impl Annotate for Option<&mut Block> {
+    fn with(self, change: impl FnOnce(&mut Block)) -> Self {
+        self.map(|block| block.with(change))
+    }
+}
+
+impl Table {
+    pub fn new(columns: &[&str]) -> Self {
+        Self {
+            columns: columns.iter().map(|&column| column.to_owned()).collect(),
+            rows: Vec::new(),
+        }
+    }
+
+    pub fn row(&mut self, cells: impl Into<Vec<String>>) -> &mut Row {
+        self.rows.push(Row { cells: cells.into(), stands_out: false, actions: Vec::new() });
+        self.rows.last_mut().expect("a row was just added")
+    }
+
+    /// Whether a column holds mostly short figures, which are aligned on the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        let is_figure = |cell: &String| {
+            cell.is_empty()
+                || cell.len() < 32
+                    && cell.starts_with(|c: char| c.is_ascii_digit() || "$–−+-≈".contains(c))
+        };
+        column > 0
+            && 4 * self
+                .rows
+                .iter()
+                .filter_map(|row| row.cells.get(column))
+                .filter(|cell| !is_figure(cell))
+                .count()
+                < self.rows.len()
+    }
+}

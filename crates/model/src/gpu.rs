@@ -1,0 +1,46 @@
+//! What the models need to know of a GPU. The GPUs themselves are listed in the catalogue.
+
+use crate::units::{Bytes, Gbs};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gpu {
+    /// As inputs spell it, and as it appears in a device's name in a log.
+    pub name: &'static str,
+    pub generation: Generation,
+    /// Peak dense bf16 arithmetic.
+    pub tflops: f64,
+    pub memory: Bytes,
+    pub memory_rate: Gbs,
+    /// All of its scale-up links together.
+    pub scale_up: Gbs,
+    /// Where GPUs are wired to each other and not to a switch, the peers that share the links.
+    pub mesh_peers: Option<u32>,
+    pub source: &'static str,
+}
+
+/// GPUs of one generation share their kernels' constants and their PCIe link.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Generation {
+    Ampere,
+    Hopper,
+    Blackwell,
+    Instinct,
+}
+
+impl Gpu {
+    /// At its peak.
+    pub fn flops(&self) -> f64 {
+        self.tflops * 1e12
+    }
+}
+
+impl Generation {
+    /// The fastest NIC that 16 lanes of its PCIe generation keep full: 200, 400 or 800 Gb/s.
+    pub fn pcie(self) -> Gbs {
+        match self {
+            Self::Ampere => Gbs(25.0),
+            Self::Hopper | Self::Instinct => Gbs(50.0),
+            Self::Blackwell => Gbs(100.0),
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Which tool a dropped file belongs to. This is a guess from its looks, made before any reader has
+//! loaded; the tool then reads it properly.
+
+use fabricalc_kit::file::File;
+use fabricalc_kit::tool::{Definition, Takes, Tool};
+use fabricalc_model::text;
+
+use crate::check::Check;
+use crate::han::{self, Han};
+use crate::list::TOOLS;
+
+/// A whole fabric shows itself within this many bytes of the start.
+const HEAD: usize = 8192;
+
+pub fn reader_of(file: &File, current: &'static Definition) -> &'static Definition {
+    let name = match current.takes() {
+        Some(Takes::Typed(_)) => return current,
+        Some(Takes::Shared(_)) if is_fabric(file) => return current,
+        _ if han::is_rules_file(file) => Han::ABOUT.name,
+        _ => Check::ABOUT.name,
+    };
+    TOOLS.find(name).expect("these tools are in the list")
+}
+
+fn is_fabric(file: &File) -> bool {
+    let start = text::decode(&file.bytes[..file.bytes.len().min(HEAD)]).to_ascii_lowercase();
+    let signs = ["switchguid", "switchname=", "blockname=", "\nswitch\t", "\nswitch "];
+    start.starts_with("switch") || signs.iter().any(|sign| start.contains(sign))
+}

@@ -1,0 +1,234 @@
+//! The inputs that describe the cluster. Every tool that answers for hardware follows these.
+
+use std::sync::LazyLock;
+
+use fabricalc_catalogue::gpus;
+use fabricalc_catalogue::systems::{SYSTEMS, System};
+use fabricalc_cluster::description::Description;
+use fabricalc_cluster::design::Design;
+use fabricalc_cluster::hardware::Hardware;
+use fabricalc_fabric::capacity::MAX_GPUS;
+use fabricalc_fabric::plan::Top;
+use fabricalc_fabric::spec::{Layout, MAX_RADIX, Spec};
+use fabricalc_kit::field::{Accepts, Field, Place, Sharing};
+use fabricalc_kit::inputs::Inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::view::View;
+use fabricalc_kit::{inputs, link};
+use fabricalc_model::choice::Choice;
+use fabricalc_model::collective::Transport;
+use fabricalc_model::gpu::Gpu;
+use fabricalc_model::read::Unit;
+use fabricalc_model::show;
+use fabricalc_model::units::{Gbps, Gbs};
+
+use super::{misfit, presets};
+
+pub const MOST_NODE_PORTS: u32 = 256;
+pub const MOST_NODES: u32 = 1 << 20;
+
+const NODE: &str = "Node and planes";
+const SHAPE: &str = "Shape";
+
+type Options = LazyLock<Vec<(&'static str, &'static str)>>;
+
+static GPUS: Options =
+    LazyLock::new(|| gpus::GPUS.iter().map(|gpu| (gpu.name, gpu.name)).collect());
+
+static FABRIC_TRANSPORTS: Options = LazyLock::new(|| {
+    let on_a_fabric = Transport::ALL.iter().filter(|&&transport| transport != Transport::NvLink);
+    on_a_fabric.map(|transport| (transport.name(), transport.label())).collect()
+});
+
+inputs! {
+    pub struct ClusterInput: Shared {
+        /// How many GPUs; rounded up to whole nodes. 4k is 4,096.
+        gpus: u32 = Field::count("GPUs", 1, MAX_GPUS, "4096"),
+        /// A published system, which fills in the inputs that are not given.
+        preset: Option<String> =
+            Field::new("Hardware", Accepts::Preset(&presets::SYSTEMS), "custom").optional(),
+        /// Rail-optimised gives each NIC position its own leaves; top-of-rack puts a whole node on
+        /// one leaf; rail-only leaves the rails unconnected.
+        layout: Layout = Field::choice::<Layout>("Layout", "rail"),
+        /// Logical ports on a switch, at the port rate.
+        radix: u32 = Field::count("Switch ports", 2, MAX_RADIX, "64"),
+        /// The rate of a node's logical links, one way.
+        port_gbps: Gbps = port_rate("Port rate", "400"),
+        /// The most that a leaf's bandwidth to its hosts may exceed that of its uplinks, as 3 or
+        /// 3:1.
+        oversubscription: f64 = ratio("Oversubscription", "1"),
+        /// The GPU, for its arithmetic, its memory and its scale-up links.
+        gpu: String = gpu_field("H100").under(NODE),
+        /// GPUs in one server or compute tray.
+        gpus_per_node: u32 = Field::count("GPUs per node", 1, 1024, "8").under(NODE),
+        /// A node's logical fabric ports, over all planes.
+        nics_per_node: u32 = Field::count("Ports per node", 1, MOST_NODE_PORTS, "8").under(NODE),
+        /// Separate, equal networks that share a node's ports between them.
+        planes: u32 = Field::count("Planes", 1, 64, "1").under(NODE),
+        /// GPUs joined by NVLink or its like, such as 72; by default one node. Leaves take whole
+        /// domains where they can.
+        scale_up_gpus: Option<u32> =
+            Field::count("Scale-up domain", 1, 16_384, "auto").optional().under(NODE),
+        /// A GPU's NVLink or Infinity Fabric rate, one way; by default its datasheet's.
+        scale_up_gbs: Option<Gbs> = Field::rate("Scale-up rate", "auto").optional().under(NODE),
+        /// The fabric's transport, which sets its latency. For NVLink between nodes, give the
+        /// scale-up domain.
+        network: Transport =
+            Field::new("Network", Accepts::Choice(&FABRIC_TRANSPORTS), "infiniband").under(NODE),
+        /// One node gives way to ufm0, a management host with four links.
+        fabric_manager: bool = Field::new("Fabric manager", Accepts::Flag, "off").under(NODE),
+        /// Tiers of switches; by default the fewest that fit.
+        tiers: Option<u32> = Field::count("Tiers", 1, 3, "auto").optional().under(SHAPE),
+        /// The most that a spine's downlinks may outnumber its uplinks, with three tiers.
+        core_oversubscription: f64 = ratio("Core oversubscription", "1").under(SHAPE),
+        /// The rate of the links between switches; by default the port rate. A link twice as fast
+        /// takes two ports.
+        uplink_gbps: Option<Gbps> = port_rate("Uplink rate", "auto").optional().under(SHAPE),
+        /// Host ports on a full leaf; by default as many as the oversubscription allows.
+        hosts_per_leaf: Option<u32> =
+            Field::count("Hosts per leaf", 1, MAX_RADIX, "auto").optional().under(SHAPE),
+        /// Logical ports on a leaf, where leaves are smaller than the other switches.
+        leaf_radix: Option<u32> =
+            Field::count("Leaf ports", 2, MAX_RADIX, "auto").optional().under(SHAPE),
+        /// A vendor's own limit on the leaves of a two-tier plane; by default the radix.
+        max_two_tier_leaves: Option<u32> =
+            Field::count("Two-tier leaf limit", 1, MAX_GPUS, "auto").optional().under(SHAPE),
+        /// With three tiers, the leaves that share a group of spines; by default the cheapest size.
+        leaves_per_group: Option<u32> =
+            Field::count("Leaves per group", 1, MAX_RADIX, "auto").optional().under(SHAPE),
+        /// With three tiers, the spines in such a group; it must divide a leaf's uplinks.
+        spines_per_group: Option<u32> =
+            Field::count("Spines per group", 1, MAX_RADIX, "auto").optional().under(SHAPE),
+    }
+}
+
+impl ClusterInput {
+    pub fn description(&self) -> Description {
+        let spec = Spec {
+            gpus: self.gpus,
+            gpus_per_node: self.gpus_per_node,
+            ports_per_node: self.nics_per_node,
+            scale_up_gpus: self.scale_up_gpus,
+            radix: self.radix,
+            leaf_radix: self.leaf_radix,
+            port_rate: self.port_gbps,
+            uplink_rate: self.uplink_gbps,
+            layout: self.layout,
+            planes: self.planes,
+            tiers: self.tiers,
+            oversubscription: self.oversubscription,
+            core_oversubscription: self.core_oversubscription,
+            hosts_per_leaf: self.hosts_per_leaf,
+            max_two_tier_leaves: self.max_two_tier_leaves,
+            leaves_per_group: self.leaves_per_group,
+            spines_per_group: self.spines_per_group,
+            fabric_manager: self.fabric_manager,
+        };
+        Description {
+            gpu: gpu_named(&self.gpu),
+            custom_scale_up: self.scale_up_gbs,
+            transport: self.network,
+            spec,
+        }
+    }
+
+    pub fn system(&self) -> Option<&'static System> {
+        SYSTEMS.iter().find(|system| Some(system.name) == self.preset.as_deref())
+    }
+
+    /// Whether there is a design, with more links than this.
+    pub fn has_more_links_than(&self, links: u64) -> bool {
+        Design::new(self.description()).is_ok_and(|design| design.links() > links)
+    }
+}
+
+/// The design that a description makes, or why there is none and what would make one.
+pub fn design(description: Description) -> Result<Design, Refusal> {
+    let spec = description.spec.clone();
+    Design::new(description).map_err(|found| misfit::explain(found, &spec))
+}
+
+/// The description in a link to any tool that has one.
+pub fn linked(link: &str) -> Result<Description, Refusal> {
+    Ok(ClusterInput::from_values(&link::form_of(ClusterInput::fields(), link).values()?)
+        .description())
+}
+
+/// As [`design`], for a description that came in a link given as the input `key`.
+pub fn linked_design(key: &str, description: Description) -> Result<Design, Refusal> {
+    design(description).map_err(|refusal| {
+        Refusal::of(key, format!("its design cannot be built: {}", refusal.message))
+    })
+}
+
+/// The line that says what an answer is for. It is the same in every tool.
+pub fn hardware_line(hardware: &Hardware) -> String {
+    let is_nominal =
+        hardware.custom_scale_up.is_none() && gpus::named(hardware.gpu.name) == Some(hardware.gpu);
+    let figures = if is_nominal { "" } else { ", with your own figures for the GPU" };
+    format!("{}: {hardware}{figures}", show::counted(hardware.gpus(), "GPU"))
+}
+
+/// Says what the design made of the inputs that were left to it.
+pub fn show_in_use(design: &Design, view: &mut View) {
+    let (spec, plan, hardware) = (design.spec(), design.plan(), design.hardware());
+    view.uses("scale-up-gpus", hardware.gpus_per_domain());
+    view.uses("scale-up-gbs", hardware.scale_up_rate());
+    view.uses("tiers", plan.tiers());
+    view.uses("uplink-gbps", spec.rate_between_switches());
+    view.uses("hosts-per-leaf", plan.downlinks);
+    view.uses("leaf-radix", spec.leaf_ports());
+    view.uses("max-two-tier-leaves", spec.upper_links());
+    if let Top::Cores(groups) = plan.top {
+        view.uses("leaves-per-group", groups.leaves);
+        view.uses("spines-per-group", groups.spines);
+    }
+}
+
+/// Where a tool other than the designer shows a field: those of the cluster are folded away,
+/// except the ones that are `kept`.
+pub fn place(field: &Field, kept: &[&str]) -> Place {
+    let is_the_clusters = |name| ClusterInput::fields().iter().any(|own| own.name == name);
+    match field.shared_name() {
+        Some(name) if kept.contains(&name) => Place::Main,
+        Some(name) if is_the_clusters(name) => Place::More("Cluster"),
+        _ => field.place,
+    }
+}
+
+/// The cluster's size, for a tool that can answer without one.
+pub fn optional_gpus() -> Field {
+    Field::count("GPUs in the cluster", 1, MAX_GPUS, "none")
+        .optional()
+        .sharing(Sharing::StandsFor("gpus"))
+}
+
+/// A link to the cluster, for a tool that follows it without having its inputs.
+pub fn followed_design() -> Field {
+    Field::new("Design", Accepts::Link, "none")
+        .optional()
+        .at(Place::Unlisted)
+        .sharing(Sharing::Follows)
+}
+
+pub fn gpu_field(default: &'static str) -> Field {
+    Field::new("GPU", Accepts::Choice(&GPUS), default)
+}
+
+/// For the value of a [`gpu_field`].
+pub fn gpu_named(name: &str) -> Gpu {
+    gpus::named(name).expect("the choices are the catalogue's")
+}
+
+pub const fn port_rate(label: &'static str, default: &'static str) -> Field {
+    Field::number(label, Unit::Gbps, 0.1, 102_400.0, default)
+}
+
+pub const fn ratio(label: &'static str, default: &'static str) -> Field {
+    Field::number(label, Unit::Ratio, 1.0, 1024.0, default)
+}
+
+/// The NICs that some ranks can use, which may be a fraction.
+pub const fn nics(default: &'static str) -> Field {
+    Field::number("NICs per node", Unit::Plain(""), 0.01, 1024.0, default)
+}

@@ -1,0 +1,9 @@
+//! The inputs that several tools share, and the typed values that they make.
+
+pub mod cluster;
+pub mod gpu;
+pub mod job;
+mod misfit;
+pub mod model;
+pub mod parts;
+mod presets;

@@ -1,0 +1,45 @@
+//! Every tool, in the order of the navigation.
+
+use fabricalc_kit::engine::{self, Engine, Run};
+use fabricalc_kit::tool::{Definition, Tool};
+use fabricalc_kit::toolbox::Toolbox;
+
+use crate::{check, compare, han, inference, learn, load, paths, predict, size, train};
+
+macro_rules! tools {
+    ($($tool:ty,)+) => {
+        pub static TOOLS: Toolbox =
+            Toolbox { tools: &[$(Definition::of::<$tool>()),+], home: size::Size::ABOUT.name };
+
+        /// Answers every tool.
+        pub static ENGINE: Engine =
+            Engine { toolbox: &TOOLS, runs: &[$(Some(engine::run::<$tool>)),+] };
+
+        /// Answers the tools that are in the page's first download.
+        pub static LIGHT_ENGINE: Engine =
+            Engine { toolbox: &TOOLS, runs: &[$(if_light::<$tool>()),+] };
+    };
+}
+
+tools! {
+    size::Size,
+    compare::Compare,
+    load::Load,
+    paths::Paths,
+    train::Train,
+    inference::Inference,
+    predict::Predict,
+    han::Han,
+    check::Check,
+    learn::torus::Torus,
+    learn::fat_tree::FatTree,
+    learn::allreduce::AllReduce,
+    learn::oversubscription::Oversubscription,
+    learn::placement::Placement,
+    learn::staging::Staging,
+    learn::injection::Injection,
+}
+
+const fn if_light<T: Tool>() -> Option<Run> {
+    if T::IS_LIGHT { Some(engine::run::<T>) } else { None }
+}

@@ -1,0 +1,6 @@
+// The bindings that wasm-bindgen generates from `web/engine` as engine.js.
+
+export default function init(options?: { module_or_path: BufferSource }): Promise<unknown>;
+export function work(request: Uint8Array, onProgress: (done: number) => void): Uint8Array<ArrayBuffer>;
+export function evaluate(tool: string, input: string, names: string[], contents: Uint8Array[]): unknown;
+export function open_link(link: string): unknown;

@@ -1,0 +1,36 @@
+// What the page says when its worker fails.
+
+import { expect, test } from "./support/app";
+
+test("a panic in the worker is owned up to, and the next answer comes all the same", async ({ app, page }) => {
+  await app.open("#/v1/load");
+  // No input is known to make the engine panic, but a request that is cut short does.
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request) {
+      Worker.prototype.postMessage = post;
+      post.call(this, request.slice(0, 2));
+    };
+  });
+  await app.input("fail").fill("spine0");
+  await expect(page.locator(".refusal")).toContainText("This is a fault in fabricalc, not in your input");
+  await expect(page.locator(".refusal")).not.toContainText("memory");
+  await app.input("fail").fill("spine1");
+  await expect(page.locator(".refusal")).toHaveCount(0);
+  await expect(app.sentence).toContainText("spine1");
+});
+
+test("an engine that cannot be fetched is named as the problem, and is fetched again", async ({ app, page, context }) => {
+  await context.route("**/engine_bg.wasm", (route) => route.abort());
+  await app.open("#/v1/load");
+  await expect(page.locator(".refusal")).toContainText("could not be loaded");
+  await context.unrouteAll();
+  await app.input("fail").fill("spine0");
+  await expect(app.sentence).toContainText("spine0");
+});
+
+test("where no worker may start, the page answers by itself", async ({ app, page }) => {
+  await page.addInitScript("Worker = function () { throw new DOMException('Refused', 'SecurityError') }");
+  await app.open("#/v1/load?fail=spine0");
+  await expect(app.sentence).toContainText("spine0");
+});

@@ -1,0 +1,78 @@
+//! One block of an answer: its heading, its buttons, its content and its caption.
+
+use fabricalc_kit::field::Place;
+use fabricalc_kit::view::{Block, Content};
+use leptos::prelude::*;
+
+use super::figure::{ChartFigure, DrawingFigure, SaveFigure};
+use super::offer::offer;
+use super::table::table;
+use crate::browser::CopyButton;
+use crate::form::InputField;
+use crate::state::use_state;
+
+#[component]
+pub fn BlockSection(
+    /// It keeps its title and its kind of content, and is `None` just before it goes.
+    block: Memo<Option<Block>>,
+) -> impl IntoView {
+    let state = use_state();
+    let Block { title, content, .. } = block.get_untracked()?;
+    let save_button = || Some(view! { <SaveFigure block /> }.into_any());
+    let (content, own_button) = match content {
+        Content::Chart(_) => (view! { <ChartFigure block /> }.into_any(), save_button()),
+        Content::Drawing(_) => (view! { <DrawingFigure block /> }.into_any(), save_button()),
+        Content::Table(_) => {
+            let rows = move || match &block.read().as_ref()?.content {
+                Content::Table(content) => Some(table(state, content)),
+                _ => None,
+            };
+            let label = title.clone();
+            let scroller = view! {
+                <div class="scroller" tabindex="0" role="group" aria-label=label>{rows}</div>
+            };
+            (scroller.into_any(), None)
+        }
+        Content::Code(_) => {
+            let text = Signal::derive(move || match block.get() {
+                Some(Block { content: Content::Code(code), .. }) => code,
+                _ => String::new(),
+            });
+            let copy_button = view! { <CopyButton label="Copy" text /> };
+            (view! { <pre tabindex="0">{text}</pre> }.into_any(), Some(copy_button.into_any()))
+        }
+        Content::Nothing => (().into_any(), None),
+    };
+    let offers = Memo::new(move |_| {
+        block.read().as_ref().map(|block| block.offers.clone()).unwrap_or_default()
+    });
+    let inputs = Memo::new(move |_| {
+        block.read().as_ref().map(|block| block.inputs.clone()).unwrap_or_default()
+    });
+    let buttons =
+        move || offers.get().into_iter().filter_map(|own| offer(state, own)).collect_view();
+    let fields = move || {
+        let fields =
+            inputs.get().into_iter().filter_map(|key| state.tool.get_untracked().field(&key).ok());
+        let own = fields.filter(|field| field.place == Place::Figure && state.may_change(field));
+        own.map(|field| view! { <InputField field /> }).collect_view()
+    };
+    Some(view! {
+        <section class="block">
+            <header>
+                <h2>{title}</h2>
+                <div class="actions">
+                    {buttons}
+                    {own_button}
+                </div>
+            </header>
+            {content}
+            <div class="below">
+                <p class="caption">
+                    {move || block.read().as_ref().map(|block| block.caption.clone())}
+                </p>
+                {fields}
+            </div>
+        </section>
+    })
+}

@@ -1,0 +1,12 @@
+//! Any tool's answer: the sentence, key figures, findings, blocks, method and limits.
+
+mod block;
+mod body;
+mod figure;
+mod findings;
+mod headline;
+mod offer;
+mod table;
+
+pub use self::body::Body;
+pub use self::headline::Headline;

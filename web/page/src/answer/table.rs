@@ -1,0 +1,39 @@
+//! A table of an answer.
+
+use fabricalc_kit::view::{Row, Table};
+use leptos::prelude::*;
+
+use crate::state::State;
+
+pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
+    let classes: Vec<_> = (0..table.columns.len())
+        .map(|column| table.is_numeric(column).then_some("number"))
+        .collect();
+    let headings = table.columns.iter().zip(&classes).map(|(name, &class)| {
+        view! { <th scope="col" class=class>{name.clone()}</th> }
+    });
+    let headings = headings.collect_view();
+    let rows = table.rows.iter().map(|own| row(state, own, &classes)).collect_view();
+    view! {
+        <table>
+            <thead><tr>{headings}</tr></thead>
+            <tbody>{rows}</tbody>
+        </table>
+    }
+}
+
+/// If choosing the row does something, its first cell is a button.
+fn row(state: State, row: &Row, classes: &[Option<&'static str>]) -> impl IntoView + use<> {
+    let mut cells = Vec::new();
+    for (text, &class) in row.cells.iter().cloned().zip(classes) {
+        let content = if cells.is_empty() && !row.actions.is_empty() {
+            let actions = row.actions.clone();
+            view! { <button type="button" on:click=move |_| state.apply(&actions)>{text}</button> }
+                .into_any()
+        } else {
+            text.into_any()
+        };
+        cells.push(view! { <td class=class>{content}</td> });
+    }
+    view! { <tr class=row.stands_out.then_some("stands-out")>{cells}</tr> }
+}

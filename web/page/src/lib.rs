@@ -1,0 +1,72 @@
+//! The page's components. They parse, call and render; every formula lives in the native crates.
+//! They run in the browser, and once at build time to draw the first paint.
+//!
+//! Internal to fabricalc: programs use `fabricalc.js`.
+
+// Natively, a view's type spells out its whole tree.
+#![recursion_limit = "256"]
+
+mod answer;
+mod browser;
+mod embed;
+mod form;
+mod intake;
+mod options;
+mod page;
+mod paper;
+mod route;
+mod state;
+mod theme;
+mod worker;
+
+use std::panic::PanicHookInfo;
+
+use fabricalc_kit::scenario::Scenario;
+use fabricalc_tools::TOOLS;
+use leptos::prelude::*;
+
+use crate::embed::Embedded;
+use crate::options::Options;
+use crate::page::Page;
+use crate::state::State;
+use crate::theme::Theme;
+
+/// Draws the page in `root`, in place of whatever is there.
+pub fn mount(root: web_sys::HtmlElement, is_embedded: bool) {
+    root.set_text_content(None);
+    let app = move || {
+        let options = is_embedded.then(Options::from_url);
+        let state = State::new(options.clone());
+        provide_context(state);
+        provide_context(Theme::of_reader(options.as_ref().map(|options| options.theme.clone())));
+        route::follow(state);
+        if options.as_ref().is_none_or(Options::offers_files) {
+            intake::accept_anywhere(state);
+        }
+        if is_embedded { Embedded().into_any() } else { Page().into_any() }
+    };
+    leptos::mount::mount_to(root, app).forget();
+}
+
+/// The page with its default answer, as HTML.
+pub fn prerender() -> String {
+    Owner::new().with(|| {
+        let state = State::new(None);
+        provide_context(state);
+        provide_context(Theme::unknown());
+        state.show(Scenario::new(TOOLS.home()));
+        Page().to_html()
+    })
+}
+
+/// For a panic, after which nothing on the page follows its inputs any more.
+pub fn own_up(panic: &PanicHookInfo) {
+    if let Some(body) = document().body() {
+        let message = format!(
+            "fabricalc has stopped because of a fault in its own code ({panic}). Please report it \
+             with this page's address."
+        );
+        body.set_text_content(Some(&message));
+        body.set_class_name("loading");
+    }
+}

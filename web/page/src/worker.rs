@@ -1,0 +1,57 @@
+//! Getting an answer from the worker, which has every tool.
+
+use fabricalc_kit::message::{PANICKED, Reply, Request};
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::scenario::Scenario;
+use js_sys::{Error, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+/// The name of the error that `runner.js` gives when the engine cannot be fetched.
+const NOT_LOADED: &str = "NotLoaded";
+
+#[wasm_bindgen(raw_module = "./runner.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = runInWorker)]
+    fn run_in_worker(lane: &str, request: Vec<u8>, on_progress: JsValue) -> Promise;
+}
+
+/// Gives `None` if a later request in the same `lane` took its place.
+pub fn ask(
+    lane: &str,
+    scenario: &Scenario,
+    on_progress: Box<dyn Fn(f64)>,
+) -> impl Future<Output = Option<Reply>> + use<> {
+    let request = postcard::to_allocvec(&Request::new(scenario)).expect("requests can be encoded");
+    let on_progress = Closure::wrap(on_progress).into_js_value();
+    let running = JsFuture::from(run_in_worker(lane, request, on_progress));
+    async move {
+        match running.await {
+            Ok(reply) if reply.is_null() => None,
+            Ok(reply) => {
+                let bytes = Uint8Array::new(&reply).to_vec();
+                Some(postcard::from_bytes(&bytes).expect("the worker is of the same release"))
+            }
+            Err(error) => Some(Err(why_it_stopped(&error.unchecked_into()))),
+        }
+    }
+}
+
+fn why_it_stopped(error: &Error) -> Refusal {
+    let message = String::from(error.message());
+    Refusal::new(if let Some((_, panic)) = message.split_once(PANICKED) {
+        format!(
+            "This is a fault in fabricalc, not in your input. Please report it with this page's \
+             address ({panic})"
+        )
+    } else if error.name() == NOT_LOADED {
+        "The part of fabricalc that answers this could not be loaded. Check the connection, then \
+         reload"
+            .into()
+    } else {
+        format!(
+            "The calculation stopped ({message}). If the input is very large, memory may have run \
+             out: try the command line"
+        )
+    })
+}
