@@ -130,17 +130,24 @@ impl Part {
 
 /// On hosts, and on switches.
 fn cages_in_use(graph: &Graph, parts: &Parts) -> (u32, u32) {
-    let (mut used, mut counts) = (PortSet::new(graph), [0; 2]);
-    let (first_switch, sizes) =
-        (graph.switches().start, [parts.node_ports_per_cage, parts.ports_per_cage]);
-    for link in &graph.links {
-        let width = graph.type_of(link).width;
-        for (device, port) in [(link.lower, link.lower_port), (link.upper, link.upper_port)] {
-            let side = usize::from(device >= first_switch);
-            for port in port..port + width {
-                counts[side] += u32::from(used.insert(device, port / sizes[side]));
-            }
+    // Looking a port's cage up is several times quicker than dividing.
+    let most_ports = graph.ports.iter().copied().max().unwrap_or(0);
+    let cages = |size: u16| (0..most_ports).map(|port| port / size).collect::<Vec<u16>>();
+    let (host_cages, switch_cages) =
+        (cages(parts.node_ports_per_cage), cages(parts.ports_per_cage));
+    let mut used = PortSet::new(graph);
+    let mut newly_used =
+        |cages: &[u16], device, port: u16| u32::from(used.insert(device, cages[usize::from(port)]));
+    let (mut on_hosts, mut on_switches) = (0, 0);
+    for link in graph.host_links() {
+        on_hosts += newly_used(&host_cages, link.lower, link.lower_port);
+        on_switches += newly_used(&switch_cages, link.upper, link.upper_port);
+    }
+    for link in graph.switch_links() {
+        for lane in 0..graph.type_of(link).width {
+            on_switches += newly_used(&switch_cages, link.lower, link.lower_port + lane);
+            on_switches += newly_used(&switch_cages, link.upper, link.upper_port + lane);
         }
     }
-    counts.into()
+    (on_hosts, on_switches)
 }

@@ -22,6 +22,8 @@ pub enum Violation {
     SkippedTier(Name, Name),
     #[error("the link on port {1} of {0} has the wrong rate, or takes too few ports for it")]
     WrongRate(Name, u16),
+    #[error("a link of {0} is out of order in the list of links")]
+    OutOfOrder(Name),
     #[error("{0} has a port with no link")]
     UncabledHost(Name),
     #[error("{} is oversubscribed {}, more than was asked", .0, show::ratio(*.1))]
@@ -55,9 +57,10 @@ fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     }
     let mut used = PortSet::new(graph);
     for link in &graph.links {
-        let width = graph.type_of(link).width;
-        for (device, first) in [(link.lower, link.lower_port), (link.upper, link.upper_port)] {
-            for port in first..first + width {
+        for lane in 0..graph.type_of(link).width {
+            for (device, port) in
+                [(link.lower, link.lower_port + lane), (link.upper, link.upper_port + lane)]
+            {
                 if port >= graph.ports[device as usize] {
                     return Err(Violation::NoSuchPort(graph.name(device), port));
                 }
@@ -75,9 +78,10 @@ fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 }
 
 /// Each link must join the roles that its class says, at the rate that was asked for that class.
+/// The hosts' links must come first and in order, as the later checks assume.
 fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    for run in graph.runs() {
-        let own = graph.type_of(&run[0]);
+    let mut allowed = Vec::new();
+    for own in &graph.link_types {
         let (lowers, upper, rate) = match own.class {
             LinkClass::EndpointLeaf => (0..graph.switches().start, Role::Leaf, spec.port_rate),
             LinkClass::LeafSpine => {
@@ -89,14 +93,22 @@ fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
             // A fat-tree has no such links.
             LinkClass::Local => (0..0, Role::Leaf, spec.port_rate),
         };
-        let uppers = graph.devices(upper);
-        if let Some(link) =
-            run.iter().find(|link| !lowers.contains(&link.lower) || !uppers.contains(&link.upper))
-        {
+        let has_right_rate =
+            own.rate == rate && at_most(own.rate / spec.port_rate, own.width.into());
+        allowed.push((lowers, graph.devices(upper), has_right_rate));
+    }
+    let (first_switch, mut last_host) = (graph.switches().start, 0);
+    for link in &graph.links {
+        let (lowers, uppers, has_right_rate) = &allowed[usize::from(link.link_type)];
+        if !lowers.contains(&link.lower) || !uppers.contains(&link.upper) {
             return Err(Violation::SkippedTier(graph.name(link.lower), graph.name(link.upper)));
         }
-        if own.rate != rate || !at_most(own.rate / spec.port_rate, own.width.into()) {
-            return Err(Violation::WrongRate(graph.name(run[0].lower), run[0].lower_port));
+        if !has_right_rate {
+            return Err(Violation::WrongRate(graph.name(link.lower), link.lower_port));
+        }
+        let host = link.lower.min(first_switch);
+        if host < std::mem::replace(&mut last_host, host) {
+            return Err(Violation::OutOfOrder(graph.name(link.lower)));
         }
     }
     Ok(())
@@ -129,8 +141,10 @@ fn even_groups(graph: &Graph, lower: Role, upper: Role, class: LinkClass) -> Res
     // A switch's uplinks need not be neighbours in the graph, so its runs of them are gathered
     // first.
     let mut runs = vec![Vec::new(); lowers.len()];
-    for run in
-        graph.links.chunk_by(|a, b| a.lower == b.lower).filter(|run| lowers.contains(&run[0].lower))
+    for run in graph
+        .switch_links()
+        .chunk_by(|a, b| a.lower == b.lower)
+        .filter(|run| lowers.contains(&run[0].lower))
     {
         runs[(run[0].lower - lowers.start) as usize].push(run);
     }
@@ -184,8 +198,8 @@ fn one_label_each(
     mut classify: impl FnMut(&Link) -> (u32, u32),
 ) -> Result<(), Violation> {
     const UNSEEN: u32 = u32::MAX;
-    let (nodes, mut labels) = (graph.devices(Role::Node), vec![UNSEEN; graph.ports.len()]);
-    for link in graph.links.iter().filter(|link| nodes.contains(&link.lower)) {
+    let mut labels = vec![UNSEEN; graph.ports.len()];
+    for link in graph.endpoints() {
         let (key, label) = classify(link);
         if labels.len() <= key as usize {
             labels.resize(key as usize + 1, UNSEEN);

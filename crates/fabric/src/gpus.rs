@@ -187,6 +187,10 @@ impl<'a> Gpus<'a> {
     /// Its own ports, or the one that it shares.
     fn ports(&self, gpu: u32) -> &[u32] {
         let (all, local) = (self.node_ports(gpu), gpu % self.per_node);
+        if all.len() == self.per_node as usize {
+            // The usual node, for which the divisions below would take a tenth of `train`.
+            return std::slice::from_ref(&all[local as usize]);
+        }
         let at = |local: u32| local as usize * all.len() / self.per_node as usize;
         &all[at(local)..at(local + 1).max(at(local) + 1).min(all.len())]
     }

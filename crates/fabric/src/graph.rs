@@ -163,6 +163,11 @@ impl Graph {
         &self.links[..self.links.partition_point(|link| link.lower < self.switches().start)]
     }
 
+    /// The links between switches.
+    pub fn switch_links(&self) -> &[Link] {
+        &self.links[self.host_links().len()..]
+    }
+
     /// For each device, the places of its links, rising.
     pub fn links_by_device(&self) -> Vec<Vec<usize>> {
         let mut links = vec![Vec::new(); self.ports.len()];
@@ -189,19 +194,19 @@ impl Graph {
         let (first, count) = (self.switches().start, self.switches().len());
         let mut degrees = vec![Degree::default(); count];
         // For each type of link, how many each switch has below it and above it.
-        let mut tallies = vec![Vec::new(); self.link_types.len()];
-        for run in self.runs() {
-            let tally = &mut tallies[usize::from(run[0].link_type)];
-            tally.resize(count, (0u32, 0u32));
-            for link in run {
-                tally[(link.upper - first) as usize].0 += 1;
-                if let Some(lower) = link.lower.checked_sub(first) {
-                    tally[lower as usize].1 += 1;
-                }
-            }
+        let mut tallies = vec![(0u32, 0u32); count * self.link_types.len()];
+        let place = |link: &Link, switch: Device| {
+            usize::from(link.link_type) * count + (switch - first) as usize
+        };
+        for link in self.host_links() {
+            tallies[place(link, link.upper)].0 += 1;
         }
-        for (link_type, tally) in self.link_types.iter().zip(tallies) {
-            for (degree, (down, up)) in degrees.iter_mut().zip(tally) {
+        for link in self.switch_links() {
+            tallies[place(link, link.upper)].0 += 1;
+            tallies[place(link, link.lower)].1 += 1;
+        }
+        for (link_type, tally) in self.link_types.iter().zip(tallies.chunks(count.max(1))) {
+            for (degree, &(down, up)) in degrees.iter_mut().zip(tally) {
                 degree.ports_used += (down + up) * u32::from(link_type.width);
                 if link_type.class != LinkClass::Local {
                     degree.down += down;
@@ -219,7 +224,7 @@ impl Graph {
         let mut parts = DisjointSets::apart(self.ports.len());
         let is_used: Vec<bool> =
             self.link_types.iter().map(|link_type| classes.contains(&link_type.class)).collect();
-        for link in &self.links {
+        for link in self.switch_links() {
             if is_used[usize::from(link.link_type)] {
                 parts.join(link.lower, link.upper);
             }

@@ -225,8 +225,13 @@ proptest! {
                 if !spec.fabric_manager {
                     prop_assert_eq!(&infer::groups(&graph), &with_rails_for_planes(&graph, &spec));
                 }
-                graph.links.sort_by_key(|link| link.upper_port);
-                prop_assert_eq!(audit(&graph, &spec), Ok(()), "the order of links does not matter");
+                let first = graph.host_links().len();
+                graph.links[first..].sort_by_key(|link| link.upper_port);
+                prop_assert_eq!(audit(&graph, &spec), Ok(()), "their order does not matter");
+                if graph.links.len() > first {
+                    graph.links.reverse();
+                    prop_assert!(matches!(audit(&graph, &spec), Err(Violation::OutOfOrder(_))));
+                }
             }
             Err(Misfit::TooManyGpus) => {
                 if let Some(most) = most_gpus(&spec, 3) {
