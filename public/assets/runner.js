@@ -1,4 +1,5 @@
-// Runs requests in workers. Each lane has one worker and wants only its latest request.
+// Runs requests on the engine: quick ones on this thread, and slow ones in workers.
+// Each lane has one worker and wants only its latest request.
 
 /** How long an unwanted job may go on. Starting a new worker costs more than letting a short job finish. */
 const PATIENCE_MS = 120;
@@ -86,16 +87,34 @@ class Lane {
   }
 }
 
+/** @type {Promise<typeof import("./engine.js")> | undefined} */
+let ownEngine;
+
+/** An engine that has died may be left in any state, and this thread's cannot be replaced as a worker can. */
+let hasOwnEngineDied = false;
+
+function loadHere() {
+  ownEngine ??= import("./engine.js")
+    .then(async (engine) => {
+      await engine.default();
+      return engine;
+    })
+    .catch((cause) => {
+      ownEngine = undefined;
+      throw Object.assign(new Error("the engine could not be loaded", { cause }), { name: "NotLoaded" });
+    });
+  return ownEngine;
+}
+
 /** @param {Uint8Array} request */
 async function runHere(request) {
-  let engine;
+  const engine = await loadHere();
   try {
-    engine = await import("./engine.js");
-    await engine.default();
-  } catch (cause) {
-    throw Object.assign(new Error("the engine could not be loaded", { cause }), { name: "NotLoaded" });
+    return engine.work(request, () => {});
+  } catch (error) {
+    hasOwnEngineDied = true;
+    throw error;
   }
-  return engine.work(request, () => {});
 }
 
 /** @type {Map<string, Lane>} */
@@ -111,15 +130,18 @@ function laneNamed(name) {
 /**
  * @param {string} name
  * @param {Uint8Array} request
+ * @param {boolean} isSlow
  * @param {(done: number) => void} onProgress
  * @returns {Promise<Uint8Array | null>} `null` if a later request took its place. It rejects if the engine dies or
  *   cannot be loaded.
  */
-export function runInWorker(name, request, onProgress) {
+export function run(name, request, isSlow, onProgress) {
+  if (!isSlow && !hasOwnEngineDied) return runHere(request);
   return new Promise((resolve, reject) => laneNamed(name).submit({ request, onProgress, resolve, reject }));
 }
 
-/** Loads the worker that gives the page its answers, before it is needed. */
+/** Loads the engine, here and in the worker that gives the page its answers, before it is needed. */
 export function warmUp() {
-  laneNamed("answer").start();
+  // A failure is reported if an answer is ever wanted.
+  loadHere().then(() => laneNamed("answer").start(), () => {});
 }

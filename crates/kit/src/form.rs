@@ -163,27 +163,27 @@ impl Form {
 
     pub fn entries(&self) -> Vec<Entry> {
         let presets = self.presets();
-        let stated = |field: &'static Field| self.given(field).or_else(|| filled(&presets, field));
-        let entry = |field: &'static Field, default: &str| {
-            let text = stated(field).unwrap_or(default);
-            let default = field.read(default).unwrap_or_else(|_| field.default_value());
-            Entry {
-                field,
-                text: text.to_owned(),
-                value: field.read(text),
-                default,
-                is_given: self.given(field).is_some(),
-            }
+        let entry = |field: &'static Field, given: Option<&str>, default: &str| {
+            let text = given.or_else(|| filled(&presets, field)).unwrap_or(default);
+            let value = field.read(text);
+            let default = if text == default { value.clone() } else { field.read(default) };
+            let default = default.unwrap_or_else(|_| field.default_value());
+            Entry { field, text: text.to_owned(), value, default, is_given: given.is_some() }
         };
+        let pairs = self.fields.iter().zip(&self.given);
         let mut entries: Vec<Entry> =
-            self.fields.iter().map(|field| entry(field, field.default)).collect();
+            pairs.map(|(field, given)| entry(field, given.as_deref(), field.default)).collect();
+        if self.fields.iter().all(|field| field.derive.is_none()) {
+            return entries;
+        }
         let values = values_of(&entries);
         for own in &mut entries {
-            if let (Some(derive), Accepts::Number(limits)) = (own.field.derive, own.field.accepts)
+            let field = own.field;
+            if let (Some(derive), Accepts::Number(limits)) = (field.derive, field.accepts)
                 && let Some(number) = derive(&values)
             {
-                let number = number.clamp(limits.min, limits.max);
-                *own = entry(own.field, &own.field.write(&Value::Number(number)));
+                let default = field.write(&Value::Number(number.clamp(limits.min, limits.max)));
+                *own = entry(field, self.given(field), &default);
             }
         }
         entries
@@ -239,7 +239,9 @@ impl Form {
     }
 
     fn presets(&self) -> Vec<&'static Preset> {
-        self.fields.iter().filter_map(|field| self.chosen_preset(field)).collect()
+        let choosers =
+            self.fields.iter().filter(|field| matches!(field.accepts, Accepts::Preset(_)));
+        choosers.filter_map(|field| self.chosen_preset(field)).collect()
     }
 }
 

@@ -16,8 +16,8 @@ pub trait Tool: Sized {
     type Input: Inputs;
     const ABOUT: About;
 
-    /// Whether it is small enough to be in the page's first download. Any other tool is answered
-    /// by the worker, which loads later.
+    /// Whether it is small enough to be in the page's first download. The code of any other
+    /// tool loads later.
     const IS_LIGHT: bool = false;
 
     fn run(input: &Self::Input, context: &mut Context) -> Result<Self, Refusal>;
@@ -26,7 +26,7 @@ pub trait Tool: Sized {
 
     fn present(&self, input: &Self::Input, view: &mut View);
 
-    /// Whether a light tool's answer may outlast a frame, and so belongs in the worker after all.
+    /// Whether its answer may outlast a frame, and so belongs in the worker.
     fn is_slow(_input: &Self::Input) -> bool {
         false
     }

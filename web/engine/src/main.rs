@@ -1,4 +1,4 @@
-//! The module that can answer every tool. The page's worker and `fabricalc.js` load it, and the
+//! The module that can answer every tool. The page, its worker and `fabricalc.js` load it, but the
 //! page starts without it.
 //!
 //! Internal to fabricalc: programs use `fabricalc.js`.
@@ -15,7 +15,7 @@ fn main() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("{PANICKED}{panic}"))));
 }
 
-/// What `worker.js` calls.
+/// What `runner.js` and `worker.js` call.
 #[wasm_bindgen]
 pub fn work(request: &[u8], on_progress: &Function) -> Vec<u8> {
     let request: Request = postcard::from_bytes(request).expect("the page is of the same release");

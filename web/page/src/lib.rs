@@ -9,6 +9,7 @@
 mod answer;
 mod browser;
 mod embed;
+mod engine;
 mod form;
 mod intake;
 mod options;
@@ -17,7 +18,6 @@ mod paper;
 mod route;
 mod state;
 mod theme;
-mod worker;
 
 use std::panic::PanicHookInfo;
 

@@ -29,7 +29,11 @@ pub fn Page() -> impl IntoView {
             <Actions is_embedding />
         </header>
         <Siblings />
-        {move || is_embedding.get().then(|| view! { <EmbedPanel tool=state.tool.get() /> })}
+        <For
+            each=move || is_embedding.get().then(|| state.tool.get())
+            key=|tool| tool.about.name
+            children=|tool| view! { <EmbedPanel tool /> }
+        />
         <main class="tool">
             <Headline />
             <Inputs />

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::options::Options;
-use crate::{browser, worker};
+use crate::{browser, engine};
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -27,7 +27,7 @@ pub struct State {
     pub shown: RwSignal<Arc<Shown>>,
     /// Why the scenario as it stands has no answer.
     pub refusal: RwSignal<Option<Refusal>>,
-    /// The share done, while the worker is busy.
+    /// The share done, while the engine is busy.
     pub progress: RwSignal<Option<f64>>,
     /// What could not be read of a link or a file.
     pub notices: RwSignal<Vec<Finding>>,
@@ -160,7 +160,7 @@ impl State {
     pub fn export(self, export: &str) {
         let mut scenario = self.scenario.get_untracked();
         scenario.set("export", export).expect("only a tool that exports offers to");
-        let running = worker::ask(export, &scenario, Box::new(|_| {}));
+        let running = engine::ask(export, &scenario, Box::new(|_| {}));
         spawn_local(async move {
             match running.await {
                 Some(Ok(Shown { export: Some(file), .. })) => browser::save(&file),
@@ -173,7 +173,9 @@ impl State {
     fn answer(self) {
         self.revision.update_value(|revision| *revision += 1);
         let (scenario, revision) = (self.scenario.read_untracked(), self.revision.get_value());
-        if let Err(refusal) = scenario.form.values() {
+        let unread =
+            self.entries.read_untracked().iter().find_map(|entry| entry.value.clone().err());
+        if let Some(refusal) = unread {
             return self.receive(Err(refusal));
         }
         if scenario.files.is_empty() {
@@ -189,7 +191,7 @@ impl State {
                 self.progress.set(Some(done));
             }
         };
-        let running = worker::ask("answer", &scenario, Box::new(on_progress));
+        let running = engine::ask("answer", &scenario, Box::new(on_progress));
         spawn_local(async move {
             if let Some(reply) = running.await
                 && is_wanted()
@@ -203,7 +205,9 @@ impl State {
         self.progress.set(None);
         self.refusal.set(reply.as_ref().err().cloned());
         if let Ok(shown) = reply {
-            self.link.set(shown.link.clone());
+            if *self.link.read_untracked() != shown.link {
+                self.link.set(shown.link.clone());
+            }
             self.shown.set(Arc::new(shown));
         }
     }

@@ -40,6 +40,9 @@ pub fn present(benchmark: &Benchmark, view: &mut View) {
     let cause = run.causes.likeliest().filter(|_| run.verdict == Verdict::Slow);
     let cause = cause.map_or(String::new(), |cause| format!(" Likeliest cause: {}.", cause.title));
     view.say(&format!("{sentence}{cause}"));
+    if let Some((communicator, collective)) = &run.model {
+        show_in_use(communicator, *collective, view);
+    }
 
     view.key_figure("Verdict", run.verdict.label().into(), run.format.into(), Basis::Modelled);
     if let Some(peak) = run.peak_busbw_gbs {
@@ -220,6 +223,20 @@ fn present_cliff(cliff: &Cliff, view: &mut View) {
 
 /// Offers `predict` with the rates at which it matches the run, and `allreduce` with a flat ring
 /// that does.
+/// The hardware that the run was held to, whether its log or the design gave it.
+fn show_in_use(communicator: &Communicator, collective: Collective, view: &mut View) {
+    view.uses("collective", collective.label());
+    view.uses("gpu", communicator.gpu.name);
+    view.uses("nodes", communicator.nodes);
+    view.uses("gpus-per-node", communicator.gpus_per_node);
+    if communicator.uses_network() {
+        view.uses("nics-per-node", show::number(communicator.nics_per_node));
+        view.uses("nic-gbps", communicator.nic_rate);
+        view.uses("network", communicator.transport.label());
+        view.uses("oversubscription", show::ratio(communicator.oversubscription));
+    }
+}
+
 fn offer_fit(block: &mut Block, fit: &Fit, matching: &Communicator, collective: Collective) {
     let text = |value: f64| format!("{value:.3}");
     let shape = [

@@ -104,6 +104,10 @@ impl Tool for Compare {
         view::present(&self.designs, &self.shape, input, view);
     }
 
+    fn is_slow(_: &Input) -> bool {
+        true
+    }
+
     fn place(field: &Field) -> Place {
         job::folded(field).unwrap_or(field.place)
     }

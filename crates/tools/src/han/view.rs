@@ -25,6 +25,8 @@ pub fn present(case: &Case, view: &mut View) {
     let Case { given, setup, reading, mca, call, .. } = case;
     let decision = case.decide(*call);
     let (chosen, from) = (case.choice(&decision), origin(&decision));
+    view.uses("collective", call.collective.name());
+    view.uses("comm-size", show::count(call.comm_size));
     let (verb, fate) = match reading.fate {
         Fate::Loaded => ("loads", "loads"),
         Fate::Discarded => ("discards", "discarded"),

@@ -93,6 +93,10 @@ impl Tool for Inference {
         view::present(&self.hardware, &self.service, self.contest.as_ref(), input, view);
     }
 
+    fn is_slow(_: &Input) -> bool {
+        true
+    }
+
     fn place(field: &Field) -> Place {
         cluster::place(field, &["gpu"])
     }

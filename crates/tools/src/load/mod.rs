@@ -22,6 +22,9 @@ use self::input::Input;
 use crate::fabric::subject::{self, CAPTURE, Subject};
 use crate::inputs::{cluster, job};
 
+/// With more links than this, an answer outlasts a frame or two.
+const MOST_QUICK_LINKS: u64 = 20_000;
+
 pub struct Load {
     subject: Subject,
     demand: Demand,
@@ -84,6 +87,12 @@ impl Tool for Load {
     fn present(&self, input: &Input, view: &mut View) {
         view::present(&self.subject, &self.demand, &self.outcome, input, view);
         view::present_worst(self.worst_failures.as_deref(), view);
+    }
+
+    fn is_slow(input: &Input) -> bool {
+        input.ecmp().is_some()
+            || input.worst_failures
+            || input.cluster.has_more_links_than(MOST_QUICK_LINKS)
     }
 
     fn place(field: &Field) -> Place {

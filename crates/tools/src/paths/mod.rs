@@ -17,6 +17,9 @@ use self::input::Input;
 use crate::fabric::subject::{self, CAPTURE, Subject};
 use crate::inputs::cluster;
 
+/// With more links than this, an answer outlasts a frame or two.
+const MOST_QUICK_LINKS: u64 = 50_000;
+
 pub struct Paths {
     subject: Subject,
     route: Route,
@@ -64,6 +67,10 @@ impl Tool for Paths {
 
     fn present(&self, input: &Input, view: &mut View) {
         view::present(&self.subject, &self.route, input, view);
+    }
+
+    fn is_slow(input: &Input) -> bool {
+        input.cluster.has_more_links_than(MOST_QUICK_LINKS)
     }
 
     fn place(field: &Field) -> Place {

@@ -122,6 +122,10 @@ impl Tool for Train {
         view::explain(&self.outcome, &self.subject.cluster.hardware, input, view);
     }
 
+    fn is_slow(_: &Input) -> bool {
+        true
+    }
+
     fn place(field: &Field) -> Place {
         if field.is("fail") {
             Place::More("Failures")

@@ -119,11 +119,11 @@ fn value(entry: Memo<Option<Entry>>) -> Option<Value> {
     entry.get()?.value.ok()
 }
 
-/// The word for no value, with the value that the answer used in its place, such as `auto: 32`.
+/// The word for no value, or the value that the answer used in its place, as in `auto: 32`.
 fn unset_text(state: State, field: &Field) -> Option<String> {
     let (word, shown) = (field.unset?, state.shown.read());
     Some(match shown.view.in_use.iter().find(|(key, _)| field.is(key)) {
-        Some((_, used)) if state.scenario.read().form.is_unset(field) => format!("{word}: {used}"),
+        Some((_, used)) if state.scenario.read().form.is_unset(field) => format!("auto: {used}"),
         _ => word.to_owned(),
     })
 }

@@ -19,7 +19,14 @@ use crate::state::{State, use_state};
 #[component]
 pub fn Inputs() -> impl IntoView {
     let state = use_state();
-    move || form(state, state.tool.get())
+    // Keyed, so that a tool's form does not reuse the elements of the last one, folded as they were.
+    view! {
+        <For
+            each=move || [state.tool.get()]
+            key=|tool| tool.about.name
+            children=move |tool| form(state, tool)
+        />
+    }
 }
 
 fn form(state: State, tool: &'static Definition) -> impl IntoView {

@@ -1,9 +1,9 @@
-// What the page says when its worker fails.
+// What the page says when its engine fails.
 
 import { expect, test } from "./support/app";
 
 test("a panic in the worker is owned up to, and the next answer comes all the same", async ({ app, page }) => {
-  await app.open("#/v1/load");
+  await app.open("#/v1/load?routing=ecmp&gpus=512");
   // No input is known to make the engine panic, but a request that is cut short does.
   await page.evaluate(() => {
     const post = Worker.prototype.postMessage;
@@ -31,6 +31,6 @@ test("an engine that cannot be fetched is named as the problem, and is fetched a
 
 test("where no worker may start, the page answers by itself", async ({ app, page }) => {
   await page.addInitScript("Worker = function () { throw new DOMException('Refused', 'SecurityError') }");
-  await app.open("#/v1/load?fail=spine0");
+  await app.open("#/v1/load?routing=ecmp&gpus=512&fail=spine0");
   await expect(app.sentence).toContainText("spine0");
 });

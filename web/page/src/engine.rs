@@ -1,4 +1,4 @@
-//! Getting an answer from the worker, which has every tool.
+//! Getting an answer from the engine, the module that has every tool.
 
 use fabricalc_kit::message::{PANICKED, Reply, Request};
 use fabricalc_kit::refusal::Refusal;
@@ -12,8 +12,7 @@ const NOT_LOADED: &str = "NotLoaded";
 
 #[wasm_bindgen(raw_module = "./runner.js")]
 extern "C" {
-    #[wasm_bindgen(js_name = runInWorker)]
-    fn run_in_worker(lane: &str, request: Vec<u8>, on_progress: JsValue) -> Promise;
+    fn run(lane: &str, request: Vec<u8>, is_slow: bool, on_progress: JsValue) -> Promise;
 }
 
 /// Gives `None` if a later request in the same `lane` took its place.
@@ -24,13 +23,13 @@ pub fn ask(
 ) -> impl Future<Output = Option<Reply>> + use<> {
     let request = postcard::to_allocvec(&Request::new(scenario)).expect("requests can be encoded");
     let on_progress = Closure::wrap(on_progress).into_js_value();
-    let running = JsFuture::from(run_in_worker(lane, request, on_progress));
+    let running = JsFuture::from(run(lane, request, scenario.is_slow(), on_progress));
     async move {
         match running.await {
             Ok(reply) if reply.is_null() => None,
             Ok(reply) => {
                 let bytes = Uint8Array::new(&reply).to_vec();
-                Some(postcard::from_bytes(&bytes).expect("the worker is of the same release"))
+                Some(postcard::from_bytes(&bytes).expect("the engine is of the same release"))
             }
             Err(error) => Some(Err(why_it_stopped(&error.unchecked_into()))),
         }
