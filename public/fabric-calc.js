@@ -20,6 +20,10 @@
     #frame = document.createElement("iframe");
     #isWanted = false;
     #address = "";
+    /** What `tool` and `link` ask for, apart from the other attributes. */
+    #scenario = "";
+    /** Whether the calculator has started, and so can be told of a change without losing its reader's values. */
+    #isListening = false;
 
     #sight = new IntersectionObserver(
       (entries) => {
@@ -34,6 +38,10 @@
     /** @param {MessageEvent} event */
     #hear = ({ source, data }) => {
       if (!source || source !== this.#frame.contentWindow) return;
+      if (!this.#isListening && data?.fabricalc) {
+        this.#isListening = true;
+        this.#load();
+      }
       if (data?.fabricalc === "size") {
         this.#frame.style.height = `${Number(data.height)}px`;
       } else if (data?.fabricalc === "result") {
@@ -66,26 +74,39 @@
       this.#attributes.disconnect();
       // A frame that is moved starts blank again.
       this.#address = "";
+      this.#isListening = false;
     }
 
     #load() {
       this.#frame.title = this.title || "fabricalc calculator";
-      const address = this.#addressOfScenario();
-      if (!this.#isWanted || address === this.#address) return;
-      this.#address = address;
-      // Setting `src` would add to the host's history.
-      this.#frame.contentWindow?.location.replace(address);
+      const scenario = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/v1/${this.getAttribute("tool") ?? "size"}`;
+      const { href, search, hash } = this.#addressOf(scenario);
+      const frame = this.#frame.contentWindow;
+      if (!this.#isWanted || href === this.#address) return;
+      if (!this.#address) {
+        // Setting `src` would add to the host's history.
+        frame?.location.replace(href);
+      } else if (this.#isListening) {
+        const isNewScenario = scenario !== this.#scenario;
+        frame?.postMessage(JSON.stringify({ fabricalc: "configure", query: search, link: hash, isNewScenario }), "*");
+      } else {
+        // This is tried again when it has started.
+        return;
+      }
+      [this.#address, this.#scenario] = [href, scenario];
     }
 
-    /** @returns {string} */
-    #addressOfScenario() {
+    /**
+     * @param {string} link
+     * @returns {URL}
+     */
+    #addressOf(link) {
       const address = new URL(page);
       address.searchParams.set("hosted", "");
       for (const option of ["inputs", "theme"]) {
         const value = this.getAttribute(option);
         if (value !== null) address.searchParams.set(option, value);
       }
-      const link = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/v1/${this.getAttribute("tool") ?? "size"}`;
       const inputs = [...this.attributes].filter(({ name }) => !OWN.test(name));
       // A list that a link names twice is joined, whereas an attribute takes the place of the link's value.
       const [path, query = ""] = link.split(/\?(.*)/s);
@@ -93,7 +114,7 @@
       const kept = query.split("&").filter((pair) => pair && !inputs.some(({ name }) => key(name) === key(pair.split("=")[0])));
       const added = inputs.map(({ name, value }) => `${encodeURIComponent(name)}=${encodeURIComponent(value || "on")}`);
       address.hash = inputs.length ? `${path}?${[...kept, ...added].join("&")}` : link;
-      return address.href;
+      return address;
     }
 
     /**

@@ -19,7 +19,10 @@ try {
     if (!isEmbedded) warmUp();
   }, IDLE_MS);
 } catch (error) {
-  root.textContent = `fabricalc could not start (${error}). Reloading may help.`;
+  // The answer that was drawn at build time can still be read.
+  const line = root.querySelector(".loading") ?? root;
+  line.textContent = `fabricalc could not start (${error}). Reloading may help.`;
+  line.classList.add("failed");
 }
 
 /**

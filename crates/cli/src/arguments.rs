@@ -94,7 +94,7 @@ fn flag(field: &Field, place: Place) -> Arg {
         Accepts::Text | Accepts::List(_) => ("TEXT", String::new()),
     };
     let heading = match place {
-        Place::Main => "Inputs",
+        Place::Main | Place::Pin | Place::PinName(_) => "Inputs",
         Place::More(section) => section,
         Place::Figure | Place::Command => "Output",
         Place::Unlisted => "Other inputs",

@@ -9,11 +9,11 @@ use std::process::ExitCode;
 
 use clap::ArgMatches;
 use fabricalc_kit::engine::Detail;
-use fabricalc_kit::file::{File, MAX_FILE_BYTES};
+use fabricalc_kit::file::{File, MAX_FILE_BYTES, too_large};
 use fabricalc_kit::link::{self, Opened};
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::report::Answer;
-use fabricalc_kit::saved;
+use fabricalc_kit::saved::{self, MAX_SAVED_BYTES};
 use fabricalc_kit::scenario::Scenario;
 use fabricalc_model::finding::Level;
 use fabricalc_tools::{ENGINE, TOOLS};
@@ -29,7 +29,8 @@ fn main() -> ExitCode {
         Err(error) => Err(Refusal::new(arguments::one_line(&error))),
     };
     outcome.unwrap_or_else(|refusal| {
-        eprintln!("fabricalc: {refusal}");
+        // If no one is reading, the status still tells.
+        writeln!(io::stderr(), "fabricalc: {refusal}").ok();
         REFUSED.into()
     })
 }
@@ -41,7 +42,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let paths =
         options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
     let (mut files, mut unread) = (Vec::new(), Vec::new());
-    for outcome in paths.map(read) {
+    for outcome in paths.map(|path| read(path, MAX_FILE_BYTES)) {
         match outcome {
             Ok(file) => files.push(file),
             Err(refusal) => unread.push(refusal),
@@ -53,7 +54,10 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let mut answer = if name == arguments::OPEN {
         let mut opened =
             open(options.get_one::<String>(arguments::LINK).expect("clap requires the link"))?;
-        opened.scenario.files.extend(files);
+        if !files.is_empty() {
+            let carried = opened.scenario.files.to_vec();
+            opened.scenario.give_files([carried, files].concat());
+        }
         ENGINE.answer_link(opened, detail)?
     } else {
         let mut scenario = Scenario::new(TOOLS.find(name)?);
@@ -62,11 +66,11 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
                 scenario.form.add(field, text);
             }
         }
-        scenario.files = files;
+        scenario.give_files(files);
         ENGINE.answer(&scenario, detail, &|_| {})?
     };
-    answer.report.findings.extend(unread.into_iter().map(Into::into));
-    let has_fault = answer.report.findings.iter().any(|finding| finding.level == Level::Fault);
+    answer.report.add_findings(unread.into_iter().map(Into::into).collect());
+    let has_fault = answer.report.level == Level::Fault;
     match print(answer, json) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Refusal::new(format!("cannot write the report: {error}")))
@@ -84,16 +88,19 @@ fn open(argument: &str) -> Result<Opened, Refusal> {
     {
         return Ok(link::open(&TOOLS, argument));
     }
-    saved::read(&TOOLS, &read(&path)?)
+    let file = read(&path, MAX_SAVED_BYTES)?;
+    if file.bytes.len() > MAX_SAVED_BYTES {
+        return Err(too_large(argument, MAX_SAVED_BYTES));
+    }
+    saved::read(&TOOLS, &file)
         .map(|saved| Ok(saved?.opened))
         .unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
 }
 
 /// Reads just past the limit, which is enough for the tool to refuse the file.
-fn read(path: &PathBuf) -> Result<File, Refusal> {
+fn read(path: &PathBuf, limit: usize) -> Result<File, Refusal> {
     let mut bytes = Vec::new();
-    let mut fill =
-        |source: &mut dyn Read| source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let mut fill = |source: &mut dyn Read| source.take(limit as u64 + 1).read_to_end(&mut bytes);
     let (name, outcome) = if path.as_os_str() == "-" {
         ("standard input".to_owned(), fill(&mut io::stdin()))
     } else {
@@ -109,7 +116,7 @@ fn print(answer: Answer, json: bool) -> io::Result<()> {
         serde_json::to_writer_pretty(&mut out, &answer.into_report())?;
         writeln!(out)?;
     } else if let Some(export) = &answer.export {
-        text::findings(&mut io::stderr(), &answer.report.findings)?;
+        text::findings(&mut io::stderr(), &answer.report.findings).ok();
         out.write_all(&export.bytes)?;
     } else {
         text::answer(&mut out, &answer)?;

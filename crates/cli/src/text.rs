@@ -4,12 +4,16 @@ use std::io::{Result, Write};
 
 use fabricalc_kit::report::Answer;
 use fabricalc_kit::view::{Content, Table};
-use fabricalc_model::finding::Finding;
+use fabricalc_model::finding::{Finding, Level};
 
 const WIDTH: usize = 100;
 
 pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Result<()> {
-    wrap(out, "", &view.sentence)?;
+    let level = match report.level {
+        Level::Info => String::new(),
+        worse => format!("{}: ", worse.name().to_uppercase()),
+    };
+    wrap(out, &level, &view.sentence)?;
     wrap(out, "Hardware: ", &view.hardware)?;
     if !view.key_figures.is_empty() {
         writeln!(out)?;

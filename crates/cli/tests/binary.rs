@@ -65,3 +65,25 @@ fn help_gives_units_limits_and_defaults() {
         "{help}"
     );
 }
+
+#[test]
+fn a_standard_error_that_no_one_reads_changes_nothing_else() {
+    let run_unheard = |arguments: &str| {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fabricalc"));
+        let done = command.args(arguments.split(' ')).stderr(writer).output().unwrap();
+        (done.status.code().unwrap(), String::from_utf8(done.stdout).unwrap())
+    };
+    let (_, bill, findings) = run("size --gpus 100 --export bill");
+    assert!(bill.starts_with("item,") && !findings.is_empty());
+    assert_eq!(run_unheard("size --gpus 100 --export bill"), (0, bill));
+    assert_eq!(run_unheard("size --gpus lots"), (2, String::new()));
+}
+
+#[test]
+fn the_first_line_has_the_level_of_the_worst_finding() {
+    let (status, report, _) = run("load --gpus 512 --fail leaf0");
+    assert!(status == 0 && report.starts_with("WARNING: 32 of 512 endpoints"), "{report}");
+    assert_eq!(run("open #/v1/load?data=eNp").0, 2);
+}

@@ -17,6 +17,8 @@ pub struct Parts {
     pub spares_percent: f64,
     /// The largest switch. A smaller leaf gets a share of its figures in proportion to its ports.
     pub switch: Part,
+    /// In place of that share of the price.
+    pub leaf_price: Option<Dollars>,
     pub switch_transceiver: Part,
     pub node_transceiver: Part,
     pub cable: Part,
@@ -78,7 +80,11 @@ pub fn bill(graph: &Graph, radix: u32, parts: &Parts) -> Bill {
         [LinkClass::EndpointLeaf, LinkClass::LeafSpine, LinkClass::SpineCore].map(cables);
     let switches = |item, role| {
         let ports = graph.devices(role).next().map_or(0, |first| graph.ports[first as usize]);
-        (item, graph.count(role), parts.switch.share(f64::from(ports) / f64::from(radix)))
+        let part = match role {
+            Role::Leaf => parts.leaf(ports.into(), radix),
+            _ => parts.switch.share(f64::from(ports) / f64::from(radix)),
+        };
+        (item, graph.count(role), part)
     };
     let items = [
         switches("Leaf switches", Role::Leaf),
@@ -92,14 +98,16 @@ pub fn bill(graph: &Graph, radix: u32, parts: &Parts) -> Bill {
     ];
     let line = |(item, installed, part): (&'static str, u32, Part)| {
         let spares = round::ceil(f64::from(installed) * parts.spares_percent / 100.0) as u32;
+        // In whole cents, so that the line multiplies out as it is shown.
+        let price = Dollars((part.price.0 * 100.0).round() / 100.0);
         Line {
             item,
             installed,
             spares,
             rack_units: installed.saturating_mul(part.rack_units),
             power_w: part.power * f64::from(installed),
-            unit_price_usd: part.price,
-            cost_usd: part.price * f64::from(installed + spares),
+            unit_price_usd: price,
+            cost_usd: price * f64::from(installed + spares),
         }
     };
     let lines: Vec<Line> =
@@ -118,6 +126,13 @@ pub fn bill(graph: &Graph, radix: u32, parts: &Parts) -> Bill {
         power: lines.iter().map(|line| line.power_w).sum(),
         cost: lines.iter().map(|line| line.cost_usd).sum(),
         lines,
+    }
+}
+
+impl Parts {
+    pub fn leaf(&self, ports: u32, radix: u32) -> Part {
+        let share = self.switch.share(f64::from(ports) / f64::from(radix));
+        Part { price: self.leaf_price.unwrap_or(share.price), ..share }
     }
 }
 

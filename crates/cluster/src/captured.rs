@@ -39,7 +39,7 @@ pub fn cluster(
         graph.usual_rate(LinkClass::EndpointLeaf).filter(|_| nodes > 0).ok_or(NoNodes)?;
     let groups = &mut graph.groups;
     let ports = u32::from(groups.node_ports());
-    if groups.is_rail_only() && ports.is_multiple_of(spec.planes) {
+    if groups.is_rail_only() && ports == spec.ports_per_node && ports.is_multiple_of(spec.planes) {
         // Links cannot tell such rails from planes.
         groups.alternate_planes(spec.planes as u16);
     }

@@ -29,6 +29,8 @@ pub struct Entry {
     pub sizing: Sizing,
     /// `None` where the job does not fit the design.
     pub training: Option<Outcome>,
+    /// The share of line rate that uniform traffic gets with nothing failed.
+    pub healthy_throughput: f64,
     /// Of the single failures that [`failures::rank`] tries under uniform traffic.
     pub worst_failure: Option<WorstFailure>,
 }
@@ -48,7 +50,7 @@ impl Yardstick {
     /// a larger cluster would be given a larger batch, and its steps would take no less time.
     pub fn measure(
         &mut self,
-        name: &str,
+        title: &str,
         design: Design,
         parts: &Parts,
         findings: &mut Findings,
@@ -56,6 +58,7 @@ impl Yardstick {
         let mut own = Findings::default();
         let sizing = Sizing::new(design, parts, &mut own);
         let (cluster, fabric) = (&sizing.cluster, LiveFabric::healthy(&sizing.cluster.graph));
+        let healthy_throughput = Demand::Uniform.ideal_throughput(cluster, &fabric);
         let worst_failure =
             failures::rank(cluster, &fabric, &Demand::Uniform, &|_| {}).into_iter().next();
         let training = match self.request.job(cluster.hardware.gpus() as u32, &mut own) {
@@ -75,8 +78,8 @@ impl Yardstick {
                 );
             }
         }
-        findings.absorb(&format!("Design {name}: "), own);
-        Entry { sizing, training, worst_failure }
+        findings.absorb(&format!("{title}: "), own);
+        Entry { sizing, training, healthy_throughput, worst_failure }
     }
 
     fn hold_batch(&mut self, batch: u32, findings: &mut Findings) {

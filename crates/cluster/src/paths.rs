@@ -5,10 +5,10 @@ use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::link::Link;
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_fabric::paths::Paths;
+use fabricalc_fabric::paths::{Paths, Reach};
 
-use fabricalc_model::codes;
 use fabricalc_model::finding::Findings;
+use fabricalc_model::{codes, show};
 use serde::Serialize;
 
 use crate::wired::Cluster;
@@ -19,6 +19,8 @@ codes!(
         Separate = "separate",
         /// The failures have cut the two endpoints off from each other.
         CutOff = "cut-off",
+        /// The failures strand some endpoints, although these two are still joined.
+        OthersStranded = "others-stranded",
         /// The two endpoints are in one scale-up domain.
         SameDomain = "same-domain",
     }
@@ -86,7 +88,10 @@ impl Route {
             .or(telling.last());
         let to = to.or(furthest.map(|&(_, endpoint)| endpoint)).unwrap_or(from);
         let search = Search::new(fabric, from);
-        search.note(cluster, to, findings);
+        let stranded = fabric.stranded();
+        if from != to {
+            search.note(cluster, to, stranded, findings);
+        }
         Self {
             ends: [from, to],
             pair: search.pair(to, None),
@@ -96,7 +101,7 @@ impl Route {
                 .map(|(relation, to)| search.pair(to, Some(relation)))
                 .collect(),
             places: search.places(to),
-            stranded: fabric.stranded(),
+            stranded,
         }
     }
 }
@@ -117,6 +122,12 @@ impl<'a> Search<'a> {
         let Self { fabric, from, .. } = *self;
         let reach =
             self.paths.reach[fabric.leaf(to) as usize].filter(|_| fabric.connects(from, to));
+        // The one path from an endpoint to itself is the empty one.
+        let reach = if from == to {
+            Some(Reach { hops: 0, switch_paths: 1, link_paths: 1 })
+        } else {
+            reach
+        };
         let [from, to] = [from, to]
             .map(|endpoint| Failure::of_link(fabric.graph, endpoint as usize).to_string());
         Pair {
@@ -130,14 +141,14 @@ impl<'a> Search<'a> {
     }
 
     fn places(&self, to: u32) -> Vec<Option<u32>> {
-        if self.fabric.connects(self.from, to) {
+        if self.from != to && self.fabric.connects(self.from, to) {
             self.paths.towards(self.fabric, self.fabric.leaf(to))
         } else {
             vec![None; self.fabric.switches()]
         }
     }
 
-    fn note(&self, cluster: &Cluster, to: u32, findings: &mut Findings) {
+    fn note(&self, cluster: &Cluster, to: u32, stranded: u32, findings: &mut Findings) {
         if !self.fabric.connected_when_healthy(self.from, to) {
             let noun = cluster.graph.groups.network_noun();
             let message = format!(
@@ -148,6 +159,12 @@ impl<'a> Search<'a> {
         } else if !self.fabric.connects(self.from, to) {
             findings
                 .warn(Code::CutOff, "The failures have cut these endpoints off from each other.");
+        } else if stranded > 0 {
+            let message = format!(
+                "These two are joined, but the failures strand {}.",
+                show::counted(stranded, "endpoint")
+            );
+            findings.warn(Code::OthersStranded, message);
         }
         let domain = |endpoint: u32| {
             cluster.graph.links[endpoint as usize].lower / cluster.hardware.nodes_per_domain

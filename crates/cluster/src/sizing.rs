@@ -47,6 +47,11 @@ impl Sizing {
         let bill = bill(&cluster.graph, design.spec().radix, parts);
         Self { survey: survey(&cluster.graph), bill, design, cluster }
     }
+
+    /// Whether a plane is several networks, with no path from one rail to another.
+    pub fn has_separate_rails(&self) -> bool {
+        self.survey.networks > self.design.spec().planes
+    }
 }
 
 pub fn review(design: &Design, findings: &mut Findings) {

@@ -33,10 +33,8 @@ use serde_json::Value;
 pub fn evaluate(tool: &str, input: &Value, files: &[(&str, &[u8])]) -> Result<Value, Error> {
     let tool = TOOLS.find(tool).map_err(Error)?;
     let mut scenario = Scenario::from_json(tool, input).map_err(Error)?;
-    scenario.files = files
-        .iter()
-        .map(|&(name, bytes)| File { name: name.to_owned(), bytes: bytes.to_vec() })
-        .collect();
+    let file = |&(name, bytes): &(&str, &[u8])| File { name: name.into(), bytes: bytes.to_vec() };
+    scenario.give_files(files.iter().map(file).collect());
     report(ENGINE.answer(&scenario, Detail::Report, &|_| {}))
 }
 

@@ -28,6 +28,9 @@ pub struct Sheet {
     body: String,
 }
 
+/// In a read-out, this begins the line that says what choosing the shape does.
+pub const INVITATION: &str = "\nSelect to ";
+
 /// What choosing a shape or a table row does to the tool's inputs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
@@ -186,6 +189,15 @@ impl Sheet {
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" font-family="{FONT}" font-size="{TEXT_SIZE}"><rect width="{width}" height="{height}" fill="var(--panel)"/>{body}</svg>"#
         )
+    }
+
+    /// The same, where choosing a shape may not change these inputs.
+    pub fn markup_without(&self, locked: &[String]) -> String {
+        let mut markup = self.markup();
+        for (input, verb) in locked.iter().flat_map(|input| [(input, "set"), (input, "toggle")]) {
+            markup = markup.replace(&format!(r#" data-{verb}="{input}""#), "");
+        }
+        markup
     }
 
     /// For a file of its own.

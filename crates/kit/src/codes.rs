@@ -10,6 +10,8 @@ fabricalc_model::codes!(
         LinkWithoutFile = "link-without-file",
         /// A file or an action was refused, and the rest went on.
         Refused = "refused",
+        /// An input was given that plays no part in this answer.
+        InputUnused = "input-unused",
         /// A file given to another tool is not used by this one.
         FileUnused = "file-unused",
     }

@@ -4,6 +4,7 @@ use fabricalc_model::finding::Findings;
 
 use crate::file::File;
 use crate::refusal::Refusal;
+use crate::unused::Unused;
 
 pub struct Context<'a> {
     pub files: &'a [File],
@@ -15,13 +16,44 @@ pub struct Context<'a> {
     /// The files' content without anything that identifies a machine, in a form that the tool
     /// reads. Links carry it.
     pub carried: Option<File>,
+    pub(crate) unused: Vec<Unused>,
+    /// Whether the engine asks only if there would be an answer.
+    pub(crate) is_trial: bool,
 }
 
 impl<'a> Context<'a> {
+    pub(crate) fn new(files: &'a [File], progress: &'a dyn Fn(f64)) -> Self {
+        Self {
+            files,
+            progress,
+            findings: Findings::default(),
+            export: None,
+            carried: None,
+            unused: Vec::new(),
+            is_trial: false,
+        }
+    }
+
+    /// Says that these inputs play no part in the answer. `why` follows "Not used:".
+    pub fn ignores(&mut self, inputs: &[&str], why: &str) {
+        self.note_unused(inputs, why, false);
+    }
+
+    /// The same for inputs whose place a file has taken.
+    pub fn replaces(&mut self, inputs: &[&str], why: &str) {
+        self.note_unused(inputs, why, true);
+    }
+
     pub fn only_file(&self) -> Result<Option<&'a File>, Refusal> {
         match self.files {
             [_, second, ..] => Err(second.refusal(&"this tool reads one file at a time")),
             files => Ok(files.first()),
+        }
+    }
+
+    fn note_unused(&mut self, inputs: &[&str], why: &str, is_replaced: bool) {
+        for &input in inputs {
+            self.unused.push(Unused { input: input.into(), why: why.into(), is_replaced });
         }
     }
 }

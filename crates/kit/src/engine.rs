@@ -1,13 +1,13 @@
 //! From a scenario to its answer.
 
-use fabricalc_model::finding::Findings;
-use fabricalc_model::read::Unit;
+use fabricalc_model::finding::{Findings, Level};
+use fabricalc_model::read::{self, Unit};
 use fabricalc_model::show;
 
 use crate::codes::Code;
 use crate::context::Context;
 use crate::field::Accepts;
-use crate::form::Entry;
+use crate::form::{self, Entry};
 use crate::inputs::Inputs;
 use crate::link::{self, Opened};
 use crate::refusal::Refusal;
@@ -19,6 +19,7 @@ use crate::tool::{Definition, Tool};
 use crate::toolbox::Toolbox;
 use crate::values::Values;
 use crate::view::View;
+use crate::{remedy, unused};
 use fabricalc_model::value::Value;
 
 /// The code that answers a toolbox's tools. It is apart from their definitions so that a program
@@ -46,6 +47,9 @@ pub fn run<T: Tool>(
     view: Option<&mut View>,
 ) -> Result<Results, Refusal> {
     let input = T::Input::from_values(values);
+    if context.is_trial {
+        return T::vet(&input, context).map(|()| Results::default());
+    }
     let output = T::run(&input, context)?;
     if let Some(view) = view {
         output.present(&input, view);
@@ -58,6 +62,8 @@ impl Engine {
         self.run_of(tool).is_some()
     }
 
+    /// A refusal's fixes have been tried.
+    ///
     /// # Panics
     /// If the engine does not have the scenario's tool.
     pub fn answer(
@@ -66,27 +72,30 @@ impl Engine {
         detail: Detail,
         progress: &dyn Fn(f64),
     ) -> Result<Answer, Refusal> {
-        let Scenario { tool, form, files } = scenario;
-        let run = self.run_of(tool).expect("the caller has checked that the engine has the tool");
-        let (values, entries) = (form.values()?, form.entries());
-        if let (Some(file), None) = (files.first(), tool.about.files) {
-            return Err(Refusal::new(format!(
-                "{} reads no files, so not {}",
-                tool.about.name,
-                show::quoted(&file.name)
-            )));
-        }
-        for entry in &entries {
-            self.check_link(entry)?;
-        }
-        let mut context =
-            Context { files, progress, findings: echoes(&entries), export: None, carried: None };
-        let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
-        let results = run(&values, &mut context, (detail != Detail::Report).then_some(&mut view));
-        let (result, basis) = results.map_err(|refusal| excuse(refusal, &entries))?.into_json();
+        self.attempt(scenario, detail, progress)
+            .map_err(|refusal| remedy::explained(refusal, scenario, &|other| self.vet(other)))
+    }
 
-        let Context { mut findings, export, carried, .. } = context;
-        let data = carried.as_ref().map(|file| Data::pack(&file.bytes));
+    /// The same, with a refusal as the tool gave it.
+    pub(crate) fn attempt(
+        &self,
+        scenario: &Scenario,
+        detail: Detail,
+        progress: &dyn Fn(f64),
+    ) -> Result<Answer, Refusal> {
+        let entries = scenario.form.entries();
+        let mut context = Context::new(&scenario.files, progress);
+        context.findings = echoes(&entries);
+        let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
+        let wanted = (detail != Detail::Report).then_some(&mut view);
+        let (result, basis) = self.run(scenario, &entries, &mut context, wanted)?.into_json();
+
+        let Context { mut findings, export, carried, unused, .. } = context;
+        unused::note(&unused, &entries, &mut findings);
+        let data = match &carried {
+            Some(file) => Some(Data::pack(&file.bytes)),
+            None => (!scenario.files.is_empty()).then_some(Data::Omitted),
+        };
         let too_long_for_link = carried.filter(|_| data == Some(Data::Omitted));
         if too_long_for_link.is_some() {
             findings.info(
@@ -94,22 +103,29 @@ impl Engine {
                 "The files hold too much for a link, so it will ask for them again.",
             );
         }
-        findings.0.sort_by_key(|finding| finding.level);
         let input = entries
             .iter()
             .map(|entry| (entry.field.name.to_owned(), entry.field.json(entry.readable())));
-        let report = Report {
-            tool: tool.about.name,
+        let mut report = Report {
+            tool: scenario.tool.about.name,
             input: input.collect(),
             result,
             basis,
-            findings: findings.0,
+            level: Level::Info,
+            findings: Vec::new(),
             link: scenario.link_with(data),
         };
-        Ok(Answer { report, view, export, too_long_for_link })
+        report.add_findings(findings.0);
+        Ok(Answer { report, view, unused, export, too_long_for_link })
     }
 
-    /// The answer to a link, with the link's problems first among its findings.
+    /// Whether a scenario has an answer, which is quicker to tell than the answer.
+    pub(crate) fn vet(&self, scenario: &Scenario) -> Result<(), Refusal> {
+        let mut context = Context { is_trial: true, ..Context::new(&scenario.files, &|_| {}) };
+        self.run(scenario, &scenario.form.entries(), &mut context, None).map(drop)
+    }
+
+    /// The answer to a link, with the link's problems among its findings.
     pub fn answer_link(&self, opened: Opened, detail: Detail) -> Result<Answer, Refusal> {
         if let Some(refusal) = opened.no_such_tool {
             return Err(refusal);
@@ -121,8 +137,30 @@ impl Engine {
                 }
                 refusal
             })?;
-        answer.report.findings.splice(..0, opened.problems);
+        answer.report.add_findings(opened.problems);
         Ok(answer)
+    }
+
+    fn run(
+        &self,
+        Scenario { tool, files, lost_files, .. }: &Scenario,
+        entries: &[Entry],
+        context: &mut Context,
+        view: Option<&mut View>,
+    ) -> Result<Results, Refusal> {
+        let run = self.run_of(tool).expect("the caller has checked that the engine has the tool");
+        if let Some(lost) = lost_files {
+            return Err(lost.refusal());
+        }
+        let values = form::checked_values(entries)?;
+        if let (Some(file), None) = (files.first(), tool.about.files) {
+            let (tool, file) = (tool.about.name, show::quoted(&file.name));
+            return Err(Refusal::new(format!("{tool} reads no files, so not {file}")));
+        }
+        for entry in entries {
+            self.check_link(entry)?;
+        }
+        run(&values, context, view)
     }
 
     fn run_of(&self, tool: &Definition) -> Option<Run> {
@@ -135,6 +173,12 @@ impl Engine {
             return Ok(());
         };
         let Opened { scenario, problems, no_such_tool } = link::open(self.toolbox, text);
+        let own = link::form_of(self.toolbox.home().fields(), text).entries();
+        for Entry { field, value, .. } in own.into_iter().filter(|_| no_such_tool.is_none()) {
+            if let Err(Refusal { message, .. }) = value {
+                return Err(Refusal::of(&entry.field.key(), format!("{}: {message}", field.label)));
+            }
+        }
         let why = if let Some(refusal) = no_such_tool {
             refusal.message
         } else if let Some(problem) = problems.into_iter().next() {
@@ -152,15 +196,6 @@ impl Engine {
     }
 }
 
-/// Owns up where the value at fault is not one that the user gave.
-fn excuse(mut refusal: Refusal, entries: &[Entry]) -> Refusal {
-    let Some(input) = &refusal.input else { return refusal };
-    if !entries.iter().any(|entry| entry.is_given && entry.field.is(input)) {
-        refusal.message += &format!(" ({input} was not given)");
-    }
-    refusal
-}
-
 /// Says how the inputs that rest on a convention, such as `4k` or `12,5`, were read.
 fn echoes(entries: &[Entry]) -> Findings {
     let mut findings = Findings::default();
@@ -169,7 +204,7 @@ fn echoes(entries: &[Entry]) -> Findings {
             Some(Unit::Count) => text.contains(['k', 'K', 'm', 'M']),
             Some(Unit::Gbps | Unit::Gbs) => text.contains(|c: char| c.is_alphabetic() || c == ','),
             _ => text.contains(','),
-        };
+        } || read::looks_grouped(text);
         if let Some(echo) = field.echo(text, entry.readable()).filter(|_| is_conventional) {
             findings.info(Code::ReadAs, format!("{}: {echo}", field.key()));
         }

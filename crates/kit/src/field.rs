@@ -6,6 +6,8 @@ use fabricalc_model::read::Unit;
 use crate::values::Values;
 use fabricalc_model::value::Value;
 
+const SEED: &str = "Seed";
+
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     /// As JSON spells it. [`Field::key`] is the spelling of flags and links.
@@ -22,6 +24,21 @@ pub struct Field {
     pub place: Place,
     pub slider: Option<Slider>,
     pub sharing: Sharing,
+    pub tie: Tie,
+    /// An input that takes this one's place while it has a value. The page clears it when this one
+    /// is changed.
+    pub gives_way_to: Option<&'static str>,
+}
+
+/// What an input's value is about, and makes no sense without.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tie {
+    Nothing,
+    /// It names a part of what the other inputs or the files describe. In the page it is out of force
+    /// while that part is not there, and does not hold up the change that took it away.
+    Part,
+    /// As that, and the page clears it when the files are removed.
+    Files,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -69,6 +86,10 @@ pub enum Place {
     More(&'static str),
     /// Beside the figure that asks for it.
     Figure,
+    /// As a card, for a link that can be pinned.
+    Pin,
+    /// As the title of the named input's card.
+    PinName(&'static str),
     /// Nowhere: it is for links and flags.
     Unlisted,
     /// An instruction for one run, which is neither in the form nor in links.
@@ -119,6 +140,8 @@ impl Field {
             place: Place::Main,
             slider: None,
             sharing: Sharing::Own,
+            tie: Tie::Nothing,
+            gives_way_to: None,
         }
     }
 
@@ -150,9 +173,9 @@ impl Field {
         Self::number(label, Unit::Gbs, 0.001, 100_000.0, default)
     }
 
-    /// The page offers a new one for any input called `seed`.
+    /// The page offers to draw a new one.
     pub const fn seed(default: &'static str) -> Self {
-        Self::count("Seed", 0, u32::MAX, default)
+        Self::count(SEED, 0, u32::MAX, default)
     }
 
     /// Makes the default a word that stands for no value, such as `auto`.
@@ -184,6 +207,14 @@ impl Field {
         Self { sharing, ..self }
     }
 
+    pub const fn tied(self, tie: Tie) -> Self {
+        Self { tie, ..self }
+    }
+
+    pub const fn giving_way_to(self, input: &'static str) -> Self {
+        Self { gives_way_to: Some(input), ..self }
+    }
+
     pub const fn derived(self, derive: fn(&Values) -> Option<f64>) -> Self {
         Self { derive: Some(derive), ..self }
     }
@@ -200,6 +231,15 @@ impl Field {
     /// Whether a preset's `key` is for this field, or for the one whose place it takes.
     pub fn is_filled_by(&self, key: &str) -> bool {
         is_same_name(self.shared_name().unwrap_or(self.name), key)
+    }
+
+    /// Whether it is given a keystroke at a time.
+    pub fn is_typed(&self) -> bool {
+        !matches!(self.accepts, Accepts::Flag | Accepts::Choice(_) | Accepts::Preset(_))
+    }
+
+    pub fn is_seed(&self) -> bool {
+        self.label == SEED
     }
 
     pub fn key(&self) -> String {

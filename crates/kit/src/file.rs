@@ -11,11 +11,29 @@ use crate::refusal::Refusal;
 /// The largest file that any tool reads.
 pub const MAX_FILE_BYTES: usize = 32_000_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
+}
+
+/// Why a link does not hold the files that it was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Lost {
+    LeftOut,
+    Damaged,
+}
+
+impl Lost {
+    pub fn refusal(self) -> Refusal {
+        Refusal::new(String::from(match self {
+            Self::LeftOut => {
+                "this link was made from files that it could not carry: give them again"
+            }
+            Self::Damaged => "the file in this link is damaged or cut short: give it again",
+        }))
+    }
 }
 
 impl File {
@@ -50,7 +68,7 @@ impl File {
     /// Refuses a file that is too large, or is not text.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.bytes.len() > MAX_FILE_BYTES {
-            Err(too_large(&self.name))
+            Err(too_large(&self.name, MAX_FILE_BYTES))
         } else if text::is_text(&self.bytes) {
             Ok(())
         } else {
@@ -66,10 +84,10 @@ impl File {
 }
 
 /// The refusal of a file that is over the limit, for front ends to give before they read it all.
-pub fn too_large(name: &str) -> Refusal {
+pub fn too_large(name: &str, limit: usize) -> Refusal {
     Refusal::new(format!(
         "{} is larger than the limit of {}",
         show::quoted(name),
-        show::bytes(MAX_FILE_BYTES as f64)
+        show::bytes(limit as f64)
     ))
 }

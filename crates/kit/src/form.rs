@@ -1,17 +1,27 @@
 //! The text given for a list of fields, and the values that it comes to with presets and defaults.
 
 use fabricalc_figures::drawing::Action;
+use fabricalc_model::show;
 
 use crate::field::{Accepts, Field, Place, Preset, Sharing};
 use crate::refusal::Refusal;
 use crate::values::Values;
 use fabricalc_model::value::Value;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Form {
     fields: &'static [&'static Field],
     /// For each field, its text as typed.
-    given: Vec<Option<String>>,
+    pub(crate) given: Vec<Option<String>>,
+    /// For each field, text that a preset took the place of.
+    pub(crate) set_aside: Vec<Option<String>>,
+}
+
+/// What was set aside plays no part in an answer.
+impl PartialEq for Form {
+    fn eq(&self, other: &Self) -> bool {
+        (self.fields, &self.given) == (other.fields, &other.given)
+    }
 }
 
 /// One field of a form, read.
@@ -31,11 +41,15 @@ impl Entry {
     pub fn readable(&self) -> &Value {
         self.value.as_ref().unwrap_or(&self.default)
     }
+
+    pub fn is_changed(&self) -> bool {
+        *self.readable() != self.default
+    }
 }
 
 impl Form {
     pub fn new(fields: &'static [&'static Field]) -> Self {
-        Self { fields, given: vec![None; fields.len()] }
+        Self { fields, given: vec![None; fields.len()], set_aside: vec![None; fields.len()] }
     }
 
     pub fn fields(&self) -> &'static [&'static Field] {
@@ -77,16 +91,42 @@ impl Form {
         self.put(field, Some(joined.as_deref().unwrap_or(text)));
     }
 
-    /// Gives an input as a person does in the page: there, a newly chosen preset replaces whatever
-    /// it, or the one before it, has a value for.
+    /// Gives an input as a person does in the page, where the latest choice wins.
     pub fn edit(&mut self, field: &Field, text: &str) {
-        let presets = [self.chosen_preset(field), preset_named(field, text)];
-        for (key, _) in presets.into_iter().flatten().flat_map(|preset| &preset.values) {
-            if let Some(filled) = self.fields.iter().find(|other| other.is_filled_by(key)) {
-                self.put(filled, None);
-            }
+        if let Accepts::Preset(presets) = field.accepts {
+            self.change_preset(presets, self.chosen_preset(field), preset_named(field, text));
+        }
+        if let Some(other) = field.gives_way_to.and_then(|name| self.field(name)) {
+            self.put(other, None);
         }
         self.put(field, Some(text));
+    }
+
+    /// A preset sets aside what was typed for its inputs, and going back to none brings that back.
+    /// But if the preset has been altered, going to none keeps it as altered.
+    fn change_preset(
+        &mut self,
+        presets: &'static [Preset],
+        old: Option<&'static Preset>,
+        new: Option<&'static Preset>,
+    ) {
+        let (old, all) = (Vec::from_iter(old), Vec::from_iter(presets));
+        let is_altered = self.all_given().any(|(field, _)| filled(&old, field).is_some());
+        let new = new.filter(|preset| !preset.values.is_empty());
+        let texts = self.given.iter_mut().zip(&mut self.set_aside);
+        for (field, (given, set_aside)) in self.fields.iter().zip(texts) {
+            match new {
+                Some(new) if filled(&[new], field).or(filled(&old, field)).is_some() => {
+                    *set_aside = given.take().or(set_aside.take());
+                }
+                None if filled(&all, field).is_some() => {
+                    let from_old = filled(&old, field).map(str::to_owned);
+                    let before = set_aside.take();
+                    *given = given.take().or(if is_altered { from_old } else { before });
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Does what selecting a part of a picture or a table asks for.
@@ -110,19 +150,6 @@ impl Form {
         self.put(field, Some(&listed.join(",")));
     }
 
-    /// Puts a link in the first free input of the form that takes one, or failing that the last.
-    pub fn pin(&mut self, link: &str) {
-        let mut places = self.entries();
-        places.retain(|entry| {
-            matches!(entry.field.accepts, Accepts::Link) && entry.field.sharing == Sharing::Own
-        });
-        let free =
-            places.iter().find(|entry| entry.value == Ok(Value::Unset) || entry.text == link);
-        if let Some(entry) = free.or(places.last()) {
-            self.put(entry.field, Some(link));
-        }
-    }
-
     /// Takes back what a preset fills in anyway, so that it follows the preset if another is
     /// chosen.
     pub fn defer_to_presets(&mut self) {
@@ -134,7 +161,24 @@ impl Form {
 
     /// Takes over the inputs that are shared with another form.
     pub fn adopt(&mut self, other: &Self) {
-        let theirs = other.entries();
+        self.adopt_entries(other, &other.entries());
+    }
+
+    /// The same, for those that are not as they were `before`.
+    pub fn adopt_changes(&mut self, before: &Self, other: &Self) {
+        if before == other {
+            return;
+        }
+        let (earlier, mut entries) = (before.entries(), other.entries());
+        // A new preset clears what it fills in, so then all the values have to come again.
+        let names = |form: &Self| Vec::from_iter(form.presets().iter().map(|preset| preset.name));
+        if names(before) == names(other) {
+            entries.retain(|entry| !earlier.contains(entry));
+        }
+        self.adopt_entries(other, &entries);
+    }
+
+    fn adopt_entries(&mut self, other: &Self, theirs: &[Entry]) {
         let mut pairs = Vec::new();
         for &field in self.fields.iter().filter(|field| field.shared_name().is_some()) {
             let Some(entry) =
@@ -158,6 +202,9 @@ impl Form {
         for (field, entry) in pairs {
             let must_be_given = entry.is_given || field.default != entry.field.default;
             self.put(field, must_be_given.then_some(&entry.text));
+            if let (Some(own), Some(theirs)) = (self.place_of(field), other.place_of(entry.field)) {
+                self.set_aside[own].clone_from(&other.set_aside[theirs]);
+            }
         }
     }
 
@@ -190,21 +237,17 @@ impl Form {
     }
 
     pub fn values(&self) -> Result<Values, Refusal> {
-        let entries = self.entries();
-        match entries.iter().find_map(|entry| entry.value.as_ref().err()) {
-            Some(refusal) => Err(refusal.clone()),
-            None => Ok(values_of(&entries)),
-        }
+        checked_values(&self.entries())
     }
 
     /// The keys and text that a link holds: what differs from the defaults, and every input that a
     /// chosen preset sets. Text that cannot be read counts as the default.
     pub fn link_pairs(&self) -> Vec<(String, String)> {
         let entries = self.entries();
-        let is_changed = |entry: &Entry| *entry.readable() != entry.default;
+
         let changed_presets: Vec<&Preset> = entries
             .iter()
-            .filter(|entry| is_changed(entry))
+            .filter(|entry| entry.is_changed())
             .flat_map(|entry| {
                 [entry.field.preset(entry.readable()), entry.field.preset(&entry.default)]
             })
@@ -213,7 +256,7 @@ impl Form {
         entries
             .iter()
             .filter(|entry| entry.field.place != Place::Command)
-            .filter(|entry| is_changed(entry) || filled(&changed_presets, entry.field).is_some())
+            .filter(|entry| entry.is_changed() || filled(&changed_presets, entry.field).is_some())
             .map(|entry| (entry.field.key(), entry.field.write(entry.readable())))
             .collect()
     }
@@ -230,7 +273,16 @@ impl Form {
             .collect()
     }
 
-    fn place_of(&self, field: &Field) -> Option<usize> {
+    /// These inputs by their labels, with their values: `GPU H100 and Nodes 2`.
+    pub fn settings(&self, fields: &[&Field]) -> String {
+        let mut entries = self.entries();
+        entries.retain(|entry| fields.contains(&entry.field));
+        let setting =
+            |own: &Entry| format!("{} {}", own.field.label, own.field.spell(own.readable()));
+        show::list(&entries.iter().map(setting).collect::<Vec<_>>(), "and")
+    }
+
+    pub(crate) fn place_of(&self, field: &Field) -> Option<usize> {
         self.fields.iter().position(|own| *own == field)
     }
 
@@ -242,6 +294,13 @@ impl Form {
         let choosers =
             self.fields.iter().filter(|field| matches!(field.accepts, Accepts::Preset(_)));
         choosers.filter_map(|field| self.chosen_preset(field)).collect()
+    }
+}
+
+pub(crate) fn checked_values(entries: &[Entry]) -> Result<Values, Refusal> {
+    match entries.iter().find_map(|entry| entry.value.as_ref().err()) {
+        Some(refusal) => Err(refusal.clone()),
+        None => Ok(values_of(entries)),
     }
 }
 

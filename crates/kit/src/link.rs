@@ -5,7 +5,7 @@ use fabricalc_model::show;
 
 use crate::codes::Code;
 use crate::field::Field;
-use crate::file::{File, MAX_FILE_BYTES};
+use crate::file::{File, Lost, MAX_FILE_BYTES};
 use crate::form::Form;
 use crate::refusal::Refusal;
 use crate::scenario::Scenario;
@@ -38,11 +38,6 @@ impl Opened {
 
 /// Reads a whole URL or its fragment.
 pub fn open(toolbox: &Toolbox, link: &str) -> Opened {
-    open_with(toolbox, link, None)
-}
-
-/// `file` is the content that was too long for the link to carry.
-pub(crate) fn open_with(toolbox: &Toolbox, link: &str, file: Option<File>) -> Opened {
     let Some(stored) = StoredLink::parse(link) else {
         let refusal =
             Refusal::new(format!("{} is not a fabricalc link", show::quoted(link.trim())));
@@ -64,10 +59,8 @@ pub(crate) fn open_with(toolbox: &Toolbox, link: &str, file: Option<File>) -> Op
     for (key, text) in &stored.pairs {
         problems.extend(take_input(&mut scenario, key, text).err());
     }
-    match (file, &stored.data) {
-        (Some(file), _) => scenario.files.push(file),
-        (None, Some(data)) => problems.extend(take_data(&mut scenario, data).err()),
-        (None, None) => {}
+    if let Some(data) = &stored.data {
+        problems.extend(take_data(&mut scenario, data).err());
     }
     scenario.form.defer_to_presets();
     if problems.len() > MOST_PROBLEMS + 1 {
@@ -80,12 +73,19 @@ pub(crate) fn open_with(toolbox: &Toolbox, link: &str, file: Option<File>) -> Op
     Opened { scenario, problems: problems.collect(), no_such_tool: tool.err() }
 }
 
+/// Whether pasted text is one of our links and nothing else.
+pub fn is_link(text: &str) -> bool {
+    let text = text.trim();
+    let has_version = ["#/v", "%23/v"].iter().any(|start| text.contains(start));
+    has_version && !text.contains(char::is_whitespace) && StoredLink::parse(text).is_some()
+}
+
 /// What a link gives for `fields`, whichever tool it is for. Its other inputs are passed over.
 pub fn form_of(fields: &'static [&'static Field], link: &str) -> Form {
     let mut form = Form::new(fields);
     for (key, text) in StoredLink::parse(link).into_iter().flat_map(|stored| stored.pairs) {
         if let Some(field) = form.field(&key) {
-            form.add(field, &text);
+            form.add(field, &field.as_written_by_a_program(&text));
         }
     }
     form.defer_to_presets();
@@ -99,8 +99,9 @@ pub fn write(tool: &str, form: &Form) -> String {
 
 fn take_input(scenario: &mut Scenario, key: &str, text: &str) -> Result<(), String> {
     let field = scenario.tool.field(key).map_err(left_out)?;
-    field.read(text).map_err(left_out)?;
-    scenario.form.add(field, text);
+    let text = field.as_written_by_a_program(text);
+    field.read(&text).map_err(left_out)?;
+    scenario.form.add(field, &text);
     Ok(())
 }
 
@@ -109,14 +110,13 @@ fn take_data(scenario: &mut Scenario, data: &Data) -> Result<(), String> {
         let what = format!("an input of {}", scenario.tool.about.name);
         return Err(left_out(Refusal::new(format!("{} is not {what}", show::quoted(DATA)))));
     }
-    let Data::Packed(text) = data else {
-        return Err(
-            "This link was made from files too long for it to carry: give them again.".into()
-        );
-    };
-    let bytes = stored::unpack(text, MAX_FILE_BYTES)
-        .ok_or("The file in this link is damaged or cut short: give it again.")?;
-    scenario.files = vec![File { name: "from the link".into(), bytes }];
+    match data {
+        Data::Omitted => scenario.lost_files = Some(Lost::LeftOut),
+        Data::Packed(text) => match stored::unpack(text, MAX_FILE_BYTES) {
+            Some(bytes) => scenario.give_files(vec![File { name: "from the link".into(), bytes }]),
+            None => scenario.lost_files = Some(Lost::Damaged),
+        },
+    }
     Ok(())
 }
 

@@ -91,13 +91,39 @@ impl Field {
                     .try_values([unit.write(max)]))
             }
             Ok(value) => Ok(value),
-            Err(why) => Err(refuse(why.to_string()).try_values(match why {
-                Unreadable::NotWhole(near) => {
-                    [near.floor(), near.ceil()].map(|n| unit.write(n.clamp(min, max))).into()
+            Err(why) => Err(match &why {
+                Unreadable::NotWhole(near) => refuse(why.to_string())
+                    .try_values([near.floor(), near.ceil()].map(|n| unit.write(n.clamp(min, max)))),
+                Unreadable::Ambiguous(one, other) => {
+                    refuse(why.to_string()).try_values([one, other])
                 }
-                Unreadable::Ambiguous(one, other) => vec![one, other],
-                Unreadable::NotANumber | Unreadable::WrongUnit(_) => Vec::new(),
-            })),
+                Unreadable::NotANumber => refuse(format!("{why}, such as {}", unit.example()))
+                    .try_values(read::named(text, unit).map(|value| unit.write(value))),
+                Unreadable::WrongUnit(_) => refuse(why.to_string()),
+            }),
+        }
+    }
+
+    /// Text from a link or from JSON, where a point is always a decimal point, as this field reads
+    /// it.
+    pub(crate) fn as_written_by_a_program(&self, text: &str) -> String {
+        match (self.unit(), text.parse::<f64>()) {
+            (Some(unit), Ok(number)) if read::looks_grouped(text) && number.to_string() == text => {
+                unit.write(number)
+            }
+            _ => text.to_owned(),
+        }
+    }
+
+    /// A value as the page shows it: a number with its unit, or a choice by its label.
+    pub fn spell(&self, value: &Value) -> String {
+        let written = self.write(value);
+        match (self.unit(), value) {
+            (Some(unit), Value::Number(number)) => unit.brief(*number),
+            _ => match self.options().into_iter().find(|(name, _)| *name == written) {
+                Some((_, label)) => label.to_owned(),
+                None => written,
+            },
         }
     }
 
@@ -120,7 +146,9 @@ impl Field {
             return None;
         };
         let spelled = unit.spell(*number);
-        let is_plain = text.parse() == Ok(*number) && !text.contains(['e', 'E']) || text == spelled;
+        let could_mislead =
+            text.contains(['e', 'E']) || read::looks_grouped(text) && text.ends_with('0');
+        let is_plain = text.parse() == Ok(*number) && !could_mislead || text == spelled;
         (!is_plain).then(|| format!("{text} = {spelled}"))
     }
 

@@ -13,20 +13,21 @@ use crate::codes::Code;
 pub struct Refusal {
     /// The input at fault, where it is one.
     pub input: Option<String>,
+    /// Its value, where the page has a button in place of that and so the message leaves it out.
+    pub value: Option<String>,
+    /// It calls inputs by plain words, because the page has labels where flags have keys.
     pub message: String,
+    /// A tool's guesses. The engine tries them, and passes on those that work.
     pub fixes: Vec<Fix>,
 }
 
-/// A nearby value that works.
+/// Inputs by their keys, and the text to give each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Fix {
-    pub input: String,
-    pub value: String,
-}
+pub struct Fix(pub Vec<(String, String)>);
 
 impl Refusal {
     pub fn new(message: String) -> Self {
-        Self { input: None, message: show::one_line(&message), fixes: Vec::new() }
+        Self { input: None, value: None, message: show::one_line(&message), fixes: Vec::new() }
     }
 
     pub fn of(input: &str, message: String) -> Self {
@@ -50,20 +51,25 @@ impl Refusal {
     }
 
     pub fn try_setting(mut self, input: &str, value: impl ToString) -> Self {
-        let fix = Fix { input: input.to_owned(), value: value.to_string() };
+        let fix = Fix(vec![(input.to_owned(), value.to_string())]);
         if !self.fixes.contains(&fix) {
             self.fixes.push(fix);
         }
         self
     }
 
-    /// A fix in words: the value alone if it is for the input at fault.
-    pub fn describe(&self, fix: &Fix) -> String {
-        if self.input.as_ref() == Some(&fix.input) {
-            fix.value.clone()
-        } else {
-            format!("{} {}", fix.input, fix.value)
+    /// The value of a fix that changes only the input at fault.
+    pub fn own_value<'a>(&self, fix: &'a Fix) -> Option<&'a str> {
+        match &fix.0[..] {
+            [(input, value)] if self.input.as_ref() == Some(input) => Some(value),
+            _ => None,
         }
+    }
+
+    fn describe(&self, fix: &Fix) -> String {
+        let settings: Vec<String> =
+            fix.0.iter().map(|(input, value)| format!("{input} {value}")).collect();
+        self.own_value(fix).map_or_else(|| settings.join(" with "), str::to_owned)
     }
 }
 
@@ -78,6 +84,9 @@ impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(input) = &self.input {
             write!(f, "{input}: ")?;
+        }
+        if let Some(value) = &self.value {
+            write!(f, "{}: ", show::quoted(value))?;
         }
         f.write_str(&self.message)?;
         let fixes: Vec<String> = self.fixes.iter().map(|fix| self.describe(fix)).collect();

@@ -1,10 +1,11 @@
 //! What a tool gives back when it answers.
 
-use fabricalc_model::finding::Finding;
+use fabricalc_model::finding::{Finding, Level};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::file::File;
+use crate::unused::Unused;
 use crate::view::View;
 
 /// The JSON that the command line prints and the APIs return.
@@ -15,6 +16,9 @@ pub struct Report {
     pub result: Value,
     /// For each field of `result`, nested ones by their dotted paths.
     pub basis: Map<String, Value>,
+    /// That of the worst finding, and `info` if there is none.
+    pub level: Level,
+    /// Worst first.
     pub findings: Vec<Finding>,
     pub link: String,
 }
@@ -23,9 +27,19 @@ pub struct Report {
 pub struct Answer {
     pub report: Report,
     pub view: View,
+    pub unused: Vec<Unused>,
     pub export: Option<File>,
     /// What the link would have carried had it been short enough.
     pub too_long_for_link: Option<File>,
+}
+
+impl Report {
+    /// Each comes before the others of its level.
+    pub fn add_findings(&mut self, findings: Vec<Finding>) {
+        self.findings.splice(..0, findings);
+        self.findings.sort_by_key(|finding| finding.level);
+        self.level = self.findings.first().map_or(Level::Info, |worst| worst.level);
+    }
 }
 
 impl Answer {

@@ -1,12 +1,15 @@
 //! A tool with the text and files that a user gave it.
 
+use std::sync::Arc;
+
 use fabricalc_model::show;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::field::Accepts;
-use crate::file::File;
+use crate::field::{Accepts, Field, Tie};
+use crate::file::{File, Lost};
 use crate::form::Form;
-use crate::refusal::Refusal;
+use crate::refusal::{Fix, Refusal};
 use crate::stored::link::{Data, StoredLink};
 use crate::tool::Definition;
 
@@ -14,12 +17,23 @@ use crate::tool::Definition;
 pub struct Scenario {
     pub tool: &'static Definition,
     pub form: Form,
-    pub files: Vec<File>,
+    /// Shared, because scenarios are copied often and files can be large.
+    pub files: Arc<Vec<File>>,
+    /// Set if it came from a link that should have held files. It has no answer without them.
+    pub lost_files: Option<Lost>,
+}
+
+/// What can be changed on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Files,
+    /// By its place among the tool's fields.
+    Input(usize),
 }
 
 impl Scenario {
     pub fn new(tool: &'static Definition) -> Self {
-        Self { tool, form: Form::new(tool.fields()), files: Vec::new() }
+        Self { tool, form: Form::new(tool.fields()), files: Arc::default(), lost_files: None }
     }
 
     /// From an object of inputs.
@@ -43,6 +57,67 @@ impl Scenario {
         Ok(())
     }
 
+    pub fn mend(&mut self, fix: &Fix) -> Result<(), Refusal> {
+        fix.0.iter().try_for_each(|(name, text)| self.set(name, text))
+    }
+
+    /// Puts these files in place of any others.
+    pub fn give_files(&mut self, files: Vec<File>) {
+        (self.files, self.lost_files) = (Arc::new(files), None);
+    }
+
+    /// The same as a person does it in the page. The inputs that were given for the old files go
+    /// with the last of them. Returns what to tell the user about those inputs.
+    pub fn change_files(&mut self, files: Vec<File>) -> Option<String> {
+        let mut tied: Vec<&Field> = self.form.all_given().map(|(field, _)| field).collect();
+        tied.retain(|field| field.tie == Tie::Files && !self.form.is_unset(field));
+        let old = Arc::clone(&self.files);
+        self.give_files(files);
+        if old.is_empty() || tied.is_empty() {
+            return None;
+        }
+        let settings = self.form.settings(&tied);
+        if old.iter().any(|file| self.files.contains(file)) {
+            let has_new = self.files.iter().any(|file| !old.contains(file));
+            return has_new.then(|| format!("Still in force, for the new files too: {settings}."));
+        }
+        for field in tied {
+            self.form.put(field, None);
+        }
+        Some(format!("Cleared with the files: {settings}."))
+    }
+
+    pub fn part_of(&self, field: &Field) -> Option<Part> {
+        self.form.place_of(field).map(Part::Input)
+    }
+
+    pub fn field_of(&self, part: Part) -> Option<&'static Field> {
+        match part {
+            Part::Input(place) => Some(self.tool.fields()[place]),
+            Part::Files => None,
+        }
+    }
+
+    /// Where it is not as another scenario of the same tool, the files first.
+    pub fn differences(&self, other: &Self) -> Vec<Part> {
+        let has_other_files = self.files != other.files || self.lost_files != other.lost_files;
+        let (own, theirs) = (&self.form.given, &other.form.given);
+        let inputs = (0..own.len()).filter(|&place| own[place] != theirs[place]).map(Part::Input);
+        has_other_files.then_some(Part::Files).into_iter().chain(inputs).collect()
+    }
+
+    /// Makes these parts as they are in another scenario.
+    pub(crate) fn copy(&mut self, parts: &[Part], other: &Self) {
+        for &part in parts {
+            match part {
+                Part::Files => {
+                    (self.files, self.lost_files) = (Arc::clone(&other.files), other.lost_files);
+                }
+                Part::Input(place) => self.form.given[place].clone_from(&other.form.given[place]),
+            }
+        }
+    }
+
     /// `null` is no value, or the default where an input must have one.
     fn set_json(&mut self, name: &str, value: &Value) -> Result<(), Refusal> {
         let field = self.tool.field(name)?;
@@ -52,6 +127,7 @@ impl Scenario {
             (Value::Array(items), Accepts::Numbers(_) | Accepts::List(_) | Accepts::Text) => {
                 Some(items.iter().map(text).collect::<Vec<_>>().join(","))
             }
+            (Value::Number(_), _) => Some(field.as_written_by_a_program(&text(value))),
             _ => Some(text(value)),
         };
         self.form.put(field, text.as_deref());
@@ -64,9 +140,10 @@ impl Scenario {
             || self.form.values().is_ok_and(|values| (self.tool.is_slow)(&values))
     }
 
-    /// The link to its inputs. Only an answer can give the link to files.
+    /// The link to its inputs, which asks for any files again. Only an answer can put those in it.
     pub fn link(&self) -> String {
-        self.link_with(None)
+        let has_files = !self.files.is_empty() || self.lost_files.is_some();
+        self.link_with(has_files.then_some(Data::Omitted))
     }
 
     pub(crate) fn link_with(&self, data: Option<Data>) -> String {

@@ -22,6 +22,12 @@ pub trait Tool: Sized {
 
     fn run(input: &Self::Input, context: &mut Context) -> Result<Self, Refusal>;
 
+    /// Refuses whatever `run` would. A slow tool leaves out the work that cannot end in a refusal,
+    /// because every fix is tried with this before it is offered.
+    fn vet(input: &Self::Input, context: &mut Context) -> Result<(), Refusal> {
+        Self::run(input, context).map(drop)
+    }
+
     fn results(&self) -> Results;
 
     fn present(&self, input: &Self::Input, view: &mut View);
@@ -60,6 +66,8 @@ pub struct Files {
     pub label: &'static str,
     pub help: &'static str,
     pub takes: Takes,
+    /// Whether the tool is mostly about its files, so that the form starts with them.
+    pub leads: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -18,6 +18,8 @@ pub enum Unit {
     Ratio,
     /// `0.25` or `25%`.
     Fraction,
+    /// `30000`, `$30,000` or `30k`.
+    Dollars,
     /// A plain number of the named unit. `k` is 1,000.
     Plain(&'static str),
 }
@@ -43,7 +45,23 @@ impl Unit {
             Self::Gbps => "Gb/s",
             Self::Gbs => "GB/s",
             Self::Microseconds => "µs",
+            Self::Dollars => "$",
             Self::Plain(symbol) => symbol,
+        }
+    }
+
+    /// Some ways to write a value.
+    pub fn example(self) -> &'static str {
+        match self {
+            Self::Count => "64 or 4k",
+            Self::Bytes => "4096 or 1 GiB",
+            Self::Gbps => "400 or 400 Gb/s",
+            Self::Gbs => "50 or 50 GB/s",
+            Self::Microseconds => "3 or 20 ms",
+            Self::Ratio => "3 or 3:1",
+            Self::Fraction => "0.25 or 25%",
+            Self::Dollars => "30000 or $149.50",
+            Self::Plain(_) => "12 or 12.5",
         }
     }
 
@@ -55,6 +73,7 @@ impl Unit {
     pub fn spell(self, value: f64) -> String {
         match self {
             Self::Ratio => show::ratio(value),
+            Self::Dollars => format!("${}", show::exact(value)),
             _ => format!("{} {}", show::exact(value), self.symbol()).trim_end().to_owned(),
         }
     }
@@ -67,6 +86,10 @@ impl Unit {
     /// The value as a link spells it, which [`number`] reads back exactly.
     pub fn write(self, value: f64) -> String {
         let plain = value.to_string();
+        if self == Self::Dollars && looks_grouped(&plain) {
+            // A fourth decimal shows that the point does not mark thousands.
+            return plain + "0";
+        }
         let neater = match self {
             Self::Bytes if value >= 1000.0 => Some(show::bytes(value).replace([' ', ','], "")),
             Self::Ratio if plain.len() > 8 => (2..100).map(f64::from).find_map(|below| {
@@ -83,7 +106,7 @@ impl Unit {
 
 pub fn number(text: &str, unit: Unit) -> Result<f64, Unreadable> {
     let text = text.trim().replace('−', "-");
-    let text = text.strip_prefix('$').filter(|_| unit == Unit::Plain("$")).unwrap_or(&text);
+    let text = text.strip_prefix('$').filter(|_| unit == Unit::Dollars).unwrap_or(&text);
     if let (Unit::Ratio | Unit::Fraction, Some((above, below))) =
         (unit, text.split_once([':', '/']))
     {
@@ -96,15 +119,15 @@ pub fn number(text: &str, unit: Unit) -> Result<f64, Unreadable> {
     if !value.is_finite() {
         return Err(Unreadable::NotANumber);
     }
+    if (unit.is_whole() || unit == Unit::Dollars)
+        && looks_grouped(digits)
+        && matches!(suffix, "" | "$")
+    {
+        return Err(Unreadable::Ambiguous(digits.replace('.', ""), unit.write(written)));
+    }
     if !unit.is_whole() {
         // Adding zero turns -0 into 0.
         return Ok(value + 0.0);
-    }
-    if let Some((whole, rest)) = digits.split_once('.')
-        && suffix.is_empty()
-        && is_grouped(&[whole, rest])
-    {
-        return Err(Unreadable::Ambiguous(format!("{whole}{rest}"), written.to_string()));
     }
     // `0.1 GiB` is no whole number of bytes, but nobody means the fraction.
     let may_round = unit == Unit::Bytes && !suffix.is_empty() && value >= 1000.0;
@@ -112,6 +135,23 @@ pub fn number(text: &str, unit: Unit) -> Result<f64, Unreadable> {
         Ok(value.round() + 0.0)
     } else {
         Err(Unreadable::NotWhole(value))
+    }
+}
+
+/// Whether a point may mark thousands, as it does in much of the world: `30.000`.
+pub fn looks_grouped(text: &str) -> bool {
+    text.trim().split_once('.').is_some_and(|(whole, rest)| is_grouped(&[whole, rest]))
+}
+
+/// The value that a name such as `NDR` usually stands for, to suggest in its place.
+pub fn named(text: &str, unit: Unit) -> Option<f64> {
+    const INFINIBAND_GBPS: [(&str, f64); 4] =
+        [("edr", 100.0), ("hdr", 200.0), ("ndr", 400.0), ("xdr", 800.0)];
+    let (_, gbps) = INFINIBAND_GBPS.iter().find(|(name, _)| text.eq_ignore_ascii_case(name))?;
+    match unit {
+        Unit::Gbps => Some(*gbps),
+        Unit::Gbs => Some(gbps / 8.0),
+        _ => None,
     }
 }
 
@@ -198,9 +238,16 @@ fn scale(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
         ),
         Unit::Ratio => known(&[("x", 1.0), ("×", 1.0)], "a ratio, such as 3 or 3:1"),
         Unit::Fraction => known(&[("%", 0.01)], "a fraction, such as 0.25 or 25%"),
+        Unit::Dollars => known(
+            &[("$", 1.0), ("usd", 1.0), ("k", 1e3), ("k$", 1e3)],
+            "a price in dollars, such as 30000 or $149.50",
+        ),
         Unit::Plain(symbol) => {
             let symbol = symbol.to_lowercase();
-            known(&[(&symbol, 1.0), ("k", 1e3), (&format!("k{symbol}"), 1e3)], "a plain number")
+            known(
+                &[(&symbol, 1.0), ("k", 1e3), (&format!("k{symbol}"), 1e3)],
+                "a plain number, such as 12 or 12.5",
+            )
         }
     }
 }
@@ -290,7 +337,7 @@ mod tests {
             (Microseconds, 20000.0, &["20ms", "20,000 µs", "0,02 s"]),
             (Ratio, 3.0, &["3", "3:1", "6 : 2", "3x"]),
             (Fraction, 0.25, &["25%", "0,250", ".25", "1/4"]),
-            (Plain("$"), 1234.5, &["$1,234.50", "1.234,5", "1 234,5", "1.2345k"]),
+            (Dollars, 1234.5, &["$1,234.50", "1.234,5", "1 234,5", "1.2345k"]),
         ];
         for (unit, value, spellings) in cases {
             for text in spellings {
@@ -305,6 +352,8 @@ mod tests {
         assert_eq!(message("1G", Bytes), "could mean 1 GB or 1 GiB");
         assert_eq!(message("25G", Gbs), "could mean 25 GB/s or 25 Gb/s");
         assert_eq!(message("4.000", Count), "could mean 4000 or 4");
+        assert_eq!(message("30.000", Dollars), "could mean 30000 or 30");
+        assert_eq!(message("$27.495", Dollars), "could mean 27495 or 27.4950");
         assert_eq!(message("1Gb", Bytes), "is not in bytes (a small b means bits)");
     }
 

@@ -98,13 +98,20 @@ pub fn watts(power: f64) -> String {
     scaled(power, &[(1.0, "W"), (1e3, "kW"), (1e6, "MW")])
 }
 
+/// To the cent: `$150`, `$149.50`.
 pub fn dollars(amount: f64) -> String {
-    format!("${}", decimals(amount, if amount < 100.0 { 2 } else { 0 }))
+    let cents = group(&format!("{amount:.2}"));
+    format!("${}", cents.strip_suffix(".00").unwrap_or(&cents))
+}
+
+/// To the dollar, unless it is small.
+pub fn about_dollars(amount: f64) -> String {
+    dollars(if amount < 100.0 { amount } else { amount.round() })
 }
 
 /// `$24.05M`.
 pub fn millions(amount: f64) -> String {
-    if amount >= 1e6 { format!("${}M", number(amount / 1e6)) } else { dollars(amount) }
+    if amount >= 1e6 { format!("${}M", number(amount / 1e6)) } else { about_dollars(amount) }
 }
 
 /// `a, b or c`.

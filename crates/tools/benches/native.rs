@@ -32,12 +32,11 @@ fn main() {
     let mut check = link::open(&TOOLS, "check").scenario;
     let chatter = "GPU 0: an invented line of a log, at 12.5 GB/s and with nothing to read in it\n"
         .repeat(130_000);
-    check
-        .files
-        .push(File::text("noisy", chatter + include_str!("../src/check/samples/two-islands.txt")));
+    let noisy = chatter + include_str!("../src/check/samples/two-islands.txt");
+    check.give_files(vec![File::text("noisy", noisy)]);
     measure("check, a topology after 10 MB of other text", &check);
-    check.files =
-        vec![File::text("probe", include_str!("../tests/frozen/probe-v1.json").into()); 1000];
+    let probe = File::text("probe", include_str!("../tests/frozen/probe-v1.json").into());
+    check.give_files(vec![probe; 1000]);
     measure("check, 1,000 probe reports of 4 GPUs", &check);
 }
 

@@ -23,9 +23,8 @@ pub fn evaluate(
     let input = serde_json::from_str(input).map_err(unreadable)?;
     let tool = TOOLS.find(tool).map_err(error)?;
     let mut scenario = Scenario::from_json(tool, &input).map_err(error)?;
-    for (name, bytes) in names.into_iter().zip(contents) {
-        scenario.files.push(File { name, bytes: bytes.to_vec() });
-    }
+    let files = names.into_iter().zip(contents);
+    scenario.give_files(files.map(|(name, bytes)| File { name, bytes: bytes.to_vec() }).collect());
     report(ENGINE.answer(&scenario, Detail::Report, &|_| {}))
 }
 

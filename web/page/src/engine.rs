@@ -1,8 +1,8 @@
 //! Getting an answer from the engine, the module that has every tool.
 
+use fabricalc_kit::draft::Draft;
 use fabricalc_kit::message::{PANICKED, Reply, Request};
 use fabricalc_kit::refusal::Refusal;
-use fabricalc_kit::scenario::Scenario;
 use js_sys::{Error, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -15,21 +15,23 @@ extern "C" {
     fn run(lane: &str, request: Vec<u8>, is_slow: bool, on_progress: JsValue) -> Promise;
 }
 
-/// Gives `None` if a later request in the same `lane` took its place.
+/// Gives `None` if a later request in the same `lane` took its place, and an error if the engine
+/// stopped.
 pub fn ask(
     lane: &str,
-    scenario: &Scenario,
+    draft: &Draft,
+    is_slow: bool,
     on_progress: Box<dyn Fn(f64)>,
-) -> impl Future<Output = Option<Reply>> + use<> {
-    let request = postcard::to_allocvec(&Request::new(scenario)).expect("requests can be encoded");
+) -> impl Future<Output = Option<Result<Reply, Refusal>>> + use<> {
+    let request = postcard::to_allocvec(&Request::new(draft)).expect("requests can be encoded");
     let on_progress = Closure::wrap(on_progress).into_js_value();
-    let running = JsFuture::from(run(lane, request, scenario.is_slow(), on_progress));
+    let running = JsFuture::from(run(lane, request, is_slow, on_progress));
     async move {
         match running.await {
             Ok(reply) if reply.is_null() => None,
             Ok(reply) => {
                 let bytes = Uint8Array::new(&reply).to_vec();
-                Some(postcard::from_bytes(&bytes).expect("the engine is of the same release"))
+                Some(Ok(postcard::from_bytes(&bytes).expect("the engine is of the same release")))
             }
             Err(error) => Some(Err(why_it_stopped(&error.unchecked_into()))),
         }

@@ -1,9 +1,9 @@
 //! Getting users' files, chosen, dropped or pasted, to the tool that reads them.
 
 use fabricalc_kit::file::{File, MAX_FILE_BYTES, too_large};
+use fabricalc_kit::link;
 use fabricalc_kit::refusal::Refusal;
-use fabricalc_kit::saved::{self, Saved};
-use fabricalc_kit::scenario::Scenario;
+use fabricalc_kit::saved::{self, MAX_SAVED_BYTES, Restored};
 use fabricalc_kit::tool::Takes;
 use fabricalc_model::show;
 use fabricalc_tools::{TOOLS, reader_of};
@@ -39,6 +39,9 @@ pub fn accept_anywhere(state: State) {
 pub fn receive(state: State, data: &DataTransfer) {
     match (files_in(data), data.get_data("text/plain")) {
         (Some(files), _) => read(state, files),
+        (None, Ok(text)) if link::is_link(&text) && !state.is_embedded() => {
+            route::in_new_entry(state, || route::open(state, &text));
+        }
         (None, Ok(text)) if !text.trim().is_empty() => {
             add(state, vec![File::text("pasted text", text)])
         }
@@ -52,8 +55,9 @@ pub fn read(state: State, list: FileList) {
         let (mut files, mut refusals) = (Vec::new(), Vec::new());
         for file in list.iter() {
             let name = file.name();
-            if file.size() > MAX_FILE_BYTES as u64 {
-                refusals.push(too_large(&name));
+            let limit = if name.contains(".fabricalc") { MAX_SAVED_BYTES } else { MAX_FILE_BYTES };
+            if file.size() > limit as u64 {
+                refusals.push(too_large(&name, limit));
             } else if let Ok(bytes) = read_as_bytes(file).await {
                 files.push(File { name, bytes });
             } else {
@@ -79,7 +83,9 @@ fn files_in(data: &DataTransfer) -> Option<FileList> {
 /// Gives the files to the tool that they belong to, going there if need be. A saved scenario is
 /// opened.
 fn add(state: State, files: Vec<File>) {
-    let Some(first) = files.first() else { return };
+    let Some(first) = files.first().filter(|_| untrack(|| state.may_change_files())) else {
+        return;
+    };
     let current = state.tool.get_untracked();
     if !state.is_embedded()
         && let Some(saved) = saved::read(&TOOLS, first)
@@ -88,28 +94,35 @@ fn add(state: State, files: Vec<File>) {
     }
     let tool = if state.is_embedded() { current } else { reader_of(first, current) };
     let Some(takes) = tool.takes() else { return };
-    let give = |scenario: &mut Scenario| {
-        // Tools that read one file take the new one in place of the old.
-        scenario.files.retain(|old| takes == Takes::Several && !files.contains(old));
-        scenario.files.extend(files);
-    };
+    let mut draft = state.resume(tool);
+    // Tools that read one file take the new one in place of the old.
+    let mut all = draft.working().files.to_vec();
+    all.retain(|old| takes == Takes::Several && !files.contains(old));
+    all.extend(files);
     if tool == current {
         state.notices.set(Vec::new());
-        state.change(give);
+        state.set_files(all);
     } else {
-        let mut scenario = state.resume(tool);
-        give(&mut scenario);
-        route::go(state, scenario);
+        let mut remark = None;
+        draft.change(|scenario| remark = scenario.change_files(all));
+        route::go(state, draft);
+        if let Some(remark) = remark {
+            state.say(remark, true);
+        }
     }
 }
 
-fn open_saved(state: State, saved: Result<Saved, Refusal>) {
+fn open_saved(state: State, saved: Result<Restored, Refusal>) {
     match saved {
-        Ok(Saved { opened, other_links }) => {
-            let (scenario, notices) = opened.for_form();
-            route::go(state, scenario);
-            state.workspace.write().restore(&other_links);
-            state.notices.set(notices);
+        Ok(Restored { saved, opened }) => {
+            // Even if the tool on show stays as it is, the others may not.
+            state.remember(None);
+            route::in_new_entry(state, || state.switch_to(saved.current));
+            for visit in saved.others {
+                state.workspace.write().leave(visit);
+            }
+            state.is_aside.set(saved.is_aside);
+            state.notices.set(opened.for_form().1);
         }
         Err(refusal) => state.notices.set(vec![refusal.into()]),
     }

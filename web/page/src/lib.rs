@@ -8,6 +8,7 @@
 
 mod answer;
 mod browser;
+mod copy;
 mod embed;
 mod engine;
 mod form;
@@ -15,13 +16,19 @@ mod intake;
 mod options;
 mod page;
 mod paper;
+mod pinning;
 mod route;
 mod state;
+mod steady;
+mod tab;
 mod theme;
+mod undo;
 
 use std::panic::PanicHookInfo;
 
+use fabricalc_kit::draft::Draft;
 use fabricalc_kit::scenario::Scenario;
+use fabricalc_kit::workspace::Visit;
 use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
 
@@ -39,9 +46,14 @@ pub fn mount(root: web_sys::HtmlElement, is_embedded: bool) {
         let state = State::new(options.clone());
         provide_context(state);
         provide_context(Theme::of_reader(options.as_ref().map(|options| options.theme.clone())));
+        if is_embedded || !tab::restore(state) {
+            route::open(state, &browser::hash());
+        }
         route::follow(state);
-        if options.as_ref().is_none_or(Options::offers_files) {
-            intake::accept_anywhere(state);
+        intake::accept_anywhere(state);
+        if !is_embedded {
+            tab::keep(state);
+            undo::listen(state);
         }
         if is_embedded { Embedded().into_any() } else { Page().into_any() }
     };
@@ -54,7 +66,7 @@ pub fn prerender() -> String {
         let state = State::new(None);
         provide_context(state);
         provide_context(Theme::unknown());
-        state.show(Scenario::new(TOOLS.home()));
+        state.show(Visit::new(Draft::new(Scenario::new(TOOLS.home()))));
         Page().to_html()
     })
 }

@@ -1,7 +1,10 @@
 //! What the query of `embed.html` asks for. The scenario is its fragment, an ordinary link.
 
+use fabricalc_kit::codes::Code;
 use fabricalc_kit::field::{Field, Place};
+use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::tool::Definition;
+use fabricalc_model::finding::{Finding, Level};
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
 
@@ -20,14 +23,21 @@ pub struct Options {
 
 impl Options {
     pub fn from_url() -> Self {
-        let query =
-            UrlSearchParams::new_with_str(&window().location().search().unwrap_or_default()).ok();
+        Self::from_query(&window().location().search().unwrap_or_default())
+    }
+
+    pub fn from_query(query: &str) -> Self {
+        let query = UrlSearchParams::new_with_str(query).ok();
         let get = |key| query.as_ref().and_then(|query| query.get(key));
         Self {
             inputs: get("inputs").map(|list| list.split([',', ' ']).map(str::to_owned).collect()),
             theme: get("theme").unwrap_or_default(),
             is_hosted: get("hosted").is_some(),
         }
+    }
+
+    pub fn into_inputs(self) -> Option<Vec<String>> {
+        self.inputs
     }
 
     pub fn offers(&self, tool: &Definition, field: &Field) -> bool {
@@ -37,11 +47,23 @@ impl Options {
         }
     }
 
+    /// A warning for each name in the list of inputs that the tool does not have.
+    pub fn mistakes(&self, tool: &Definition) -> Vec<Finding> {
+        let names = self.inputs.iter().flatten();
+        let names =
+            names.filter(|name| !(name.is_empty() || *name == FILES && tool.about.files.is_some()));
+        let warning = |refusal: Refusal| {
+            let message = format!("In this calculator's list of inputs, {refusal}");
+            Finding::new(Level::Warning, Code::Refused, message)
+        };
+        names.filter_map(|name| tool.field(name).err()).map(warning).collect()
+    }
+
     pub fn offers_files(&self) -> bool {
         self.inputs.as_ref().is_none_or(|inputs| inputs.iter().any(|name| name == FILES))
     }
 }
 
 pub fn is_offered_by_default(tool: &Definition, field: &Field) -> bool {
-    matches!((tool.place)(field), Place::Main | Place::Figure)
+    matches!((tool.place)(field), Place::Main | Place::Figure | Place::Pin | Place::PinName(_))
 }

@@ -1,19 +1,21 @@
 //! The full page: navigation around one tool.
 
 use fabricalc_kit::file::File;
-use fabricalc_kit::saved;
+
 use fabricalc_kit::tool::{Definition, Question};
 use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
 
 use crate::answer::{Body, Headline};
-use crate::browser::{self, CopyButton};
+use crate::browser;
+use crate::copy::CopyButton;
 use crate::embed::EmbedPanel;
 use crate::form::{FileChooser, Inputs};
 use crate::paper::Appendix;
 use crate::route::ToolLink;
 use crate::state::use_state;
 use crate::theme::Theme;
+use crate::undo::{Remarks, Steps};
 
 #[component]
 pub fn Page() -> impl IntoView {
@@ -36,9 +38,13 @@ pub fn Page() -> impl IntoView {
         />
         <main class="tool">
             <Headline />
-            <Inputs />
+            <div class="side">
+                <Steps />
+                <Inputs />
+            </div>
             <Body />
             <Appendix />
+            <Remarks />
         </main>
         <Colophon />
     }
@@ -87,21 +93,27 @@ fn Actions(
     is_embedding: RwSignal<bool>,
 ) -> impl IntoView {
     let (state, theme) = (use_state(), expect_context::<Theme>());
-    let save_scenario = move |_| {
-        let (tool, link) = (state.tool.get_untracked().about.name, state.link.get_untracked());
-        let (shown, others) =
-            (state.shown.get_untracked(), state.workspace.read_untracked().links());
-        browser::save(&saved::write(tool, &link, shown.too_long_for_link.as_ref(), others));
+    let save = move || {
+        let shown = state.shown.get_untracked();
+        browser::save(&state.saved().to_file(shown.too_long_for_link.as_ref()));
     };
+    let link = Signal::derive(move || browser::url_of(&state.link.get()));
     view! {
         <div class="actions">
-            <CopyButton
-                label="Copy link"
-                text=Signal::derive(move || browser::url_of(&state.link.get()))
-            />
-            <button type="button" on:click=save_scenario>"Save scenario"</button>
-            <FileChooser label="Open scenario" takes_several=false />
-            <button type="button" class="print" on:click=|_| _ = window().print()>"Print"</button>
+            <CopyButton subject="The link" text=link>
+                "Copy"<span class="roomy">" link"</span>
+            </CopyButton>
+            <button
+                type="button"
+                title="With your files whole, host names and all"
+                on:click=move |_| state.with_answer("The saved scenario", save)
+            >
+                "Save"<span class="roomy">" scenario"</span>
+            </button>
+            <FileChooser takes_several=false>
+                "Open"<span class="roomy">" scenario"</span>
+            </FileChooser>
+            <button type="button" on:click=|_| _ = window().print()>"Print"</button>
             <button
                 type="button"
                 aria-expanded=move || is_embedding.get().to_string()
@@ -120,21 +132,24 @@ fn Actions(
 #[component]
 fn Colophon() -> impl IntoView {
     let state = use_state();
-    let save_report = move |_| {
+    let save_report = move || {
         let name = format!("{}-report.json", state.tool.get_untracked().about.name);
         browser::save(&File::text(&name, state.shown.read_untracked().report_json.clone()));
     };
-    let untouched = Memo::new(move |_| state.untouched());
+
     view! {
         <footer class="colophon">
             <p>
                 "Everything is computed in this browser. Nothing that you type or drop leaves it."
             </p>
             <div class="actions">
-                <button type="button" on:click=save_report>"Save report (JSON)"</button>
-                <Show when=move || *state.scenario.read() != *untouched.read()>
-                    <button type="button" on:click=move |_| state.reset()>"Reset this tool"</button>
-                </Show>
+                <button
+                    type="button"
+                    disabled=move || state.shown.read().report_json.is_empty()
+                    on:click=move |_| state.with_answer("The report", save_report)
+                >
+                    "Save report (JSON)"
+                </button>
             </div>
         </footer>
     }

@@ -3,6 +3,7 @@
 use fabricalc_kit::field::Place;
 use fabricalc_kit::form::Entry;
 use fabricalc_kit::results::Basis;
+use fabricalc_kit::unused;
 use fabricalc_model::value::Value;
 use leptos::prelude::*;
 
@@ -13,9 +14,14 @@ use crate::state::use_state;
 pub fn Appendix() -> impl IntoView {
     let state = use_state();
     let inputs = move || {
-        let entries = state.entries.read();
-        let listed = entries.iter().filter(|entry| entry.field.place != Place::Command);
-        listed.map(|entry| pair(entry.field.label, written(entry))).collect_view()
+        let (scenario, shown) = (state.draft.read().working(), state.shown.read());
+        let mut entries = scenario.form.entries();
+        entries.retain(|entry| entry.field.place != Place::Command);
+        entries.retain(|entry| unused::find(&shown.unused, entry.field).is_none());
+        let files = scenario.files.iter().map(|file| pair("File", file.name.clone()));
+        let inputs =
+            entries.iter().map(|entry| pair(entry.field.label, written(entry, &shown.view)));
+        inputs.chain(files).collect_view()
     };
     let bases = [Basis::Exact, Basis::Modelled, Basis::Read, Basis::Measured];
     view! {
@@ -34,11 +40,10 @@ fn pair(term: &'static str, meaning: String) -> impl IntoView {
     view! { <div><dt>{term}</dt><dd>{meaning}</dd></div> }
 }
 
-/// A number with its unit, or a choice by its label.
-fn written(entry: &Entry) -> String {
-    if let (Some(unit), Ok(Value::Number(number))) = (entry.field.unit(), &entry.value) {
-        return unit.brief(*number);
+/// Its value, or the one that the answer used in place of none.
+fn written(entry: &Entry, view: &fabricalc_kit::view::View) -> String {
+    match view.in_use.iter().find(|(key, _)| entry.field.is(key)) {
+        Some((_, used)) if *entry.readable() == Value::Unset => format!("auto: {used}"),
+        _ => entry.field.spell(entry.readable()),
     }
-    let chosen = entry.field.options().into_iter().find(|(name, _)| *name == entry.text);
-    chosen.map_or_else(|| entry.text.clone(), |(_, label)| label.into())
 }

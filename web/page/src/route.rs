@@ -2,32 +2,29 @@
 
 use std::time::Duration;
 
+use fabricalc_kit::draft::Draft;
 use fabricalc_kit::link;
-use fabricalc_kit::scenario::Scenario;
 use fabricalc_kit::tool::Definition;
+use fabricalc_kit::undo::Undo;
+use fabricalc_kit::workspace::Visit;
 use fabricalc_tools::TOOLS;
 use leptos::ev::{self, MouseEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
 
-use crate::state::{State, use_state};
+use crate::browser::hash;
+use crate::state::{Moment, State, use_state};
 
 /// Browsers ignore a page that rewrites its URL as often as a slider moves. So after a burst of
 /// writes, which lets typing show at once, there is one for each pause.
 const BURST: u32 = 20;
 const PAUSE: Duration = Duration::from_millis(150);
 
-/// The URL holds one tool. The others are kept for the life of the tab, so that a reload loses
-/// nothing.
-const STORAGE_KEY: &str = "fabricalc-other-tools";
-
 pub fn follow(state: State) {
     if !state.is_embedded() {
-        keep_other_tools(state);
         keep_url(state);
     }
-    open_url(state);
-    window_event_listener(ev::hashchange, move |_| open_url(state));
+    window_event_listener(ev::hashchange, move |_| open(state, &hash()));
 }
 
 /// A link that goes to a tool as it was left.
@@ -56,24 +53,25 @@ pub fn ToolLink(
 }
 
 /// Goes to another tool.
-pub fn go(state: State, scenario: Scenario) {
-    replace_url(state);
-    let tool = scenario.tool;
-    state.show(scenario);
+pub fn go(state: State, draft: Draft) {
+    let tool = draft.typed().tool;
+    in_new_entry(state, || state.show(Visit::new(draft)));
     state.notices.set(Vec::from_iter(state.workspace.read_untracked().unused_file(tool)));
-    if let Ok(history) = window().history() {
-        history.push_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
-    }
-    window().scroll_to_with_x_and_y(0.0, 0.0);
 }
 
-fn keep_other_tools(state: State) {
-    let Ok(Some(storage)) = window().session_storage() else { return };
-    let stored = storage.get_item(STORAGE_KEY).ok().flatten().unwrap_or_default();
-    state.workspace.write().restore(&stored.lines().map(str::to_owned).collect::<Vec<_>>());
-    Effect::new(move || {
-        _ = storage.set_item(STORAGE_KEY, &state.workspace.read().links().join("\n"))
-    });
+/// Makes a move that Back comes back from.
+pub fn in_new_entry(state: State, make_move: impl FnOnce()) {
+    replace_url(state);
+    make_move();
+    push_url(state);
+}
+
+/// Undoes or redoes a step.
+pub fn travel(state: State, step: fn(&mut Undo<Moment>, Moment) -> Option<Moment>) {
+    replace_url(state);
+    if state.travel(step) {
+        push_url(state);
+    }
 }
 
 fn keep_url(state: State) {
@@ -94,30 +92,37 @@ fn keep_url(state: State) {
     });
 }
 
-fn open_url(state: State) {
-    let hash = hash();
-    // Going back finds the text as it was typed, and files that were too long for the link.
-    let known = state.workspace.read_untracked().left_with(&hash).cloned();
-    let (scenario, notices) = match known {
-        Some(scenario) => (scenario, Vec::new()),
-        None => link::open(&TOOLS, &hash).for_form(),
+/// Shows a link. Going back finds the text as it was typed, and the files whole.
+pub fn open(state: State, link: &str) {
+    let left = state.workspace.read_untracked().left_with(link).cloned();
+    let is_on_show = !link.is_empty() && *state.link.read_untracked() == link;
+    let known = if is_on_show { Some(state.draft.get_untracked()) } else { left };
+    let (draft, notices) = match known.filter(|_| !state.is_embedded()) {
+        Some(draft) => (draft, Vec::new()),
+        None => {
+            let (scenario, notices) = link::open(&TOOLS, link).for_form();
+            (Draft::new(scenario), notices)
+        }
     };
-    state.notices.set(notices);
-    let has_files = !scenario.files.is_empty();
-    state.show(scenario);
-    state.is_aside.set(state.workspace.read_untracked().is_aside(&hash));
-    if has_files {
+    let mut visit = Visit::new(draft);
+    if !visit.draft.typed().files.is_empty() && link.starts_with('#') {
         // Only an answer can write the link to files, so until there is one this stays.
-        state.link.set(hash);
+        link.clone_into(&mut visit.link);
     }
+    state.show(visit);
+    state.notices.set(notices);
+    state.is_aside.set(state.workspace.read_untracked().is_aside(link));
+}
+
+fn push_url(state: State) {
+    if let Ok(history) = window().history() {
+        history.push_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
+    }
+    window().scroll_to_with_x_and_y(0.0, 0.0);
 }
 
 fn replace_url(state: State) {
     if let Ok(history) = window().history() {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
     }
-}
-
-fn hash() -> String {
-    window().location().hash().unwrap_or_default()
 }

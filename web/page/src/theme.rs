@@ -53,6 +53,11 @@ impl Theme {
         }
     }
 
+    /// For an embedding page, whose choice is not the reader's to keep.
+    pub fn choose(self, theme: &str) {
+        self.chosen.set(theme.to_owned());
+    }
+
     pub fn flip(self) {
         let other = if self.is_dark.get_untracked() { "light" } else { "dark" };
         self.chosen.set(other.to_owned());

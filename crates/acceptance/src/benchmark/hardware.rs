@@ -54,6 +54,18 @@ pub(super) struct Known {
     pub missing: Vec<&'static str>,
 }
 
+/// Hints by their keys, for a sentence.
+pub(super) fn in_words(keys: &[&str]) -> String {
+    let words = keys.iter().map(|&key| match key {
+        "gpu" => "the GPU".into(),
+        "scale-up-gbs" => "the scale-up rate".into(),
+        "nics-per-node" => "the NICs per node".into(),
+        "nic-gbps" => "the NIC rate".into(),
+        plain => format!("the {plain}"),
+    });
+    show::list(&words.collect::<Vec<String>>(), "and")
+}
+
 impl Hints<'_> {
     pub(super) fn complete(&self, run: &Run, findings: &mut Findings) -> Known {
         let hints = self.with_log(run, findings).with_design(findings);
@@ -103,8 +115,10 @@ impl Hints<'_> {
             ("ranks", self.ranks.is_some() && self.ranks != ranks),
         ];
         for (name, _) in overruled.into_iter().filter(|&(_, differs)| differs) {
-            let message =
-                format!("The log disagrees with the {name} given, and the log is followed.");
+            let message = format!(
+                "The log disagrees with {} given, and the log is followed.",
+                in_words(&[name])
+            );
             findings.warn(Code::HintOverruled, message);
         }
         Self { collective, gpu, nodes, ranks, transport: self.transport.or(run.transport), ..*self }

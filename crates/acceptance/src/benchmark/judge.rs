@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::causes::Causes;
 use super::fit::Fit;
-use super::hardware::{Hints, Known};
+use super::hardware::{Hints, Known, in_words};
 use super::share::share;
 use crate::codes::Code;
 
@@ -211,7 +211,7 @@ impl Judged {
                 format!("The run is slow: it peaks at {peak} of bus bandwidth, without RDMA."),
             );
         } else {
-            let missing = show::list(&self.missing, "and");
+            let missing = in_words(&self.missing);
             self.summary =
                 format!("The run peaks at {peak} of bus bandwidth. To judge that, give {missing}.");
         }
@@ -294,8 +294,9 @@ impl Judged {
             (hints.nodes, hints.nics_per_node, hints.nic_rate)
         else {
             self.missing = vec!["nodes", "nics-per-node", "nic-gbps"];
-            self.summary += " To judge that, give nodes, nics-per-node and nic-gbps, or add runs \
-                             at other pair counts.";
+            let missing = in_words(&self.missing);
+            self.summary +=
+                &format!(" To judge that, give {missing}, or add runs at other pair counts.");
             return;
         };
         // A process drives one NIC.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use fabricalc_fabric::device::{Device, Name, Role};
 use fabricalc_fabric::failure::Failure;
+use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ideal;
 use fabricalc_fabric::load::twins::Twins;
@@ -94,27 +95,25 @@ pub fn rank(
             fail: failure.to_string(),
             disconnected_endpoints: stranded,
             throughput_fraction: throughput,
-            traffic_fraction: throughput
-                * (1.0 - f64::from(stranded) / graph.endpoints().len() as f64),
+            traffic_fraction: traffic_left(graph, throughput, stranded),
         });
     }
     tried.sort_by(|a, b| a.traffic_fraction.total_cmp(&b.traffic_fraction));
     tried
 }
 
-/// Each class's busiest link, a rail, and each tier's busiest switches that are not alike.
+/// The throughput of the endpoints that are not stranded, as a share of what all could send.
+pub fn traffic_left(graph: &Graph, throughput: f64, stranded: u32) -> f64 {
+    throughput * (1.0 - f64::from(stranded) / graph.endpoints().len() as f64)
+}
+
+/// Each class's busiest link, and each tier's busiest switches that are not alike.
 fn candidates(cluster: &Cluster, fabric: &LiveFabric, demand: &Demand) -> Vec<Failure> {
     let (graph, twins) = (&cluster.graph, Twins::new(fabric));
     let loads = ideal::route(fabric, &twins, &demand.on(cluster, fabric).traffic);
     let busiest_links = loads.by_class(fabric).into_iter().filter_map(|class| class.busiest);
     let mut candidates: Vec<Failure> =
         busiest_links.map(|busiest| Failure::of_link(graph, busiest.link)).collect();
-
-    let live_endpoint =
-        (0..graph.endpoints().len()).find(|&endpoint| !fabric.damage.is_dead_link[endpoint]);
-    if let Some(endpoint) = live_endpoint.filter(|_| graph.groups.rails() > 1) {
-        candidates.push(Failure::Rail(graph.groups.rail(graph.links[endpoint].lower_port)));
-    }
 
     let mut carried = vec![0.0; graph.ports.len()];
     for (link, [up, down]) in graph.links.iter().zip(&loads.0) {

@@ -13,6 +13,7 @@ use fabricalc_model::{codes, show};
 use serde::Serialize;
 
 use super::demand::Demand;
+use super::failures::traffic_left;
 use super::hashing::{Ecmp, Hashed, TooManyFlows};
 use crate::training::traffic;
 use crate::wired::Cluster;
@@ -33,6 +34,10 @@ pub struct Outcome {
     pub throughput: f64,
     pub ideal_throughput: f64,
     pub stranded: u32,
+    /// Transfers of a ring or a training job that the failures cut. Any one stops the job.
+    pub cut_transfers: u64,
+    /// The throughput over all the endpoints, stranded or not, and nothing if the job stops.
+    pub traffic_left: f64,
     pub bottleneck: Option<Bottleneck>,
     pub classes: Vec<ClassUtilisation>,
     pub hashed: Option<Hashed>,
@@ -84,10 +89,14 @@ impl Outcome {
         }
         let (busiest, stranded) = (Busiest::of(&classes), fabric.stranded());
         note(&exchange, stranded, findings);
+        let throughput = demand.throughput(cluster, busiest);
+        let going = if exchange.lost > 0 { 0.0 } else { throughput };
         Ok(Self {
-            throughput: demand.throughput(cluster, busiest),
+            throughput,
             ideal_throughput,
             stranded,
+            cut_transfers: exchange.lost.into(),
+            traffic_left: traffic_left(&cluster.graph, going, stranded),
             bottleneck: busiest.map(|busiest| Bottleneck::new(&cluster.graph, busiest)),
             classes: classes
                 .iter()
@@ -110,7 +119,7 @@ fn note(exchange: &Exchange, stranded: u32, findings: &mut Findings) {
     }
     if exchange.lost > 0 {
         let transfers = show::counted(exchange.lost, "transfer");
-        findings.warn(
+        findings.fault(
             Code::CutTransfers,
             format!("The failures cut {transfers}, so this job would stop."),
         );

@@ -83,8 +83,7 @@ impl Outcome {
         }
         if self.step.counts.lost > 0 {
             let message = format!(
-                "The failures cut {}, so the job stops. The times below are those of the \
-                 transfers that are left.",
+                "The failures cut {}, so the job stops.",
                 show::counted(self.step.counts.lost, "transfer")
             );
             findings.fault(Code::JobStops, message);

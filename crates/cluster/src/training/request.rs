@@ -145,7 +145,7 @@ impl Request {
         }
     }
 
-    fn batch_on(&self, dp: u32) -> Result<u32, Unfit> {
+    pub fn batch_on(&self, dp: u32) -> Result<u32, Unfit> {
         let round = dp * self.microbatch;
         match self.batch {
             Batch::Usual => Ok((USUAL_TOKENS / self.sequence).div_ceil(round).max(self.pp) * round),

@@ -18,6 +18,9 @@ const LONGEST_DATA: usize = 6000;
 /// Text beyond this is not worth compressing: only a file of little but repetition would then fit.
 const LONGEST_PACKABLE: usize = 1 << 20;
 
+/// A level of compression.
+const TIGHTEST: u8 = 9;
+
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_')
@@ -43,7 +46,7 @@ pub struct StoredLink {
 pub enum Data {
     /// zlib, whose checksum shows up damage, in URL-safe base64.
     Packed(String),
-    /// It was too long to carry.
+    /// It was too long to carry, or could not be made anonymous.
     Omitted,
 }
 
@@ -67,7 +70,10 @@ impl StoredLink {
 
         let mut stored = Self { version: version.to_owned(), ..Self::new(tool, Vec::new(), None) };
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
-            let (key, text) = pair.split_once('=').unwrap_or((pair, "on"));
+            // The file comes last, so a link that was cut short may end within its key.
+            let bare =
+                if DATA.starts_with(pair) && pair.len() > 1 { (DATA, "") } else { (pair, "on") };
+            let (key, text) = pair.split_once('=').unwrap_or(bare);
             let [key, text] =
                 [key, text].map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned());
             match (key.as_str(), text.as_str()) {
@@ -101,9 +107,13 @@ impl Data {
         if bytes.len() > LONGEST_PACKABLE {
             return Self::Omitted;
         }
-        let text = URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 9));
+        let text = pack(bytes, TIGHTEST);
         if text.len() <= LONGEST_DATA { Self::Packed(text) } else { Self::Omitted }
     }
+}
+
+pub fn pack(bytes: &[u8], level: u8) -> String {
+    URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, level))
 }
 
 /// `None` if the text is damaged, or unpacks to more than `limit` bytes.

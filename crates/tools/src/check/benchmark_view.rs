@@ -59,10 +59,11 @@ pub fn present(benchmark: &Benchmark, view: &mut View) {
         );
     }
     if !run.missing.is_empty() {
-        let caption = format!(
-            "For a prediction, give {}. In the page they are under More.",
-            show::list(&run.missing, "and")
-        );
+        let caption = if view.with_pictures {
+            "For a prediction, fill in the inputs of that name, under More.".into()
+        } else {
+            format!("For a prediction, give {}.", show::list(&run.missing, "and"))
+        };
         let block = view.block("What the log leaves unsaid", Content::Nothing).caption(caption);
         run.missing.iter().fold(block, |block, key| block.input(key));
     }

@@ -2,7 +2,7 @@
 
 use fabricalc_acceptance::benchmark::hardware::Hints;
 use fabricalc_cluster::design::Design;
-use fabricalc_kit::field::{Accepts, Field, Place, Sharing};
+use fabricalc_kit::field::{Accepts, Field, Place, Sharing, Tie};
 use fabricalc_kit::inputs;
 use fabricalc_model::collective::{Collective, Transport};
 use fabricalc_model::units::{Gbps, Gbs};
@@ -13,7 +13,7 @@ use crate::inputs::cluster::{MOST_NODES, gpu_field, gpu_named, nics, port_rate, 
 const UNSAID: &str = "What a benchmark log leaves unsaid";
 
 const fn hint(field: Field) -> Field {
-    field.optional().under(UNSAID)
+    field.optional().under(UNSAID).tied(Tie::Files)
 }
 
 inputs! {
@@ -50,14 +50,14 @@ inputs! {
         ..hints: HintsInput,
         /// GPUs to judge as one job's placement, such as 0,1 or 0-3.
         group: Option<String> =
-            Field::new("Group of GPUs", Accepts::List(','), "none").optional().at(Place::Figure),
+            Field::new("Group of GPUs", Accepts::List(','), "none").optional().at(Place::Figure).tied(Tie::Files),
         /// Find the best group of this many GPUs.
         group_size: Option<u32> =
-            Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure),
+            Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure).tied(Tie::Files),
         /// With several nodes or captures, the one to show in full, counted from 0; by default the
         /// first that stands out.
         node: Option<u32> =
-            Field::count("Show node", 0, 1_000_000, "auto").optional().at(Place::Figure),
+            Field::count("Show node", 0, 1_000_000, "auto").optional().at(Place::Figure).tied(Tie::Files),
         /// A link to the design that a captured fabric should match. It also gives the hardware
         /// that a benchmark log leaves unsaid.
         design: Option<String> = Field::new("Compare with a design", Accepts::Link, "none")
@@ -65,7 +65,7 @@ inputs! {
             .sharing(Sharing::FollowsChanges),
         /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
         show_leaf: Option<u32> =
-            Field::count("Show leaf", 0, 1_000_000, "none").optional().at(Place::Figure),
+            Field::count("Show leaf", 0, 1_000_000, "none").optional().at(Place::Figure).tied(Tie::Files),
         /// An invented sample to try, used when no file is given.
         sample: Option<Sample> =
             Field::choice::<Sample>("Or try an invented sample", "none").optional(),

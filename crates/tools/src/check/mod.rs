@@ -24,6 +24,7 @@ use fabricalc_formats::node::topology::Topology;
 use fabricalc_formats::stored;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::file::File;
+use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::{Basis, Results};
 use fabricalc_kit::tool::{About, Files, Question, Takes, Tool};
@@ -31,7 +32,7 @@ use fabricalc_kit::view::View;
 use fabricalc_model::finding::Code as _;
 use fabricalc_model::{codes, show};
 
-use self::input::Input;
+use self::input::{HintsInput, Input};
 use self::samples::Sample;
 use crate::inputs::cluster;
 
@@ -51,6 +52,7 @@ const MOST_PROBLEMS: usize = 10;
 
 /// A part is `None` where no file told of it.
 pub struct Check {
+    /// What these files are held to, or before there are any, what they would be.
     design: Option<Design>,
     node: Option<Node>,
     fabric: Option<Built>,
@@ -73,6 +75,7 @@ impl Tool for Check {
             label: "Captures and logs",
             help: "What your tools printed, recognised by content; up to 32 MB a file",
             takes: Takes::Several,
+            leads: true,
         }),
         codes: &[
             Code::MEANINGS,
@@ -90,6 +93,7 @@ impl Tool for Check {
         let design = design.transpose()?;
         let mut hints = input.hints.hints(design.as_ref());
         let sample = input.sample.filter(|_| context.files.is_empty()).map(Sample::file);
+        let is_sample = sample.is_some();
         let mut evidence = if let Some(sample) = sample {
             context
                 .findings
@@ -130,7 +134,13 @@ impl Tool for Check {
         let node = topology.map(|topology| examine(topology, input)).transpose()?;
         let bandwidth = sweep.map(|sweep| Bandwidth::new(sweep, topology));
         node::rules::judge(node.as_ref(), bandwidth.as_ref(), findings);
-        Ok(Self { design, node, fabric, shown_leaf, bandwidth, fleet, benchmark })
+        let is_design_used = !has_evidence || fabric.is_some() || benchmark.is_some() && !is_sample;
+        let design = design.clone().filter(|_| is_design_used);
+        let check = Self { design, node, fabric, shown_leaf, bandwidth, fleet, benchmark };
+        if has_evidence {
+            check.note_unused(input, is_sample, machines.len(), context);
+        }
+        Ok(check)
     }
 
     fn results(&self) -> Results {
@@ -177,6 +187,36 @@ impl Tool for Check {
     }
 }
 
+impl Check {
+    /// Says which inputs these files have no use for.
+    fn note_unused(&self, input: &Input, is_sample: bool, machines: usize, context: &mut Context) {
+        if !is_sample {
+            context.replaces(&["sample"], "your own files are read");
+        }
+        if self.benchmark.is_none() {
+            let hints: Vec<&str> = HintsInput::fields().iter().map(|field| field.name).collect();
+            context.ignores(&hints, "there is no benchmark log");
+        }
+        if self.fabric.is_none() {
+            context.ignores(&["show-leaf"], "there is no capture of a fabric");
+        }
+        if input.design.is_some() && self.design.is_none() {
+            let why = if is_sample {
+                "the sample has its own invented hardware"
+            } else {
+                "only a fabric's capture or a benchmark log is compared with a design"
+            };
+            context.ignores(&["design"], why);
+        }
+        if self.node.is_none() {
+            context.ignores(&["group-size"], "there is no topology of a node");
+        }
+        if machines == 0 {
+            context.ignores(&["node"], "there is no capture of a node");
+        }
+    }
+}
+
 /// A file that cannot be read is a warning, unless there is nothing else.
 fn gather(files: &[File], context: &mut Context) -> Result<Evidence, Refusal> {
     let (mut evidence, mut refusals) = (Evidence::default(), Vec::new());
@@ -193,11 +233,7 @@ fn gather(files: &[File], context: &mut Context) -> Result<Evidence, Refusal> {
         }
     }
     if let Some(first) = refusals.first().filter(|_| evidence.is_empty()) {
-        return Err(Refusal::new(format!(
-            "{}. Formats that are read: {}",
-            first.message,
-            welcome::formats()
-        )));
+        return Err(first.clone());
     }
     for refusal in refusals.iter().take(MOST_PROBLEMS) {
         context.findings.warn(Code::Unread, format!("Not read: {refusal}."));

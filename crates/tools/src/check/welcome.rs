@@ -10,10 +10,6 @@ fn programs() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     READERS.iter().flat_map(|reader| reader.programs)
 }
 
-pub fn formats() -> String {
-    programs().map(|(name, _)| *name).collect::<Vec<_>>().join(", ")
-}
-
 pub fn present(view: &mut View) {
     view.say(
         "Run any of these commands, then drop or paste what it printed. It never leaves your \

@@ -1,10 +1,12 @@
 //! The inputs of `compare`, and the designs that they name.
 
 use fabricalc_cluster::description::Description;
-use fabricalc_kit::field::{Accepts, Field};
+use fabricalc_kit::field::{Accepts, Field, Place};
 use fabricalc_kit::form::Form;
 use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::{inputs, link};
+
+use fabricalc_model::show;
 
 use crate::inputs::cluster::{followed_design, gpu_field, gpu_named};
 use crate::inputs::job::{JobInput, TimingInput};
@@ -14,7 +16,11 @@ use crate::size;
 const EXAMPLE_RATIO: &str = "3";
 
 const fn design(label: &'static str) -> Field {
-    Field::new(label, Accepts::Link, "none").optional()
+    Field::new(label, Accepts::Link, "none").optional().at(Place::Pin)
+}
+
+const fn name(label: &'static str, of: &'static str) -> Field {
+    Field::new(label, Accepts::Text, "unnamed").optional().at(Place::PinName(of))
 }
 
 inputs! {
@@ -29,6 +35,14 @@ inputs! {
         c: Option<String> = design("Design C"),
         /// The link of a fourth.
         d: Option<String> = design("Design D"),
+        /// What to call design A.
+        a_name: Option<String> = name("Name of A", "a"),
+        /// What to call design B.
+        b_name: Option<String> = name("Name of B", "b"),
+        /// What to call design C.
+        c_name: Option<String> = name("Name of C", "c"),
+        /// What to call design D.
+        d_name: Option<String> = name("Name of D", "d"),
         /// The GPU that every design is timed with; by default the first design's.
         gpu: Option<String> = gpu_field("auto").optional(),
         /// Time each design with its own GPU, which compares the GPUs as well as the fabrics.
@@ -60,6 +74,14 @@ impl Input {
         let ratio = second.field("oversubscription").expect("it is an input of size");
         second.put(ratio, Some(if is_tapered { "1" } else { EXAMPLE_RATIO }));
         vec![("A", first), ("B", second)]
+    }
+
+    /// What the user calls the design with this letter, or else the letter.
+    pub fn label(&self, letter: &str) -> String {
+        let names = [&self.a_name, &self.b_name, &self.c_name, &self.d_name];
+        let mut named = self.pins().into_iter().zip(names);
+        let name = named.find(|((own, link), _)| *own == letter && link.is_some());
+        name.and_then(|(_, name)| name.as_deref()).map_or(letter.into(), show::one_line)
     }
 
     /// A design with the GPU that it is to be timed with. `first` is the first design.

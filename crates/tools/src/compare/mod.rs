@@ -4,11 +4,14 @@ mod input;
 mod pinned;
 mod view;
 
+use fabricalc_cluster::bill::Parts;
 use fabricalc_cluster::comparison::{self, Yardstick};
-use fabricalc_cluster::design;
+use fabricalc_cluster::design::{self, Design};
+use fabricalc_cluster::hardware::Hardware;
 use fabricalc_cluster::training::request;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
+use fabricalc_kit::form::Form;
 use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::Results;
@@ -19,7 +22,7 @@ use fabricalc_model::finding::Code as _;
 use fabricalc_model::transformer::Shape;
 
 use self::input::Input;
-use self::pinned::Pinned;
+use self::pinned::{Pinned, title};
 use crate::inputs::{cluster, job};
 use crate::size;
 
@@ -29,6 +32,8 @@ codes!(
         Examples = "examples",
         /// A design is timed with another GPU than its own, so that only the fabrics differ.
         GpuHeld = "gpu-held",
+        /// A pinned design cannot be built, and is left out of the comparison.
+        Unbuildable = "unbuildable",
     }
 );
 
@@ -56,43 +61,30 @@ impl Tool for Compare {
         ],
     };
 
-    fn run(
-        input: &Input,
-        Context { progress, findings, .. }: &mut Context,
-    ) -> Result<Self, Refusal> {
+    fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         if !input.has_pins() {
-            findings
-                .info(Code::Examples, "Press \"Pin to compare\" in the designer to add your own.");
+            let message = "Press \"Pin to compare\" in the designer to add your own.";
+            context.findings.info(Code::Examples, message);
         }
-        let (request, forms) = (input.job.request()?, input.designs());
-        let (mut yardstick, count) =
-            (Yardstick::new(request, input.timing.assumptions()), forms.len());
-        let (mut designs, mut first) = (Vec::new(), None);
-        for (name, form) in forms {
-            progress(designs.len() as f64 / count as f64);
-            let sized = size::input::Input::from_values(&form.values()?);
-            let own = sized.cluster.description();
-            let timed = input.with_gpu(&own, first.get_or_insert_with(|| own.clone()));
-            if timed.gpu.name != own.gpu.name {
-                let (timed, own) = (timed.gpu.name, own.gpu.name);
-                let message = format!(
-                    "Design {name} is timed with {timed} in place of its own {own}, so that only \
-                     the fabrics differ."
-                );
-                findings.info(Code::GpuHeld, message);
-            }
-            let key = if input.has_pins() { name.to_lowercase() } else { "design".into() };
-            let design = match cluster::linked_design(&key, timed) {
-                Ok(design) => design,
-                // The second example is ours, and need not suit every design.
-                Err(_) if !input.has_pins() && !designs.is_empty() => continue,
-                Err(refusal) => return Err(refusal),
-            };
-            let hardware = own.hardware(design.plan().nodes);
-            let entry = yardstick.measure(name, design, &sized.parts.parts(), findings);
-            designs.push(Pinned { name, form, hardware, entry });
+        if input.own_gpus {
+            context.ignores(&["gpu"], "each design is timed with its own");
+        }
+        let (request, candidates) = (input.job.request()?, candidates(input, context)?);
+        let mut yardstick = Yardstick::new(request, input.timing.assumptions());
+        let (mut designs, count) = (Vec::new(), candidates.len());
+        for Candidate { name, form, parts, hardware, design } in candidates {
+            (context.progress)(designs.len() as f64 / count as f64);
+            let label = input.label(name);
+            let entry =
+                yardstick.measure(&title(name, &label), design, &parts, &mut context.findings);
+            designs.push(Pinned { name, label, form, hardware, entry });
         }
         Ok(Self { designs, shape: request.shape })
+    }
+
+    fn vet(input: &Input, context: &mut Context) -> Result<(), Refusal> {
+        input.job.request()?;
+        candidates(input, context).map(drop)
     }
 
     fn results(&self) -> Results {
@@ -111,4 +103,59 @@ impl Tool for Compare {
     fn place(field: &Field) -> Place {
         job::folded(field).unwrap_or(field.place)
     }
+}
+
+/// A design that can be built, with the GPU that it is to be timed with.
+struct Candidate {
+    name: &'static str,
+    form: Form,
+    parts: Parts,
+    /// As it was described.
+    hardware: Hardware,
+    design: Design,
+}
+
+/// One that cannot be built is a fault, and a refusal only if no other is left.
+fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Refusal> {
+    let (mut candidates, mut first, mut refusals) = (Vec::new(), None, Vec::new());
+    for (name, form) in input.designs() {
+        let sized = size::input::Input::from_values(&form.values()?);
+        let (own, title) = (sized.cluster.description(), title(name, &input.label(name)));
+        let timed = input.with_gpu(&own, first.as_ref().unwrap_or(&own));
+        let design = match cluster::design(timed) {
+            Ok(design) => design,
+            Err(Refusal { message, .. }) => {
+                let why = format!("it cannot be built, because {message}");
+                let key = if input.has_pins() { name.to_lowercase() } else { "design".into() };
+                // The second example is ours, and need not suit every design.
+                if input.has_pins() {
+                    context
+                        .findings
+                        .fault(Code::Unbuildable, format!("{title} is left out: {why}."));
+                    context.ignores(&[&key], &why);
+                }
+                refusals.push(Refusal::of(&key, why));
+                continue;
+            }
+        };
+        let (hardware, timed) = (own.hardware(design.plan().nodes), design.hardware());
+        if (timed.gpu.name, timed.scale_up_rate()) != (hardware.gpu.name, hardware.scale_up_rate())
+        {
+            let [timed, own] = [timed, hardware]
+                .map(|own| format!("{} ({} scale-up)", own.gpu.name, own.scale_up_rate()));
+            let message = format!(
+                "{title} is timed with {timed} in place of its own {own}, so that only the fabrics \
+                 differ."
+            );
+            context.findings.info(Code::GpuHeld, message);
+        }
+        first.get_or_insert(own);
+        candidates.push(Candidate { name, form, parts: sized.parts.parts(), hardware, design });
+    }
+    let has_lost_its_subject =
+        !input.has_pins() && candidates.first().is_some_and(|own| own.name != "A");
+    if candidates.is_empty() || has_lost_its_subject {
+        return Err(refusals.swap_remove(0));
+    }
+    Ok(candidates)
 }

@@ -11,7 +11,10 @@ use serde_json::{Value, json};
 use crate::size::{self, Size};
 
 pub struct Pinned {
+    /// Its letter.
     pub name: &'static str,
+    /// What the user calls it, or else the letter.
+    pub label: String,
     /// Its inputs, which are the designer's.
     pub form: Form,
     /// As it was described, whichever GPU it is timed with.
@@ -19,13 +22,26 @@ pub struct Pinned {
     pub entry: Entry,
 }
 
+/// For the start of a sentence.
+pub fn title(letter: &str, label: &str) -> String {
+    if label == letter { format!("Design {letter}") } else { label.to_owned() }
+}
+
 impl Pinned {
+    pub fn title(&self) -> String {
+        title(self.name, &self.label)
+    }
+
     pub fn step_s(&self) -> Option<f64> {
         self.entry.training.as_ref().and_then(Outcome::step_s)
     }
 
     pub fn tokens_per_s(&self) -> Option<f64> {
         self.entry.training.as_ref().and_then(Outcome::tokens_per_s)
+    }
+
+    pub fn fits_in_memory(&self) -> bool {
+        self.entry.training.as_ref().is_some_and(|outcome| outcome.memory.fits)
     }
 
     pub fn batch(&self) -> Option<u32> {
@@ -42,12 +58,14 @@ impl Pinned {
         size["hardware"] = self.hardware.to_string().into();
         json!({
             "name": self.name,
+            "label": self.label,
             "link": link::write(Size::ABOUT.name, &self.form),
             "size": size,
             "gpu": self.timed_gpu(),
             "batch": self.batch(),
             "step_s": self.step_s(),
             "tokens_per_s": self.tokens_per_s(),
+            "throughput_fraction": self.entry.healthy_throughput,
             "worst_failure": self.entry.worst_failure,
         })
     }

@@ -1,15 +1,18 @@
 //! How designs are shown side by side.
 
+use fabricalc_cluster::hardware::Hardware;
 use fabricalc_kit::results::Basis;
-use fabricalc_kit::view::{Annotate, NONE, Table, View};
+use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
 use fabricalc_model::show;
 use fabricalc_model::transformer::Shape;
 
 use super::input::Input;
 use super::pinned::Pinned;
 use crate::inputs::cluster::hardware_line;
+use crate::inputs::gpu::GpuFigures;
 use crate::inputs::job::JobInput;
 use crate::inputs::model;
+use crate::size::view::within;
 
 /// Figures that differ by less than this share are the same.
 const SAME: f64 = 1e-6;
@@ -17,7 +20,7 @@ const SAME: f64 = 1e-6;
 /// A row's label, its figure, and how that is written.
 type Measure = (&'static str, fn(&Pinned) -> Option<f64>, fn(f64) -> String);
 
-const FABRIC: [Measure; 12] = [
+const FABRIC: [Measure; 8] = [
     ("GPUs", |pinned| Some(pinned.hardware.gpus() as f64), show::number),
     ("Tiers", |pinned| Some(pinned.entry.sizing.survey.tiers.into()), show::number),
     ("Switches", |pinned| Some(pinned.entry.sizing.survey.switches.into()), show::number),
@@ -30,8 +33,14 @@ const FABRIC: [Measure; 12] = [
         |pinned| Some(pinned.entry.sizing.bill.counts.transceivers.into()),
         show::number,
     ),
+];
+
+const BISECTION: [Measure; 2] = [
     ("Bisection", |pinned| Some(pinned.entry.sizing.survey.bisection_tbps * 1e3), show::gbps),
     ("Share of full", |pinned| Some(pinned.entry.sizing.survey.bisection_fraction), show::percent),
+];
+
+const BILL: [Measure; 2] = [
     ("Power", |pinned| Some(pinned.entry.sizing.bill.power.0), show::watts),
     ("Cost", |pinned| Some(pinned.entry.sizing.bill.cost.0), show::millions),
 ];
@@ -42,16 +51,25 @@ const JOB: [Measure; 3] = [
     ("Tokens a second", Pinned::tokens_per_s, show::number),
 ];
 
+const HEALTHY: Measure = (
+    "Uniform traffic, nothing failed",
+    |pinned| Some(pinned.entry.healthy_throughput),
+    show::percent,
+);
+
 const TRAFFIC_LEFT: Measure = (
-    "Uniform traffic left after it",
+    "Uniform traffic after that failure",
     |pinned| Some(pinned.entry.worst_failure.as_ref()?.traffic_fraction),
     show::percent,
 );
 
 pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View) {
     let (first, model) = (&designs[0], model::label(shape));
-    view.hardware = format!("Design {} is {}", first.name, hardware_line(&first.hardware));
+    let hardware =
+        Hardware { gpu: input.timing.gpu.applied_to(first.hardware.gpu), ..first.hardware };
+    view.hardware = format!("{} is {}", first.title(), hardware_line(&hardware));
     if !input.own_gpus {
+        GpuFigures::show_in_use(&first.entry.sizing.cluster.hardware.gpu, view);
         view.uses("gpu", first.timed_gpu());
     }
     if !input.has_pins() {
@@ -60,8 +78,8 @@ pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View
         );
     } else if designs.len() == 1 {
         view.say(&format!(
-            "Design {} is pinned. Change it in the designer and pin it again to compare.",
-            first.name
+            "There is only {} to show. Pin another design to compare it with.",
+            first.label
         ));
     }
     for other in &designs[1..] {
@@ -76,14 +94,9 @@ pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View
             show::counted(sizing.survey.switches, "switch"),
             rate.unwrap_or_default()
         );
-        view.key_figure(
-            &format!("Design {}", pinned.name),
-            show::millions(sizing.bill.cost.0),
-            note,
-            Basis::Modelled,
-        );
+        view.key_figure(&pinned.title(), show::millions(sizing.bill.cost.0), note, Basis::Modelled);
     }
-    present_measures(designs, input.has_pins(), view);
+    present_measures(designs, view);
     present_inputs(designs, view);
 
     let JobInput { tp, cp, pp, .. } = input.job;
@@ -115,39 +128,51 @@ fn verdict(first: &Pinned, other: &Pinned, model: &str) -> String {
     let [from, to] = [first, other].map(|pinned| pinned.entry.sizing.bill.cost.0);
     let cost = words(from, to, ["more", "less", "the same"]);
     let rate = first.tokens_per_s().zip(other.tokens_per_s()).map(|(from, to)| {
+        if !(first.fits_in_memory() && other.fits_in_memory()) {
+            return format!(", and {model} does not fit in memory as it is laid out");
+        }
         format!(
             ", and trains {model} on {} tokens a second",
             words(from, to, ["more", "fewer", "as many"])
         )
     });
-    format!("Against {}, {} costs {cost}{}.", first.name, other.name, rate.unwrap_or_default())
+    let mut sentence = format!(
+        "Against {}, {} costs {cost}{}",
+        first.label,
+        other.label,
+        rate.unwrap_or_default()
+    );
+    if other.entry.sizing.has_separate_rails() && !first.entry.sizing.has_separate_rails() {
+        sentence += ", but has no path between its rails";
+    }
+    sentence + "."
 }
 
-fn present_measures(designs: &[Pinned], are_pinned: bool, view: &mut View) {
+fn present_measures(designs: &[Pinned], view: &mut View) {
     let mut table = table("Measure", designs);
     for measure in FABRIC {
+        add_measure(&mut table, designs, measure);
+    }
+    for measure in BISECTION {
+        add_within_rails(&mut table, designs, measure);
+    }
+    for measure in BILL {
         add_measure(&mut table, designs, measure);
     }
     add_row(&mut table, designs, "Timed with", |pinned| pinned.timed_gpu().into());
     for measure in JOB {
         add_measure(&mut table, designs, measure);
     }
+    add_within_rails(&mut table, designs, HEALTHY);
     add_row(&mut table, designs, "Worst single failure", |pinned| {
         pinned.entry.worst_failure.as_ref().map_or(NONE.into(), |worst| worst.fail.clone())
     });
-    add_measure(&mut table, designs, TRAFFIC_LEFT);
-    let mut block = view.table("Side by side", table).caption(format!(
+    add_within_rails(&mut table, designs, TRAFFIC_LEFT);
+    view.table("Side by side", table).caption(format!(
         "Rows that differ are bold, with the change from {}. Counts are exact; power, cost, times \
          and throughput are modelled.",
-        designs[0].name
+        designs[0].label
     ));
-    for Pinned { name, .. } in designs.iter().filter(|_| are_pinned) {
-        block = block.open(
-            &format!("Remove {name}"),
-            "compare",
-            &[(&name.to_lowercase(), String::new())],
-        );
-    }
 }
 
 fn present_inputs(designs: &[Pinned], view: &mut View) {
@@ -155,21 +180,22 @@ fn present_inputs(designs: &[Pinned], view: &mut View) {
     let entries: Vec<_> = designs.iter().map(|pinned| pinned.form.entries()).collect();
     for (place, field) in designs[0].form.fields().iter().enumerate() {
         let texts: Vec<String> =
-            entries.iter().map(|own| field.write(own[place].readable())).collect();
+            entries.iter().map(|own| field.spell(own[place].readable())).collect();
         if texts.iter().any(|text| *text != texts[0]) {
             table.row([vec![field.label.to_owned()], texts].concat());
         }
     }
-    let mut block = view.table("Inputs that differ", table);
-    for Pinned { name, form, .. } in designs {
+    let content = if table.rows.is_empty() { Content::Nothing } else { Content::Table(table) };
+    let mut block = view.block("Inputs that differ", content);
+    for Pinned { label, form, .. } in designs {
         let given: Vec<_> =
             form.all_given().map(|(field, text)| (field.name, text.to_owned())).collect();
-        block = block.open_afresh(&format!("Open {name} in the designer"), "size", &given);
+        block = block.open_afresh(&format!("Open {label} in the designer"), "size", &given);
     }
 }
 
 fn table(first_column: &str, designs: &[Pinned]) -> Table {
-    let names = designs.iter().map(|pinned| pinned.name);
+    let names = designs.iter().map(|pinned| pinned.label.as_str());
     Table::new(&[first_column].into_iter().chain(names).collect::<Vec<_>>())
 }
 
@@ -184,6 +210,22 @@ fn add_measure(table: &mut Table, designs: &[Pinned], (label, figure, write): Me
             None => write(value),
         }
     });
+}
+
+/// For a figure that, where the rails are separate, is about each rail alone. It is then not set
+/// against one that is about a whole fabric.
+fn add_within_rails(table: &mut Table, designs: &[Pinned], measure: Measure) {
+    add_measure(table, designs, measure);
+    let (_, figure, write) = measure;
+    let row = table.rows.last_mut().expect("a row was just added");
+    for (cell, pinned) in row.cells[1..].iter_mut().zip(designs) {
+        let [own, first] = [pinned, &designs[0]].map(|pinned| within(&pinned.entry.sizing));
+        if let Some(value) = figure(pinned).filter(|_| own != first) {
+            *cell = write(value);
+            row.stands_out = true;
+        }
+        *cell += own;
+    }
 }
 
 fn add_row(table: &mut Table, designs: &[Pinned], label: &str, cell: impl Fn(&Pinned) -> String) {

@@ -1,12 +1,12 @@
 //! How failures look in a drawing of a fabric, and how they are chosen there.
 
 use fabricalc_fabric::device::Device;
-use fabricalc_fabric::failure::Failure;
+use fabricalc_fabric::failure::{Damage, Failure};
 use fabricalc_figures::Ink;
-use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_figures::drawing::{Action, INVITATION, Paint};
 use fabricalc_kit::view::{Annotate, Block};
 
-use super::diagram::Mark;
+use super::diagram::{LINK, Mark};
 use super::subject::Subject;
 
 pub const FAILED: Paint = Paint::fill(Ink::Fault);
@@ -42,31 +42,6 @@ impl Subject {
         named.rev().take(MOST_IN_VIEW).filter_map(switch_at).collect()
     }
 
-    /// A switch that fails, or is restored, when chosen.
-    pub fn switch_mark(&self, switch: Device, paint: Paint) -> Mark {
-        let is_dead = self.damage.is_dead_device[switch as usize];
-        let tip = format!(
-            "{}: select to {}",
-            self.graph().describe(switch),
-            if is_dead { "restore" } else { "fail" }
-        );
-        let action = Some(Action::toggle("fail", self.graph().name(switch)));
-        Mark { paint: if is_dead { FAILED } else { paint }, tip, action, is_crossed_out: is_dead }
-    }
-
-    /// Likewise a link, with `note` in its read-out.
-    pub fn link_mark(&self, link: usize, paint: Paint, note: &str) -> Mark {
-        let (name, upper) =
-            (self.link_name(link), self.graph().name(self.graph().links[link].upper));
-        let (paint, note) =
-            if self.damage.is_dead_link[link] { (FAILED_LINK, "failed") } else { (paint, note) };
-        Mark {
-            tip: format!("{name} to {upper}: {note}"),
-            action: Some(Action::toggle("fail", name)),
-            ..Mark::plain(paint)
-        }
-    }
-
     /// Adds buttons for what cannot be pointed at.
     pub fn offer_failures<'a>(
         &self,
@@ -84,5 +59,61 @@ impl Subject {
             block = block.open("Restore all", tool, &[("fail", String::new())]);
         }
         block
+    }
+}
+
+/// Marks that fail a sound part when chosen, and on a dead one take back the failure that killed it.
+pub struct FailureMarks<'a> {
+    subject: &'a Subject,
+    /// For each dead device and each dead link, the place of the first failure that kills it.
+    device_killers: Vec<Option<u16>>,
+    link_killers: Vec<Option<u16>>,
+}
+
+impl<'a> FailureMarks<'a> {
+    pub fn new(subject: &'a Subject) -> Self {
+        let (graph, mut damage) = (subject.graph(), Damage::none(subject.graph()));
+        let mut device_killers = vec![None; damage.is_dead_device.len()];
+        let mut link_killers = vec![None; damage.is_dead_link.len()];
+        for (place, &failure) in (0..).zip(&subject.failures) {
+            damage.add(graph, failure).expect("the subject has checked its failures");
+            let devices = device_killers.iter_mut().zip(&damage.is_dead_device);
+            for (killer, &is_dead) in
+                devices.chain(link_killers.iter_mut().zip(&damage.is_dead_link))
+            {
+                *killer = killer.or(is_dead.then_some(place));
+            }
+        }
+        Self { subject, device_killers, link_killers }
+    }
+
+    pub fn switch(&self, switch: Device, paint: Paint) -> Mark {
+        let (graph, killer) = (self.subject.graph(), self.device_killers[switch as usize]);
+        let mark = self.mark(&graph.describe(switch), graph.name(switch).to_string(), killer);
+        let paint = if killer.is_some() { FAILED } else { paint };
+        Mark { paint, is_crossed_out: killer.is_some(), ..mark }
+    }
+
+    /// `note` is for the read-out of a sound link, and may be empty.
+    pub fn link(&self, link: usize, paint: Paint, note: &str) -> Mark {
+        let (graph, killer) = (self.subject.graph(), self.link_killers[link]);
+        let (name, upper) = (self.subject.link_name(link), graph.name(graph.links[link].upper));
+        let separator = if note.is_empty() { "" } else { ": " };
+        let (paint, what) = match killer {
+            Some(_) => (FAILED_LINK, format!("{name} to {upper}")),
+            None => (paint, format!("{name} to {upper}{separator}{note}")),
+        };
+        Mark { paint, ..self.mark(&what, name, killer) }
+    }
+
+    fn mark(&self, what: &str, name: String, killer: Option<u16>) -> Mark {
+        let (tip, toggled) = match killer.map(usize::from) {
+            Some(place) => (
+                format!("{what}: failed{INVITATION}restore {}", self.subject.failures[place]),
+                self.subject.spellings[place].clone(),
+            ),
+            None => (format!("{what}{INVITATION}fail it"), name),
+        };
+        Mark { tip, action: Some(Action::toggle("fail", toggled)), ..Mark::plain(LINK) }
     }
 }

@@ -12,7 +12,7 @@ use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_formats::problem::Problem;
 use fabricalc_formats::{readers, stored};
 use fabricalc_kit::context::Context;
-use fabricalc_kit::field::{Accepts, Field};
+use fabricalc_kit::field::{Accepts, Field, Tie};
 use fabricalc_kit::file::File;
 use fabricalc_kit::inputs;
 use fabricalc_kit::refusal::Refusal;
@@ -35,6 +35,7 @@ pub const CAPTURE: Files = Files {
     label: "Or a captured fabric",
     help: "The output of ibnetdiscover, or a Slurm topology.conf, to use in place of the design",
     takes: Takes::Shared("captured fabric"),
+    leads: false,
 };
 
 const MOST_FAILURES: usize = 256;
@@ -43,7 +44,7 @@ inputs! {
     pub struct FailInput: Shared {
         /// Parts that have died, as a comma list: spine0, a link or NIC by its port (leaf0:40,
         /// node3:1), all the links between two devices (leaf0-spine0), rail3 or plane1.
-        fail: Option<String> = Field::new("Failed parts", Accepts::List(','), "none").optional(),
+        fail: Option<String> = Field::new("Failed parts", Accepts::List(','), "none").optional().tied(Tie::Part),
     }
 }
 
@@ -51,7 +52,10 @@ pub struct Subject {
     pub cluster: Cluster,
     /// `None` for a captured fabric.
     pub design: Option<Design>,
+    /// Each once.
     pub failures: Vec<Failure>,
+    /// For each of those, its text as it was typed.
+    pub spellings: Vec<String>,
     pub damage: Damage,
 }
 
@@ -73,8 +77,13 @@ impl Subject {
                 (design.wire(&mut context.findings), Some(design))
             }
         };
-        let mut subject =
-            Self { damage: Damage::none(&cluster.graph), failures: Vec::new(), cluster, design };
+        let mut subject = Self {
+            damage: Damage::none(&cluster.graph),
+            failures: Vec::new(),
+            spellings: Vec::new(),
+            cluster,
+            design,
+        };
         subject.fail(fail.fail.as_deref().unwrap_or_default(), &mut context.findings)?;
         Ok(subject)
     }
@@ -152,11 +161,13 @@ impl Subject {
         for &item in &items {
             let why = match item.parse::<Failure>() {
                 Err(unread) => unread.to_string(),
+                Ok(failure) if self.failures.contains(&failure) => continue,
                 Ok(failure) => match self.damage.add(&self.cluster.graph, failure) {
                     Err(absent) => format!("{absent}{}", self.hint(failure)),
                     Ok(()) => {
                         self.say_which(failure, findings);
                         self.failures.push(failure);
+                        self.spellings.push(item.to_owned());
                         continue;
                     }
                 },
@@ -228,6 +239,9 @@ fn read_capture(
     };
     let capture = file.read(|text| readers::fabric(text).unwrap_or_else(unknown))?;
     context.carried = Some(anonymous(&capture));
+    let why = "the captured fabric decides";
+    context.replaces(&cluster::WIRING, why);
+    context.replaces(&["gpus", "port-gbps", "oversubscription", "fabric-manager"], why);
     captured::cluster(capture, described, &mut context.findings)
         .map_err(|empty| file.refusal(&empty))
 }

@@ -19,6 +19,7 @@ use fabricalc_kit::tool::{About, Files, Question, Takes, Tool};
 use fabricalc_kit::view::View;
 use fabricalc_model::finding::Code;
 use fabricalc_model::show;
+use fabricalc_model::units::Gbs;
 
 use self::case::Case;
 use self::input::Input;
@@ -58,10 +59,11 @@ impl Tool for Han {
             "--nodes 16 --phase-overhead-us 50 --export rules > han.rules",
         ],
         files: Some(Files {
-            label: "Or check your own file",
+            label: "Your rules file, or none to generate one",
             help: "The file that coll_han_dynamic_rules_filename names. Links carry it without \
                    its comments",
             takes: Takes::Typed("1\nbcast 1\n  2 1\n    1 2\n      0 tuned\n      65536 han"),
+            leads: true,
         }),
         codes: &[Lint::MEANINGS, findings::Code::MEANINGS],
     };
@@ -120,7 +122,11 @@ impl Han {
         let ranks = format!("{nodes} of {}", show::counted(input.gpus_per_node, "GPU"));
         let Some(hardware) = self.design.as_ref().map(Design::hardware) else { return ranks };
         let line = cluster::hardware_line(&hardware);
-        if (hardware.nodes, hardware.gpus_per_node) == (input.nodes, input.gpus_per_node) {
+        let rates = [hardware.scale_up_rate(), hardware.nic_rate.into()];
+        if rates != [input.intra_gbs, input.inter_gbs].map(Gbs) {
+            let [inside, between] = [input.intra_gbs, input.inter_gbs].map(Gbs);
+            format!("{ranks}, at your own rates of {inside} in a node and {between} between nodes")
+        } else if (hardware.nodes, hardware.gpus_per_node) == (input.nodes, input.gpus_per_node) {
             line
         } else {
             format!("{ranks}, with the rates of {line}")
@@ -139,7 +145,7 @@ fn carry(case: &Case, context: &mut Context) {
     {
         context.carried = Some(File { name: write::FILE_NAME.into(), bytes: bare });
     } else {
-        let message = "This does not look like a rules file, so the link leaves it out.";
+        let message = "This does not look like a rules file, so the link will ask for it again.";
         context.findings.info(fabricalc_kit::codes::Code::LinkWithoutFile, message);
     }
 }

@@ -48,17 +48,12 @@ impl Tool for Inference {
         codes: &[Code::MEANINGS, serving::Code::MEANINGS],
     };
 
-    fn run(
-        input: &Input,
-        Context { progress, findings, .. }: &mut Context,
-    ) -> Result<Self, Refusal> {
-        let mut description = input.cluster.description();
-        description.gpu = input.gpu.applied_to(description.gpu);
-        let service = input.request()?.on(&description.gpu);
-        let hardware = match input.gpus {
-            Some(_) => cluster::design(description)?.hardware(),
-            None => description.hardware(service.gpus().div_ceil(description.spec.gpus_per_node)),
-        };
+    fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
+        let (service, hardware) = service_on_hardware(input)?;
+        if input.gpus.is_none() {
+            cluster::ignore_fabric(context);
+        }
+        let Context { progress, findings, .. } = context;
         if u64::from(service.gpus()) > hardware.gpus() {
             let (needed, there) = (show::count(service.gpus()), show::count(hardware.gpus()));
             findings.warn(
@@ -68,6 +63,10 @@ impl Tool for Inference {
         }
         let contest = Contest::new(&service, input.prefill_instances, progress, findings);
         Ok(Self { hardware, service, contest })
+    }
+
+    fn vet(input: &Input, _: &mut Context) -> Result<(), Refusal> {
+        service_on_hardware(input).map(drop)
     }
 
     fn results(&self) -> Results {
@@ -100,4 +99,15 @@ impl Tool for Inference {
     fn place(field: &Field) -> Place {
         cluster::place(field, &["gpu"])
     }
+}
+
+fn service_on_hardware(input: &Input) -> Result<(Service, Hardware), Refusal> {
+    let mut description = input.cluster.description();
+    description.gpu = input.gpu.applied_to(description.gpu);
+    let service = input.request()?.on(&description.gpu);
+    let hardware = match input.gpus {
+        Some(_) => cluster::design(description)?.hardware(),
+        None => description.hardware(service.gpus().div_ceil(description.spec.gpus_per_node)),
+    };
+    Ok((service, hardware))
 }

@@ -13,6 +13,9 @@ use super::input::Input;
 use crate::inputs::cluster::hardware_line;
 use crate::inputs::gpu::GpuFigures;
 
+/// Below this share of requests, a winner is beside the point.
+const MOST: f64 = 0.5;
+
 pub fn present(
     hardware: &Hardware,
     service: &Service,
@@ -23,6 +26,7 @@ pub fn present(
     let (instance, prompt) = (&service.instance, f64::from(service.prompt_tokens));
     view.hardware = hardware_line(hardware);
     GpuFigures::show_in_use(&hardware.gpu, view);
+    view.uses("scale-up-gbs", hardware.scale_up_rate());
     view.uses("tp", instance.gpus);
 
     let token_bytes = instance.shape.kv_bytes_per_token();
@@ -101,6 +105,9 @@ fn present_both(hardware: &Hardware, service: &Service, contest: &Contest, view:
     let split = format!("{prefillers} prefill and {} decode", service.instances - prefillers);
     let [one, other] = [together, apart].map(|outcome| show::percent(outcome.within_slo_fraction));
     let verdict = match contest.winner {
+        _ if together.within_slo_fraction.max(apart.within_slo_fraction) < MOST => {
+            "most requests miss the objectives either way"
+        }
         Winner::Aggregated => "aggregated serving wins",
         Winner::Disaggregated => "disaggregated serving wins",
         Winner::Tie => "neither way wins",

@@ -10,6 +10,7 @@ use fabricalc_cluster::hardware::Hardware;
 use fabricalc_fabric::capacity::MAX_GPUS;
 use fabricalc_fabric::plan::Top;
 use fabricalc_fabric::spec::{Layout, MAX_RADIX, Spec};
+use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Accepts, Field, Place, Sharing};
 use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
@@ -29,6 +30,20 @@ pub const MOST_NODES: u32 = 1 << 20;
 
 const NODE: &str = "Node and planes";
 const SHAPE: &str = "Shape";
+
+/// The inputs that only shape the fabric's switches and the links between them.
+pub const WIRING: [&str; 10] = [
+    "layout",
+    "radix",
+    "tiers",
+    "core-oversubscription",
+    "uplink-gbps",
+    "hosts-per-leaf",
+    "leaf-radix",
+    "max-two-tier-leaves",
+    "leaves-per-group",
+    "spines-per-group",
+];
 
 type Options = LazyLock<Vec<(&'static str, &'static str)>>;
 
@@ -136,9 +151,12 @@ impl ClusterInput {
         SYSTEMS.iter().find(|system| Some(system.name) == self.preset.as_deref())
     }
 
-    /// Whether there is a design, with more links than this.
+    /// Whether the design has more links than this. Where there is none, the fixes that will be
+    /// tried may have one for each port in each tier.
     pub fn has_more_links_than(&self, links: u64) -> bool {
-        Design::new(self.description()).is_ok_and(|design| design.links() > links)
+        let ports =
+            u64::from(self.gpus.div_ceil(self.gpus_per_node)) * u64::from(self.nics_per_node);
+        Design::new(self.description()).map_or(3 * ports, |design| design.links()) > links
     }
 }
 
@@ -146,6 +164,13 @@ impl ClusterInput {
 pub fn design(description: Description) -> Result<Design, Refusal> {
     let spec = description.spec.clone();
     Design::new(description).map_err(|found| misfit::explain(found, &spec))
+}
+
+/// Says that the fabric's inputs play no part, for a tool that was given no count of GPUs.
+pub fn ignore_fabric(context: &mut Context) {
+    let why = "without a number of GPUs in the cluster, no fabric is designed";
+    context.ignores(&WIRING, why);
+    context.ignores(&["fabric-manager"], why);
 }
 
 /// The description in a link to any tool that has one.

@@ -1,5 +1,7 @@
 //! The inputs that describe a training job.
 
+use std::cmp::Reverse;
+
 use fabricalc_cluster::training::request::{Batch, Request, Unfit};
 use fabricalc_cluster::training::step::Assumptions;
 use fabricalc_kit::field::{Accepts, Field, Place};
@@ -135,14 +137,18 @@ pub fn refusal(unfit: Unfit) -> Refusal {
     let of = |input| Refusal::of(input, unfit.to_string());
     match unfit {
         Unfit::TooFewGpus { tp, cp, pp, gpus, .. } if tp * cp * pp <= gpus => {
-            of("dp").try_values([gpus / (tp * cp * pp)])
+            of("dp").try_values([gpus / (tp * cp * pp)]).try_values(["auto"])
         }
-        Unfit::TooFewGpus { tp, cp, gpus, .. } if tp * cp <= gpus => {
-            of("pp").try_values([gpus / (tp * cp)])
+        Unfit::TooFewGpus { tp, cp, pp, gpus, .. } => {
+            let (mut degrees, replica) = ([("pp", pp), ("cp", cp), ("tp", tp)], tp * cp * pp);
+            degrees.sort_by_key(|&(_, degree)| Reverse(degree));
+            let smaller = degrees.into_iter().filter(|&(_, degree)| degree > 1);
+            smaller.fold(of(degrees[0].0), |refusal, (input, degree)| {
+                refusal.try_setting(input, (gpus / (replica / degree)).max(1))
+            })
         }
-        Unfit::TooFewGpus { .. } => of("tp").try_values([1]),
         Unfit::TooFewLayers { interleave, layers, .. } => {
-            of("pp").try_values([(layers / interleave).max(1)])
+            of("pp").try_values([(layers / interleave).max(1)]).try_setting("interleave", 1)
         }
         Unfit::TooFewTokens { sequence, .. } => of("cp").try_values([sequence]),
         Unfit::NoExperts { .. } => of("ep").try_values([1]),

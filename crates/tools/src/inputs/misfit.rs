@@ -21,7 +21,9 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
                 show::counted(ports, "port")
             ),
         )
-        .try_values(neighbours(&divisors(ports), spec.planes)),
+        .try_values(neighbours(&divisors(ports), spec.planes))
+        .try_setting("nics-per-node", (ports / spec.planes).max(1) * spec.planes)
+        .try_setting("nics-per-node", ports.next_multiple_of(spec.planes)),
         Misfit::SplitDomain => {
             let (gpus, node) = (spec.scale_up_gpus.unwrap_or_default(), spec.gpus_per_node);
             Refusal::of(
@@ -32,7 +34,11 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
         }
         Misfit::LeafLargerThanRadix => Refusal::of(
             "leaf-radix",
-            format!("{} is more than the radix, {}", spec.leaf_ports(), spec.radix),
+            format!(
+                "a leaf of {} ports is larger than the other switches, of {}",
+                spec.leaf_ports(),
+                spec.radix
+            ),
         )
         .try_values(["auto"])
         .try_setting("radix", spec.leaf_ports()),
@@ -51,6 +57,10 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
             );
             Refusal::of("hosts-per-leaf", message)
                 .try_values([most_hosts.to_string(), "auto".into()])
+                .try_setting(
+                    if spec.leaf_radix.is_some() { "leaf-radix" } else { "radix" },
+                    2 * hosts,
+                )
         }
         Misfit::SplitNode => match spec.hosts_per_leaf {
             Some(hosts) => {
@@ -67,7 +77,9 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
                     spec.leaf_ports()
                 );
                 let input = if spec.leaf_radix.is_some() { "leaf-radix" } else { "radix" };
-                Refusal::of(input, message).try_values([2 * rails]).try_setting("layout", "rail")
+                Refusal::of(input, message)
+                    .try_values([2 * rails, 4 * rails])
+                    .try_setting("layout", "rail")
             }
         },
         Misfit::UnevenSpines { uplinks } => {

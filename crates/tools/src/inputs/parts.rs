@@ -16,7 +16,7 @@ const fn watts(label: &'static str, default: &'static str) -> Field {
 }
 
 const fn price(label: &'static str, default: &'static str) -> Field {
-    Field::number(label, Unit::Plain("$"), 0.0, 1e9, default).under(PRICES)
+    Field::number(label, Unit::Dollars, 0.0, 1e9, default).under(PRICES)
 }
 
 inputs! {
@@ -40,6 +40,8 @@ inputs! {
         node_transceiver_watts: Watts = watts("Node optic power", "9"),
         /// The price of a switch; the default is a placeholder.
         switch_price: Dollars = price("Switch price", "30000"),
+        /// The price of a leaf; by default a switch's, or its share of that by ports if it is smaller.
+        leaf_price: Option<Dollars> = price("Leaf price", "auto").optional(),
         /// The price of a cable; the default is a placeholder.
         cable_price: Dollars = price("Cable price", "100"),
         /// The price of a switch's transceiver; the default is a placeholder.
@@ -62,6 +64,7 @@ impl PartsInput {
                 power: self.switch_watts,
                 price: self.switch_price,
             },
+            leaf_price: self.leaf_price,
             switch_transceiver: optic(self.transceiver_watts, self.transceiver_price),
             node_transceiver: optic(self.node_transceiver_watts, self.node_transceiver_price),
             cable: Part { price: self.cable_price, ..Part::default() },
@@ -81,7 +84,7 @@ impl PartsInput {
                 .iter()
                 .any(|field| field.name == name && field.default_value() == Value::Number(price.0))
         };
-        if prices.iter().all(is_placeholder) {
+        if prices.iter().all(is_placeholder) && self.leaf_price.is_none() {
             "placeholder prices"
         } else if prices.iter().any(is_placeholder) {
             "partly placeholder prices"

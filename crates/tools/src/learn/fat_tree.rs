@@ -59,7 +59,7 @@ impl Tool for FatTree {
         &Input { nodes, radix, levels, oversubscription }: &Input,
         _: &mut Context,
     ) -> Result<Self, Refusal> {
-        let tree = format!("{} of radix {radix}", show::counted(levels, "level"));
+        let tree = format!("{} of {radix}-port switches", show::counted(levels, "level"));
         let needed = levels_for(nodes.into(), radix).filter(|&needed| needed <= MOST_LEVELS);
         match capacity(radix, levels) {
             None => Err(Refusal::of(

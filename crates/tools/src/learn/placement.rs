@@ -96,6 +96,7 @@ impl Tool for Placement {
             help: "A line for each rank: its number, host and device. The Rank lines of \
                    nccl-tests work too",
             takes: Takes::Typed("0 node-a 0\n1 node-a 1\n2 node-b 1\n3 node-b 0"),
+            leads: false,
         }),
         codes: &[Code::MEANINGS],
     };
@@ -103,6 +104,9 @@ impl Tool for Placement {
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let listed = context.only_file()?.map(|file| file.read(rank_list::read)).transpose()?;
+        if listed.is_some() {
+            context.replaces(&["mapping", "nodes", "gpus-per-node"], "your list decides");
+        }
         let (nodes, gpus_per_node) = match &listed {
             Some(seats) => {
                 let nodes = seats.iter().map(|seat| seat.node + 1).max().unwrap_or(1);

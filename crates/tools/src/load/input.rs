@@ -3,8 +3,10 @@
 use fabricalc_cluster::load::demand::Demand;
 use fabricalc_cluster::load::hashing::Ecmp;
 use fabricalc_cluster::wired::Cluster;
+use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Accepts, Field, Place};
 use fabricalc_kit::inputs;
+use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_model::choices;
 use fabricalc_model::finding::Findings;
@@ -87,6 +89,28 @@ impl Input {
                 Demand::Training(job.map_err(job::refusal)?)
             }
         })
+    }
+
+    /// Says which inputs this pattern and routing have no use for.
+    pub fn note_unused(&self, context: &mut Context) {
+        let is_random = matches!(self.pattern, Pattern::Permutation | Pattern::Incast)
+            || (self.pattern, self.mapping) == (Pattern::Ring, Mapping::Random);
+        if self.pattern != Pattern::Ring {
+            context.ignores(&["mapping"], "the traffic is not a ring");
+        }
+        if self.pattern != Pattern::Incast {
+            context.ignores(&["senders"], "the traffic is not an incast");
+        }
+        if self.pattern != Pattern::Train {
+            let job: Vec<&str> = JobInput::fields().iter().map(|field| field.name).collect();
+            context.ignores(&job, "the traffic is not the training job");
+        }
+        if self.routing != Routing::Ecmp {
+            context.ignores(&["flows-per-pair", "seeds"], "ideal routing does not hash");
+            if !is_random {
+                context.ignores(&["seed"], "nothing here is random");
+            }
+        }
     }
 
     pub fn ecmp(&self) -> Option<Ecmp> {

@@ -1,6 +1,7 @@
 //! `load`: what a pattern of traffic gets from the fabric, which link limits it, and what failures
 //! cost.
 
+mod headline;
 mod input;
 mod view;
 
@@ -10,6 +11,7 @@ use fabricalc_cluster::load::hashing;
 use fabricalc_cluster::load::outcome::{self, Outcome};
 use fabricalc_cluster::training::{request, traffic};
 use fabricalc_cluster::{captured, design};
+use fabricalc_fabric::device::Device;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::refusal::Refusal;
@@ -27,6 +29,8 @@ const MOST_QUICK_LINKS: u64 = 20_000;
 
 pub struct Load {
     subject: Subject,
+    /// A switch in the network to draw.
+    shown: Option<Device>,
     demand: Demand,
     outcome: Outcome,
     worst_failures: Option<Vec<WorstFailure>>,
@@ -59,6 +63,12 @@ impl Tool for Load {
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let subject = Subject::new(input.cluster.description(), &input.fail, context)?;
         let (cluster, fabric) = (&subject.cluster, subject.fabric());
+        input.note_unused(context);
+        let shown = input.show.as_ref().and_then(|name| cluster.graph.find(name.parse().ok()?));
+        let shown = shown.filter(|switch| cluster.graph.switches().contains(switch));
+        if input.show.is_some() && shown.is_none() {
+            context.ignores(&["show"], "it is not a switch of this fabric, such as leaf0");
+        }
         let Context { progress, findings, .. } = context;
         let demand = input.demand(cluster, findings)?;
         let outcome = Outcome::new(cluster, &fabric, &demand, input.ecmp(), progress, findings)
@@ -68,7 +78,11 @@ impl Tool for Load {
             })?;
         let worst_failures =
             input.worst_failures.then(|| failures::rank(cluster, &fabric, &demand, progress));
-        Ok(Self { subject, demand, outcome, worst_failures })
+        Ok(Self { subject, shown, demand, outcome, worst_failures })
+    }
+
+    fn vet(input: &Input, context: &mut Context) -> Result<(), Refusal> {
+        Self::run(&Input { worst_failures: false, seeds: 1, ..input.clone() }, context).map(drop)
     }
 
     fn results(&self) -> Results {
@@ -76,6 +90,7 @@ impl Tool for Load {
         Results::default()
             .with(self.subject.basis(), "hardware", self.subject.cluster.hardware.to_string())
             .modelled("throughput_fraction", outcome.throughput)
+            .modelled("traffic_fraction", outcome.traffic_left)
             .modelled("ideal_throughput_fraction", outcome.ideal_throughput)
             .exact("disconnected_endpoints", outcome.stranded)
             .modelled("bottleneck", &outcome.bottleneck)
@@ -85,7 +100,8 @@ impl Tool for Load {
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        view::present(&self.subject, &self.demand, &self.outcome, input, view);
+        headline::present(&self.subject, &self.demand, &self.outcome, input.pattern, view);
+        view::present(&self.subject, &self.outcome, self.shown, input, view);
         view::present_worst(self.worst_failures.as_deref(), view);
     }
 

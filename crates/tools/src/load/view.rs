@@ -1,7 +1,6 @@
-//! How a load is shown.
+//! The pictures, tables and method of a load.
 
-use fabricalc_cluster::load::demand::Demand;
-use fabricalc_cluster::load::failures::{WorstFailure, paths_left};
+use fabricalc_cluster::load::failures::WorstFailure;
 use fabricalc_cluster::load::hashing::{Hashed, Seeded};
 use fabricalc_cluster::load::outcome::{ClassUtilisation, Outcome};
 use fabricalc_fabric::device::Device;
@@ -15,10 +14,10 @@ use fabricalc_model::show;
 
 use super::input::{Input, Pattern};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::marks::{FAILED, FAILED_LINK, NO_CONVERGENCE};
+use crate::fabric::marks::{FAILED, FAILED_LINK, FailureMarks, NO_CONVERGENCE};
 use crate::fabric::subject::Subject;
-use fabricalc_kit::results::Basis;
-use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
+
+use fabricalc_kit::view::{Annotate, Content, Table, View};
 use fabricalc_model::choice::Choice;
 
 /// Lines grow thicker as well as warmer. Each is for utilisation up to its bound.
@@ -30,71 +29,26 @@ const BANDS: [(f64, Paint, &str); 5] = [
     (f64::INFINITY, Paint::stroke(Ink::Second, 2.4), "over 105%"),
 ];
 
-pub fn present(subject: &Subject, demand: &Demand, load: &Outcome, input: &Input, view: &mut View) {
+pub fn present(
+    subject: &Subject,
+    load: &Outcome,
+    asked: Option<Device>,
+    input: &Input,
+    view: &mut View,
+) {
     let (graph, bottleneck) = (subject.graph(), &load.bottleneck);
-    subject.introduce(view);
-    let throughput = show::percent(load.throughput);
-    let traffic = match input.pattern {
-        Pattern::Uniform => "Uniform traffic",
-        Pattern::Permutation => "A permutation",
-        Pattern::Ring => "The ring",
-        Pattern::AllToAll => "An all-to-all",
-        Pattern::Incast => "Each sender of the incast",
-        Pattern::Train => "The training job",
-    };
-    let limit = bottleneck
-        .as_ref()
-        .filter(|_| load.throughput < 1.0)
-        .map(|link| format!(", limited by the link from {} to {}", link.from, link.to));
-    let failed = match &subject.failures[..] {
-        [] => String::new(),
-        [only] => format!(" with {only} failed"),
-        all => format!(" with {} failed", show::counted(all.len() as u64, "part")),
-    };
-    view.sentence =
-        format!("{traffic} gets {throughput} of line rate{failed}{}.", limit.unwrap_or_default());
-
-    // The healthy fabric is a second run of the engine, which a script can ask for by leaving out
-    // `fail`.
-    let before = subject.before();
-    let compared = match (&load.hashed, &before) {
-        (Some(_), _) => format!("{} with ideal routing", show::percent(load.ideal_throughput)),
-        (None, Some(healthy)) => {
-            format!(
-                "{} before the failures",
-                show::percent(demand.ideal_throughput(&subject.cluster, healthy))
-            )
-        }
-        (None, None) => "of line rate".into(),
-    };
-    view.key_figure("Throughput", throughput.clone(), compared, Basis::Modelled);
-    let (busiest, named) = bottleneck.as_ref().map_or((NONE.into(), String::new()), |link| {
-        (show::percent(link.utilisation), format!("offered, {} to {}", link.from, link.to))
-    });
-    view.key_figure("Busiest link", busiest.clone(), named, Basis::Modelled);
-    let endpoints = format!("of {}", show::counted(graph.endpoints().len() as u64, "endpoint"));
-    view.key_figure("Stranded", show::count(load.stranded), endpoints, Basis::Exact);
-    if let Some(left) = before.and_then(|before| paths_left(&before, &subject.fabric())) {
-        let note =
-            format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
-        view.key_figure("Paths left", show::count(left.link_paths), note, Basis::Exact);
-    }
-
     if view.with_pictures {
-        let asked = input
-            .show
-            .as_ref()
-            .and_then(|name| graph.find(name.parse().ok()?))
-            .filter(|leaf| graph.switches().contains(leaf));
+        // Following the bottleneck from one failure to the next would move what was just chosen.
         let ends = bottleneck
             .iter()
+            .filter(|_| subject.failures.is_empty())
             .flat_map(|link| [graph.links[link.index].upper, graph.links[link.index].lower]);
         let focus = asked
             .into_iter()
             .chain(subject.failed_switches())
             .chain(ends.filter(|end| graph.switches().contains(end)))
             .collect();
-        let heat = Heat { subject, loads: &load.loads };
+        let heat = Heat { subject, marks: FailureMarks::new(subject), loads: &load.loads };
         let diagram = Diagram::new(graph, focus, &heat);
         let block = view.drawing("Utilisation", &|sheet| diagram.draw(sheet));
         subject.offer_failures(block, "load").caption(
@@ -143,8 +97,12 @@ pub fn present(subject: &Subject, demand: &Demand, load: &Outcome, input: &Input
     );
     view.step(
         "Throughput",
-        if bottleneck.is_some() {
-            format!("min(1, 1 ÷ {busiest}) = {throughput}")
+        if let Some(link) = bottleneck {
+            format!(
+                "min(1, 1 ÷ {}) = {}",
+                show::percent(link.utilisation),
+                show::percent(load.throughput)
+            )
         } else {
             "no link is used".into()
         },
@@ -187,16 +145,8 @@ fn traffic_rule(input: &Input) -> String {
 }
 
 fn present_hashing(hashed: &Hashed, ideal: f64, view: &mut View) {
-    let (seeds, median) = (&hashed.seeds, hashed.median());
-    let range =
-        [seeds[0], seeds[seeds.len() - 1]].map(|seeded| show::percent(seeded.throughput_fraction));
-    view.say(&format!(
-        "Over {} that is {} to {}, and max-min fair rates deliver {} in all.",
-        show::counted(seeds.len() as u64, "hashing"),
-        range[0],
-        range[1],
-        show::percent(median.fair_fraction)
-    ));
+    let seeds = &hashed.seeds;
+
     view.chart("The range of routing", || {
         let curve = |of: &dyn Fn(&Seeded) -> f64| {
             (1..).map(f64::from).zip(seeds.iter().map(of)).collect::<Vec<_>>()
@@ -237,7 +187,7 @@ pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
         row.actions = vec![Action::toggle("fail", &tried.fail)];
     }
     view.table(TITLE, table).input("worst-failures").caption(
-        "Under ideal routing. A rail, each tier's busiest link and its three busiest unlike \
+        "Under ideal routing. Each tier's busiest link and its three busiest unlike \
          switches are tried; each stands for those like it.",
     );
 }
@@ -245,12 +195,13 @@ pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
 /// Links coloured by how full they are.
 struct Heat<'a> {
     subject: &'a Subject,
+    marks: FailureMarks<'a>,
     loads: &'a Loads,
 }
 
 impl Look for Heat<'_> {
     fn switch(&self, switch: Device) -> Mark {
-        self.subject.switch_mark(switch, SWITCH)
+        self.marks.switch(switch, SWITCH)
     }
 
     /// A dead link shows before a sound one, but not before one that is well overloaded.
@@ -265,7 +216,7 @@ impl Look for Heat<'_> {
     fn link(&self, link: usize) -> Mark {
         let utilisation = self.loads.utilisation(self.subject.graph(), link);
         let paint = BANDS.iter().find(|band| utilisation <= band.0).map_or(LINK, |band| band.1);
-        self.subject.link_mark(
+        self.marks.link(
             link,
             paint,
             &show::percent(if utilisation < BANDS[0].0 { 0.0 } else { utilisation }),

@@ -1,7 +1,7 @@
 //! The inputs of `paths`.
 
 use fabricalc_fabric::device::Role;
-use fabricalc_kit::field::{Accepts, Field, Place};
+use fabricalc_kit::field::{Accepts, Field, Place, Tie};
 use fabricalc_kit::inputs;
 use fabricalc_model::choices;
 
@@ -49,9 +49,9 @@ inputs! {
         ..cluster: ClusterInput,
         ..fail: FailInput,
         /// An endpoint, such as node3:1; by default the first.
-        from: Option<String> = Field::new("From", Accepts::Text, "auto").optional(),
+        from: Option<String> = Field::new("From", Accepts::Text, "auto").optional().tied(Tie::Part),
         /// The other endpoint; by default the furthest on the same rail.
-        to: Option<String> = Field::new("To", Accepts::Text, "auto").optional(),
+        to: Option<String> = Field::new("To", Accepts::Text, "auto").optional().tied(Tie::Part),
         /// What selecting a switch in the page's drawing does.
         click: Click = Field::choice::<Click>("Selecting a switch", "fail").at(Place::Figure),
         /// A layer to leave out of the drawing. It changes no connectivity.

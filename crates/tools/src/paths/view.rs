@@ -11,7 +11,7 @@ use fabricalc_model::show;
 
 use super::input::{Click, Input, Layer};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::marks::{FAILED, NO_CONVERGENCE};
+use crate::fabric::marks::{FAILED, FailureMarks, NO_CONVERGENCE};
 use crate::fabric::subject::Subject;
 
 const ON_PATH: Paint = Paint::fill(Ink::Accent);
@@ -30,6 +30,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
             .map_or(note.into(), |pair| format!("{} before the failures", show::count(count(pair))))
     };
     view.sentence = match switch_hops {
+        Some(0) => format!("{from} is at both ends, so nothing crosses the fabric."),
         Some(hops) => format!(
             "{from} reaches {to} through {}, by {} ({} counting parallel links).",
             show::counted(*hops, "switch"),
@@ -70,7 +71,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
             (2..switch_hops.unwrap_or(0))
                 .filter_map(|place| Some(on_path().find(|found| found.1 == place)?.0)),
         );
-        let look = Drawn { subject, route, click: input.click };
+        let look = Drawn { subject, marks: FailureMarks::new(subject), route, click: input.click };
         let diagram = Diagram::new(graph, focus, &look).hiding(input.hide.map(Layer::role));
         let block = view.drawing("The paths", &|sheet| diagram.draw(sheet));
         subject
@@ -127,6 +128,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
 
 struct Drawn<'a> {
     subject: &'a Subject,
+    marks: FailureMarks<'a>,
     route: &'a Route,
     click: Click,
 }
@@ -148,9 +150,8 @@ impl Drawn<'_> {
 
 impl Look for Drawn<'_> {
     fn switch(&self, switch: Device) -> Mark {
-        let mark = self
-            .subject
-            .switch_mark(switch, if self.place(switch).is_some() { ON_PATH } else { SWITCH });
+        let mark =
+            self.marks.switch(switch, if self.place(switch).is_some() { ON_PATH } else { SWITCH });
         if self.click == Click::Fail {
             return mark;
         }
@@ -176,11 +177,7 @@ impl Look for Drawn<'_> {
     }
 
     fn link(&self, link: usize) -> Mark {
-        self.subject.link_mark(
-            link,
-            if self.rank(link) > 1.0 { PATH_LINK } else { LINK },
-            "select to fail",
-        )
+        self.marks.link(link, if self.rank(link) > 1.0 { PATH_LINK } else { LINK }, "")
     }
 
     fn network(&self, first_leaf: Device) -> Action {

@@ -5,6 +5,7 @@ use fabricalc_cluster::collectives::{Participants, Unplaceable};
 use fabricalc_cluster::description::Description;
 use fabricalc_cluster::design::Design;
 use fabricalc_cluster::hardware::Hardware;
+use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Accepts, Field, Limits, Place, Sharing};
 use fabricalc_kit::form::Form;
 use fabricalc_kit::inputs::Inputs;
@@ -93,6 +94,25 @@ impl Input {
             return Err(refusal.try_setting("gpus", "none"));
         }
         cluster::design(own).map(Some)
+    }
+
+    pub fn note_unused(&self, context: &mut Context) {
+        if let Some(linked) = self.design.as_ref().and_then(|link| cluster::linked(link).ok()) {
+            let why = "the linked design decides";
+            context.ignores(&cluster::WIRING, why);
+            let node =
+                ["gpus", "gpus-per-node", "nics-per-node", "nic-gbps", "planes", "scale-up-gpus"];
+            context.ignores(&node, why);
+            context.ignores(&["oversubscription", "fabric-manager"], why);
+            if linked.gpu != ClusterInput::defaults().description().gpu {
+                context.ignores(&["gpu"], why);
+            }
+        } else if self.gpus.is_none() {
+            cluster::ignore_fabric(context);
+        }
+        if !self.nvls {
+            context.ignores(&["sharp"], "it needs NVLS");
+        }
     }
 
     pub fn participants(&self, design: Option<&Design>) -> Result<Participants, Refusal> {

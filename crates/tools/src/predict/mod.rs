@@ -49,9 +49,11 @@ impl Tool for Predict {
     };
     const IS_LIGHT: bool = true;
 
-    fn run(input: &Input, Context { findings, .. }: &mut Context) -> Result<Self, Refusal> {
+    fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let (design, collective) = (input.design()?, input.query.collective);
         let participants = input.participants(design.as_ref())?;
+        input.note_unused(context);
+        let findings = &mut context.findings;
         if let Some(design) = &design {
             design.note_gpus(findings);
             participants.note_place(design, findings);

@@ -9,6 +9,7 @@ use fabricalc_formats::fabric::{ibnetdiscover, slurm};
 use fabricalc_kit::csv::Csv;
 use fabricalc_kit::file::File;
 use fabricalc_kit::refusal::Refusal;
+use fabricalc_model::choice::Choice;
 use fabricalc_model::units::Gbs;
 use fabricalc_model::{choices, show};
 
@@ -41,6 +42,15 @@ choices!(Export {
 
 impl Export {
     pub fn write(self, sizing: &Sizing) -> Result<File, Refusal> {
+        self.file(sizing).map_err(|mut refusal| {
+            if refusal.input.as_deref() == Some("export") {
+                refusal.value = Some(self.name().to_owned());
+            }
+            refusal
+        })
+    }
+
+    fn file(self, sizing: &Sizing) -> Result<File, Refusal> {
         let (graph, hardware) = (&sizing.cluster.graph, &sizing.cluster.hardware);
         let gpus = hardware.gpus();
         Ok(match self {
@@ -118,8 +128,8 @@ fn topology(Sizing { design, cluster, survey, .. }: &Sizing) -> Result<String, R
 
 fn slurm_blocks(&Hardware { nodes, nodes_per_domain, .. }: &Hardware) -> Result<String, Refusal> {
     if nodes_per_domain < 2 {
-        let why = "slurm-block needs scale-up-gpus to span several nodes, such as 72 with the \
-                   gb200-nvl72 preset";
+        let why = "Slurm blocks need a scale-up domain that spans several nodes, as a GB200 NVL72 \
+                   rack does";
         return Err(Refusal::of("export", why.into()));
     }
     Ok(slurm::write_blocks(nodes, nodes_per_domain.min(nodes)))
@@ -131,7 +141,7 @@ fn astra_sim(Sizing { cluster, survey, .. }: &Sizing) -> Result<String, Refusal>
     let domain = hardware.gpus_per_domain().min(gpus);
     if gpus % domain != 0 {
         let why = format!(
-            "astra-sim needs whole scale-up domains of {domain}, which {} GPUs are not",
+            "ASTRA-sim needs whole scale-up domains of {domain}, which {} GPUs are not",
             show::count(gpus)
         );
         return Err(Refusal::of("export", why));
@@ -145,5 +155,5 @@ fn astra_sim(Sizing { cluster, survey, .. }: &Sizing) -> Result<String, Refusal>
         },
     ];
     astra_sim::write(&dimensions)
-        .ok_or_else(|| Refusal::of("export", "astra-sim needs more than 1 GPU".into()))
+        .ok_or_else(|| Refusal::of("export", "ASTRA-sim needs more than 1 GPU".into()))
 }

@@ -134,7 +134,7 @@ pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input,
     let links = counted(survey.links.total, "link");
     view.step(
         "Audit",
-        format!("ports, radix, ratios, equal bundles and connectivity are checked on all {links}"),
+        format!("port counts, ratios, equal bundles and connectivity are checked on all {links}"),
     );
     view.leave_out(&[
         "The storage, front-end and out-of-band management networks, and room for growth. They \

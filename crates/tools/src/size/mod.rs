@@ -3,7 +3,7 @@
 mod export;
 pub mod input;
 mod method;
-mod view;
+pub mod view;
 
 use fabricalc_cluster::design;
 use fabricalc_cluster::sizing::{self, Sizing};
@@ -60,6 +60,10 @@ impl Tool for Size {
             Some(name) => select(&sizing.cluster.graph, name, &mut context.findings)?,
             None => None,
         };
+        if sizing.design.plan().tiers() < 3 {
+            let why = "only a design of three tiers has groups of spines";
+            context.ignores(&["leaves-per-group", "spines-per-group"], why);
+        }
         sizing::review(&sizing.design, &mut context.findings);
         context.export = input.export.map(|export| export.write(&sizing)).transpose()?;
         Ok(Self { sizing, selected })
@@ -70,7 +74,7 @@ impl Tool for Size {
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        view::present(&self.sizing, self.selected, input.parts.whose_prices(), view);
+        view::present(&self.sizing, self.selected, &input.parts, view);
         method::explain(&self.sizing, input, view);
     }
 

@@ -13,16 +13,19 @@ use fabricalc_model::show;
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::faceplate::Faceplate;
 use crate::inputs::cluster::{hardware_line, show_in_use};
+use crate::inputs::parts::PartsInput;
 use fabricalc_cluster::sizing::Sizing;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
 use fabricalc_model::choice::Choice;
 
-pub fn present(size: &Sizing, selected: Option<Device>, prices: &str, view: &mut View) {
+pub fn present(size: &Sizing, selected: Option<Device>, parts: &PartsInput, view: &mut View) {
     let Sizing { survey, bill, design, cluster } = size;
     let (graph, hardware, counts) = (&cluster.graph, &cluster.hardware, &bill.counts);
     view.hardware = hardware_line(hardware);
     show_in_use(design, view);
+    let (spec, prices) = (design.spec(), parts.whose_prices());
+    view.uses("leaf-price", parts.parts().leaf(spec.leaf_ports(), spec.radix).price);
     view.sentence = sentence(size);
     let by_tier = [(survey.leaves, "leaf"), (survey.spines, "spine"), (survey.cores, "core")];
     let by_tier: Vec<String> =
@@ -32,7 +35,8 @@ pub fn present(size: &Sizing, selected: Option<Device>, prices: &str, view: &mut
     view.key_figure("Logical links", show::count(survey.links.total), path, Basis::Exact);
     let per_node = format!("{} a node, one way", survey.injection_per_node_gbps);
     view.key_figure("Injection", show::gbps(survey.injection_tbps * 1e3), per_node, Basis::Exact);
-    let share = format!("{} of full, one way", show::percent(survey.bisection_fraction));
+    let share =
+        format!("{} of full{}, one way", show::percent(survey.bisection_fraction), within(size));
     view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, Basis::Exact);
     view.key_figure(
         "Power",
@@ -40,7 +44,8 @@ pub fn present(size: &Sizing, selected: Option<Device>, prices: &str, view: &mut
         show::counted(counts.rack_units, "rack unit"),
         Basis::Modelled,
     );
-    let per_gpu = format!("{} a GPU; {prices}", bill.cost / hardware.gpus() as f64);
+    let per_gpu =
+        format!("{} a GPU; {prices}", show::about_dollars(bill.cost.0 / hardware.gpus() as f64));
     view.key_figure("Cost", show::millions(bill.cost.0), per_gpu, Basis::Modelled);
 
     let faceplate = selected.map(|switch| (graph.name(switch), Faceplate::new(graph, switch)));
@@ -74,13 +79,12 @@ pub fn present(size: &Sizing, selected: Option<Device>, prices: &str, view: &mut
         show::count(counts.cages_installed)
     );
     view.table("Bill of materials", materials(size)).export("Bill (CSV)", "bill").caption(format!(
-        "{} take {cages} and {}, so {} and {}. Cost is at {}, spares included. Storage, front-end \
+        "{} take {cages} and {}, so {} and {}. Cost is at {}, spares included.{} Storage, front-end \
          and management networks are not counted.",
         show::counted(survey.links.total, "logical link"),
         show::counted(counts.node_cages, "node cage"),
         show::counted(counts.transceivers, "transceiver"),
-        show::counted(counts.cables, "cable"),
-        prices,
+        show::counted(counts.cables, "cable"), prices, smaller_leaves(spec, parts),
     ));
     view.chart("Switches per GPU as the cluster grows", || growth(size)).caption(
         "The same hardware at other sizes, in whole blocks. Each step up is the price of another \
@@ -99,7 +103,26 @@ pub fn present(size: &Sizing, selected: Option<Device>, prices: &str, view: &mut
     }
 }
 
-fn sentence(Sizing { survey, design, .. }: &Sizing) -> String {
+/// What a bisection has to be read with, where the rails are not joined.
+pub fn within(sizing: &Sizing) -> &'static str {
+    if sizing.has_separate_rails() { " within each rail" } else { "" }
+}
+
+/// Why a leaf's figures on the bill are not the switch's, if they are not.
+fn smaller_leaves(spec: &Spec, parts: &PartsInput) -> String {
+    if spec.leaf_ports() == spec.radix {
+        return String::new();
+    }
+    let figures =
+        if parts.leaf_price.is_some() { "power and height" } else { "price, power and height" };
+    format!(
+        " A leaf has {} of a switch's {} ports, and that share of its {figures}.",
+        spec.leaf_ports(),
+        spec.radix
+    )
+}
+
+fn sentence(size @ Sizing { survey, design, .. }: &Sizing) -> String {
     let gpus = design.hardware().gpus();
     let tiers = ["one tier", "two tiers", "three tiers"][survey.tiers as usize - 1];
     let layout = design.spec().layout.label().to_lowercase();
@@ -112,7 +135,7 @@ fn sentence(Sizing { survey, design, .. }: &Sizing) -> String {
         1.0 => "full bisection".to_owned(),
         fraction => format!("{} of full bisection", show::percent(fraction)),
     };
-    let within = if survey.networks > design.spec().planes { " within each rail" } else { "" };
+    let within = within(size);
     format!(
         "{} in {} {} {} in {tiers}{planes}, {layout}, with {blocking}{within}.",
         show::counted(gpus, "GPU"),
@@ -160,24 +183,32 @@ fn tiers(Sizing { survey, .. }: &Sizing) -> Table {
 }
 
 fn materials(Sizing { bill, .. }: &Sizing) -> Table {
-    let mut table =
-        Table::new(&["Item", "Installed", "Spares", "Rack units", "Power", "Each", "Cost"]);
+    let mut table = Table::new(&[
+        "Item",
+        "Rack units",
+        "Power",
+        "Installed",
+        "Spares",
+        "To buy",
+        "Each",
+        "Cost",
+    ]);
     for line in &bill.lines {
         table.row([
             line.item.into(),
-            show::count(line.installed),
-            show::count(line.spares),
             if line.rack_units > 0 { show::count(line.rack_units) } else { NONE.into() },
             if line.power_w.0 > 0.0 { line.power_w.to_string() } else { NONE.into() },
+            show::count(line.installed),
+            show::count(line.spares),
+            show::count(line.installed + line.spares),
             line.unit_price_usd.to_string(),
             line.cost_usd.to_string(),
         ]);
     }
     let (units, power, cost) =
         (show::count(bill.counts.rack_units), bill.power.to_string(), bill.cost.to_string());
-    table
-        .row(["Total".into(), String::new(), String::new(), units, power, String::new(), cost])
-        .stands_out = true;
+    let cells = ["Total", &units, &power, "", "", "", "", &cost];
+    table.row(cells.map(String::from)).stands_out = true;
     table
 }
 

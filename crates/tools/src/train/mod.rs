@@ -15,7 +15,7 @@ use fabricalc_kit::results::{Basis, Results};
 use fabricalc_kit::tool::{About, Question, Tool};
 use fabricalc_kit::view::View;
 use fabricalc_model::finding::Code as _;
-use fabricalc_model::training::Dimension;
+use fabricalc_model::training::{Dimension, Job};
 use fabricalc_model::{codes, show};
 
 use self::input::Input;
@@ -62,14 +62,10 @@ impl Tool for Train {
     };
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
-        let mut description = input.cluster.description();
-        description.gpu = input.timing.gpu.applied_to(description.gpu);
-        let subject = Subject::new(description, &input.fail, context)?;
+        let (subject, job) = job_on_fabric(input, context)?;
         let Context { progress, findings, .. } = context;
         let (hardware, fabric, assumptions) =
             (subject.cluster.hardware, subject.fabric(), input.timing.assumptions());
-        let job =
-            input.job.request()?.job(hardware.gpus() as u32, findings).map_err(job::refusal)?;
         let bench = Bench::new(&subject.cluster, &fabric, assumptions);
         let (outcome, layouts) = (Outcome::new(&bench, job), options::layouts(&bench, &job));
         if let Some(parts) = &input.fail.fail {
@@ -82,6 +78,10 @@ impl Tool for Train {
             None => Vec::new(),
         };
         Ok(Self { subject, outcome, layouts, taperings })
+    }
+
+    fn vet(input: &Input, context: &mut Context) -> Result<(), Refusal> {
+        job_on_fabric(input, context).map(drop)
     }
 
     fn results(&self) -> Results {
@@ -118,7 +118,10 @@ impl Tool for Train {
             input.cluster.oversubscription,
             view,
         );
-        view::present_layouts(&self.layouts, &self.outcome, view);
+        if self.outcome.step_s().is_some() {
+            let gpus = self.subject.cluster.hardware.gpus();
+            view::present_layouts(&self.layouts, &self.outcome, input, gpus, view);
+        }
         view::explain(&self.outcome, &self.subject.cluster.hardware, input, view);
     }
 
@@ -133,4 +136,13 @@ impl Tool for Train {
             cluster::place(field, &["gpus", "gpu"])
         }
     }
+}
+
+fn job_on_fabric(input: &Input, context: &mut Context) -> Result<(Subject, Job), Refusal> {
+    let mut description = input.cluster.description();
+    description.gpu = input.timing.gpu.applied_to(description.gpu);
+    let subject = Subject::new(description, &input.fail, context)?;
+    let gpus = subject.cluster.hardware.gpus() as u32;
+    let job = input.job.request()?.job(gpus, &mut context.findings).map_err(job::refusal)?;
+    Ok((subject, job))
 }

@@ -14,8 +14,9 @@ use crate::fabric::subject::Subject;
 use crate::inputs::gpu::GpuFigures;
 use crate::inputs::model;
 use fabricalc_cluster::hardware::Hardware;
-use fabricalc_cluster::training::options::{Layouts, RANKED, Tapering};
+use fabricalc_cluster::training::options::{Layouts, Parallelism, RANKED, Tapering};
 use fabricalc_cluster::training::outcome::Outcome;
+use fabricalc_cluster::training::request::{Batch, Request};
 use fabricalc_cluster::training::step::Step;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Content, Table, View};
@@ -29,52 +30,43 @@ pub fn present(subject: &Subject, outcome: &Outcome, input: &Input, view: &mut V
 
     let (ranks, time, exposed) =
         (show::counted(job.ranks(), "GPU"), seconds(step.seconds), percent(step.exposed_fraction));
-    let fits = if memory.fits { "" } else { " It does not fit in memory." };
     let model = show::capitalised(&model::label(&job.shape));
-    if let Some(rate) = outcome.tokens_per_s() {
-        view.sentence = format!(
-            "{model} on {ranks} takes {time} a step, {exposed} of it waiting on \
-             communication.{fits}"
-        );
-        view.key_figure(
-            "Step",
-            time.clone(),
-            format!("{} tokens a second", show::number(rate)),
-            Basis::Modelled,
-        );
-    } else {
+    let Some(rate) = outcome.tokens_per_s() else {
         view.sentence =
             format!("{model} on {ranks} stops: the failures cut some of its ranks off.");
-        view.key_figure(
-            "Step",
-            "stopped".into(),
-            "until the parts are restored".into(),
-            Basis::Modelled,
-        );
-    }
-    view.key_figure(
-        "Exposed",
-        exposed,
-        format!(
-            "with {} overlap, {} for DP",
-            percent(input.timing.overlap),
-            percent(input.timing.dp_overlap)
-        ),
-        Basis::Modelled,
+        let note = "until the parts are restored".into();
+        view.key_figure("Step", "stopped".into(), note, Basis::Modelled);
+        let (cut, note) = (show::count(step.counts.lost), "with no path left".into());
+        view.key_figure("Transfers cut", cut, note, Basis::Exact);
+        view.block("Failures", Content::Nothing)
+            .caption("A job that has stopped has no step time.")
+            .input("fail")
+            .open("See them on the fabric", "load", &[("pattern", "train".into())])
+            .open("Restore all", "train", &[("fail", String::new())]);
+        return;
+    };
+    let takes =
+        if memory.fits { "takes" } else { "does not fit in memory. If it did, it would take" };
+    view.sentence = format!(
+        "{model} on {ranks} {takes} {time} a step, {exposed} of it waiting on communication."
     );
-    view.key_figure(
-        "Bubble",
-        percent(job.bubble_fraction()),
-        "of ideal compute time".into(),
-        Basis::Exact,
+    let note = if memory.fits {
+        format!("{} tokens a second", show::number(rate))
+    } else {
+        "if it fitted in memory".into()
+    };
+    view.key_figure("Step", time, note, Basis::Modelled);
+    let [overlap, dp_overlap] = [input.timing.overlap, input.timing.dp_overlap].map(percent);
+    let note = format!("with {overlap} overlap, {dp_overlap} for DP");
+    view.key_figure("Exposed", exposed, note, Basis::Modelled);
+    let (bubble, note) = (percent(job.bubble_fraction()), "of ideal compute time".into());
+    view.key_figure("Bubble", bubble, note, Basis::Exact);
+    let note = format!(
+        "{} {} on the fullest GPU",
+        if memory.fits { "of" } else { "more than the" },
+        gpu.memory
     );
-
-    view.key_figure(
-        "Memory",
-        memory.total_bytes.to_string(),
-        format!("of {} on the fullest GPU", gpu.memory),
-        Basis::Modelled,
-    );
+    view.key_figure("Memory", memory.total_bytes.to_string(), note, Basis::Modelled);
 
     let bars = parts(step).map(|(label, time)| Bar {
         label: label.into(),
@@ -190,7 +182,7 @@ pub fn explain(
 
 /// `own` is the design's ratio.
 pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, view: &mut View) {
-    let [base, others @ ..] = taperings else { return };
+    let ([base, others @ ..], Some(_)) = (taperings, outcome.step_s()) else { return };
     let Some(example) = others
         .iter()
         .find(|other| other.oversubscription == if own > 1.0 { own } else { 3.0 })
@@ -208,7 +200,7 @@ pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, vi
         show::ratio(base.oversubscription),
         show::counted(saved(example.switches), "switch")
     );
-    if outcome.step_s().is_some() {
+    if outcome.memory.fits {
         view.say(&verdict);
     }
     view.chart("Step time against oversubscription", || {
@@ -247,6 +239,8 @@ pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, vi
 pub fn present_layouts(
     Layouts { quickest: layouts, valid }: &Layouts,
     Outcome { job, step, .. }: &Outcome,
+    input: &Input,
+    gpus: u64,
     view: &mut View,
 ) {
     const TITLE: &str = "The quickest layouts that fit";
@@ -259,14 +253,6 @@ pub fn present_layouts(
     let mut table =
         Table::new(&["TP × CP × PP × DP", "EP", "Memory", "Step", "Share of your step"]);
     for layout in layouts {
-        let degrees = [
-            ("tp", layout.tp),
-            ("cp", layout.cp),
-            ("pp", layout.pp),
-            ("dp", layout.dp),
-            ("ep", layout.ep),
-            ("batch", job.batch),
-        ];
         let name = format!("{} × {} × {} × {}", layout.tp, layout.cp, layout.pp, layout.dp);
         let row = table.row([
             name,
@@ -277,11 +263,26 @@ pub fn present_layouts(
         ]);
         row.stands_out =
             (layout.tp, layout.cp, layout.pp, layout.ep) == (job.tp, job.cp, job.pp, job.ep);
-        row.actions = degrees.map(|(input, degree)| Action::set(input, degree)).into();
+        row.actions = choose(layout, job, input, gpus);
     }
     view.table(TITLE, table).caption(format!(
         "Of {} with the same ranks and batch and TP inside a scale-up domain, up to {RANKED} that \
-         are quickest without contention are timed on this fabric.",
-        show::counted(*valid as u64, "layout")
+         are quickest without contention are timed on this fabric. Choosing one keeps the batch at {}.",
+        show::counted(*valid as u64, "layout"), show::count(job.batch)
     ));
+}
+
+/// What makes the job this layout. DP and the batch stay automatic wherever that gives the same.
+fn choose(layout: &Parallelism, job: &Job, input: &Input, gpus: u64) -> Vec<Action> {
+    let Parallelism { tp, cp, pp, dp, ep, .. } = *layout;
+    let degrees = [("tp", tp), ("cp", cp), ("pp", pp), ("ep", ep)];
+    let mut actions = Vec::from(degrees.map(|(key, degree)| Action::set(key, degree)));
+    if input.job.dp.is_some() || gpus / u64::from(tp * cp * pp) != u64::from(dp) {
+        actions.push(Action::set("dp", dp));
+    }
+    let usual = input.job.request().map(|request| Request { pp, batch: Batch::Usual, ..request });
+    if !usual.is_ok_and(|usual| usual.batch_on(dp) == Ok(job.batch)) {
+        actions.push(Action::set("batch", job.batch));
+    }
+    actions
 }

@@ -195,7 +195,7 @@ fn astra_sim_has_binary_gigabytes() {
 #[test]
 fn a_design_that_a_format_cannot_hold_is_refused() {
     assert!(refusal(&scenario("size?port-gbps=333&export=ibnetdiscover")).contains("333 Gb/s"));
-    assert!(refusal(&scenario("size?export=slurm-block")).contains("scale-up-gpus"));
+    assert!(refusal(&scenario("size?export=slurm-block")).contains("\"slurm-block\": Slurm"));
     assert!(
         refusal(&scenario("size?gpus=80&preset=gb200-nvl72&export=astra-sim")).contains("80 GPUs")
     );

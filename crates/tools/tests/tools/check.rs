@@ -224,7 +224,7 @@ fn a_bad_file_is_refused_with_its_cause_but_does_not_discard_the_others() {
     ];
     for (text, cause) in cases {
         let message = refusal(&with_files("check", &[&text]));
-        assert!(message.contains(cause) && message.contains("nvbandwidth"), "{message}");
+        assert!(message.contains(cause), "{message}");
         let both = answer(&with_files("check", &[&text, NVIDIA]));
         assert!(codes(&both).contains(&"unread") && both.report.result["topology"]["gpus"] == 4);
     }
@@ -266,7 +266,7 @@ proptest! {
             bytes.splice(at..(at + length.index(12)).min(bytes.len()), insert.bytes());
         }
         let mut scenario = scenario("check");
-        scenario.files.push(File { name: "mutated".into(), bytes });
+        scenario.give_files(vec![File { name: "mutated".into(), bytes }]);
         match ENGINE.answer(&scenario, Detail::Pictures, &|_| {}) {
             Ok(answer) => prop_assert_eq!(
                 &reopened(&answer).report.result["topology"],

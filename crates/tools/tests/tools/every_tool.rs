@@ -3,10 +3,12 @@
 use fabricalc_kit::engine::Detail;
 use fabricalc_kit::field::{Accepts, Field, Place};
 use fabricalc_kit::scenario::Scenario;
+use fabricalc_model::finding::Level;
 use fabricalc_tools::{ENGINE, TOOLS};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
+use crate::refusals::assert_helpful;
 use crate::{answer, assert_codes_are_listed, reopened};
 
 #[test]
@@ -53,7 +55,7 @@ fn every_preset_sets_inputs_that_exist() {
 }
 
 /// Values at and near a field's limits, and ordinary ones.
-fn telling_values(field: &Field) -> Vec<String> {
+pub fn telling_values(field: &Field) -> Vec<String> {
     match field.accepts {
         Accepts::Number(limits) | Accepts::Numbers(limits) => {
             let values = [limits.min, limits.max, 1.0, 2.0, 3.0, 7.0, 16.0, 72.0, 1000.0, 0.5];
@@ -104,9 +106,14 @@ proptest! {
                 prop_assert!(!words.any(|word| word == "NaN" || word == "inf"), "{:?}", scenario);
                 prop_assert!(!shown.contains("audit-failed"));
                 assert_codes_are_listed(&answer);
+                let levels = answer.report.findings.iter().map(|finding| finding.level);
+                prop_assert_eq!(answer.report.level, levels.min().unwrap_or(Level::Info));
                 prop_assert_eq!(reopened(&answer).report.result, answer.report.result);
             }
-            Err(refusal) => prop_assert_eq!(refusal.to_string().lines().count(), 1),
+            Err(refusal) => {
+                prop_assert_eq!(refusal.to_string().lines().count(), 1);
+                assert_helpful(&scenario, &refusal);
+            }
         }
     }
 }

@@ -62,7 +62,7 @@ fn a_link_carries_the_file_without_its_comments() {
             && !format!("{:?}", again.view).contains("secret")
     );
     let stranger = answer(&with_files("han", &[&"Switch 36 rack-four\n".repeat(30)]));
-    assert_eq!(stranger.report.link, "#/v1/han");
+    assert_eq!(stranger.report.link, "#/v1/han?data=omitted");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn parameters_are_inputs() {
 fn utf_16_is_reported_and_not_mended() {
     let mut scenario = scenario("han");
     let bytes = format!("\u{feff}{UNSORTED}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    scenario.files = vec![File { name: "wide.rules".into(), bytes }];
+    scenario.give_files(vec![File { name: "wide.rules".into(), bytes }]);
     let answer = answer(&scenario);
     assert_holds(&answer.report.result, json!({"valid": false, "source": "mca"}));
     assert_eq!(codes(&answer), ["discarded", "encoding"]);

@@ -85,12 +85,13 @@ fn refusals_offer_the_nearest_values_that_work() {
         ),
         (
             "fat-tree?nodes=4096&levels=2",
-            "nodes: 4,096 do not fit 2 levels of radix 64: the most is 2,048; try 2048 or levels 3",
+            "nodes: 4,096 do not fit 2 levels of 64-port switches: the most is 2,048; try 2048 or \
+             levels 3",
         ),
         (
             "oversubscription?hosts-per-leaf=8",
-            "senders: 17 is more than the leaf's 8 hosts (senders was not given); try 8 or \
-             hosts-per-leaf 17",
+            "hosts-per-leaf: \"8\" clashes with Senders: 17 is more than the leaf's 8 hosts; try 17 \
+             or senders 8",
         ),
         (
             "placement?nodes=1M",
@@ -113,7 +114,7 @@ fn a_rank_list_is_scored_and_its_link_names_no_host() {
         json!({ "mapping": "listed", "ranks": 4, "cross_node": 2, "cross_rail": 1 }),
     );
     assert_eq!(reopened(&answer).report, answer.report);
-    let carried = fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario.files.remove(0);
+    let carried = fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario.files[0].clone();
     assert!(!String::from_utf8(carried.bytes).unwrap().contains("secret"));
 }
 
@@ -123,5 +124,6 @@ fn a_list_too_long_for_a_link_is_offered_as_a_file() {
         (0..20_000).map(|rank| format!("{rank} h{} {}\n", rank / 8, rank % 8)).collect();
     let answer = answer(&with_files("placement", &[&list]));
     assert!(answer.report.link.ends_with("data=omitted") && answer.too_long_for_link.is_some());
-    assert_eq!(codes(&reopened(&answer)), ["link-unread"]);
+    let lost = fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario;
+    assert!(refusal(&lost).contains("give them again"));
 }

@@ -4,21 +4,27 @@ mod benchmark;
 mod built;
 mod check;
 mod code_list;
+mod editing;
 mod every_tool;
 mod general_graph;
 mod han;
+mod headlines;
 mod learn;
 mod links;
 mod on_the_fabric;
 mod one_cluster;
 mod predict;
+mod refusals;
 mod size;
+mod tab;
+mod unused;
 
 use fabricalc_kit::engine::Detail;
 use fabricalc_kit::file::File;
 use fabricalc_kit::link;
 use fabricalc_kit::report::Answer;
 use fabricalc_kit::scenario::Scenario;
+use fabricalc_kit::view::{Content, Table};
 use fabricalc_model::finding::Code;
 use fabricalc_tools::{ENGINE, TOOLS};
 use serde_json::Value;
@@ -35,11 +41,13 @@ fn scenario(text: &str) -> Scenario {
 
 fn with_files(text: &str, contents: &[&str]) -> Scenario {
     let mut scenario = scenario(text);
-    scenario.files = contents
-        .iter()
-        .enumerate()
-        .map(|(i, content)| File::text(&format!("file{i}"), content.to_string()))
-        .collect();
+    scenario.give_files(
+        contents
+            .iter()
+            .enumerate()
+            .map(|(i, content)| File::text(&format!("file{i}"), content.to_string()))
+            .collect(),
+    );
     scenario
 }
 
@@ -83,6 +91,12 @@ fn refusal(scenario: &Scenario) -> String {
 
 fn codes(answer: &Answer) -> Vec<&str> {
     answer.report.findings.iter().map(|finding| finding.code.as_str()).collect()
+}
+
+fn table<'a>(answer: &'a Answer, title: &str) -> &'a Table {
+    let block = answer.view.blocks.iter().find(|block| block.title == title).unwrap();
+    let Content::Table(table) = &block.content else { panic!("{title} is not a table") };
+    table
 }
 
 fn reopened(answer: &Answer) -> Answer {

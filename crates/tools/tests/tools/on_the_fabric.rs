@@ -81,7 +81,7 @@ fn single_failures_are_ranked_by_the_traffic_left() {
     let worst = &result("load?worst-failures=on")["worst_failures"];
     assert_holds(
         &json!([worst[0], worst[1]]),
-        json!([{ "fail": "rail0", "disconnected_endpoints": 512 }, { "fail": "spine0" }]),
+        json!([{ "fail": "spine0", "disconnected_endpoints": 0 }, { "fail": "leaf0:32" }]),
     );
 }
 

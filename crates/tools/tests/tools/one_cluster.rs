@@ -2,42 +2,26 @@
 
 use fabricalc_catalogue::models::MODELS;
 use fabricalc_catalogue::systems::SYSTEMS;
-use fabricalc_kit::file::File;
+
 use fabricalc_kit::link;
-use fabricalc_kit::scenario::Scenario;
-use fabricalc_kit::workspace::Workspace;
+
 use fabricalc_tools::TOOLS;
 use serde_json::{Value, json};
 
+use crate::tab::Tab;
 use crate::{answer, assert_holds, codes, export, reopened, result, scenario};
 
 const FOLLOWERS: [&str; 8] =
     ["compare", "load", "paths", "train", "inference", "predict", "han", "check"];
 
-/// A tab of the page, used as a person would.
-struct Tab(Workspace);
-
 impl Tab {
-    fn new() -> Self {
-        Self(Workspace::new(&TOOLS))
-    }
-
-    fn at(&self, tool: &str) -> Scenario {
-        self.0.scenario(TOOLS.find(tool).unwrap()).clone()
-    }
-
-    /// Goes to a tool, types into it and leaves it.
+    /// Goes to a tool and types into it.
     fn edit(&mut self, tool: &str, inputs: &[(&str, &str)]) {
-        let mut scenario = self.at(tool);
-        for (key, text) in inputs {
-            scenario.form.edit(scenario.tool.field(key).unwrap(), text);
-        }
-        let link = scenario.link();
-        self.0.leave(scenario, link);
+        self.go(tool).enter(inputs);
     }
 
     #[track_caller]
-    fn assert_every_tool_says(&self, hardware: &str) {
+    fn assert_every_tool_says(&mut self, hardware: &str) {
         for tool in FOLLOWERS.into_iter().chain(["size"]) {
             let answer = answer(&self.at(tool));
             assert!(answer.view.hardware.contains(hardware), "{tool}: {}", answer.view.hardware);
@@ -49,7 +33,7 @@ impl Tab {
 #[test]
 fn every_tool_follows_every_preset() {
     for system in SYSTEMS {
-        let mut tab = Tab::new();
+        let mut tab = Tab::new("size");
         tab.edit("size", &[("gpus", "576"), ("preset", system.name)]);
         let (gpus, gpu) = (system.node.gpus, system.node.gpu);
         tab.assert_every_tool_says(&format!("576 GPUs: {} nodes of {gpus} {gpu} with", 576 / gpus));
@@ -58,7 +42,7 @@ fn every_tool_follows_every_preset() {
 
 #[test]
 fn a_change_in_any_tool_reaches_the_others_and_a_new_preset_replaces_it() {
-    let mut tab = Tab::new();
+    let mut tab = Tab::new("size");
     tab.edit("size", &[("gpus", "512"), ("preset", "dgx-b200")]);
     tab.edit("train", &[("gpu", "MI300X")]);
     tab.assert_every_tool_says("64 nodes of 8 MI300X");
@@ -70,37 +54,33 @@ fn a_change_in_any_tool_reaches_the_others_and_a_new_preset_replaces_it() {
 
 #[test]
 fn a_reload_brings_back_the_same_cluster() {
-    let mut tab = Tab::new();
+    let mut tab = Tab::new("size");
     tab.edit("han", &[]);
     tab.edit("size", &[("gpus", "512"), ("preset", "dgx-b200")]);
     tab.edit("predict", &[("gpu", "H200")]);
-    let mut reloaded = Tab::new();
-    reloaded.0.restore(&tab.0.links());
-    reloaded.assert_every_tool_says("64 nodes of 8 H200");
+    tab.reloaded().assert_every_tool_says("64 nodes of 8 H200");
 }
 
 #[test]
 fn resetting_a_tool_keeps_the_cluster() {
-    let mut tab = Tab::new();
+    let mut tab = Tab::new("size");
     tab.edit("size", &[("gpus", "512"), ("preset", "dgx-b200")]);
     tab.edit("train", &[("pp", "4")]);
-    let link = tab.0.afresh(TOOLS.find("train").unwrap()).link();
+    let link = tab.workspace.afresh(TOOLS.find("train").unwrap()).link();
     assert!(link.contains("gpu=B200") && !link.contains("pp="), "{link}");
-    assert_eq!(tab.0.afresh(TOOLS.home()).link(), "#/v1/size");
+    assert_eq!(tab.workspace.afresh(TOOLS.home()).link(), "#/v1/size");
 }
 
 #[test]
 fn a_captured_fabric_is_used_or_said_to_be_unused() {
-    let mut tab = Tab::new();
-    let mut load = tab.at("load");
-    load.files.push(File::text("fabric", export("gpus=256", "ibnetdiscover")));
-    tab.0.update(&load);
+    let mut tab = Tab::new("size");
+    tab.go("load").set_files(&[&export("gpus=256", "ibnetdiscover")]);
     for tool in FOLLOWERS.into_iter().filter(|&tool| tool != "check") {
         let is_used = answer(&tab.at(tool))
             .view
             .hardware
             .starts_with("The captured fabric, taken as 256 GPUs");
-        let is_said_to_be_unused = tab.0.unused_file(TOOLS.find(tool).unwrap()).is_some();
+        let is_said_to_be_unused = tab.workspace.unused_file(TOOLS.find(tool).unwrap()).is_some();
         assert_eq!(is_used, ["load", "paths", "train"].contains(&tool), "{tool}");
         assert_ne!(is_used, is_said_to_be_unused, "{tool}");
     }
@@ -197,7 +177,7 @@ fn the_nodes_of_a_rack_scale_system_are_its_trays() {
 
 #[test]
 fn open_mpi_rules_are_for_the_nodes_of_the_design() {
-    let mut tab = Tab::new();
+    let mut tab = Tab::new("size");
     tab.edit("size", &[("gpus", "2048"), ("preset", "dgx-b200")]);
     let report = answer(&tab.at("han")).report;
     assert_holds(

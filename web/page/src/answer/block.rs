@@ -1,14 +1,15 @@
 //! One block of an answer: its heading, its buttons, its content and its caption.
 
 use fabricalc_kit::field::Place;
+use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::view::{Block, Content};
 use leptos::prelude::*;
 
 use super::figure::{ChartFigure, DrawingFigure, SaveFigure};
 use super::offer::offer;
 use super::table::table;
-use crate::browser::CopyButton;
-use crate::form::InputField;
+use crate::copy::CopyButton;
+use crate::form::{InputField, Problem, Remedies};
 use crate::state::use_state;
 
 #[component]
@@ -18,6 +19,7 @@ pub fn BlockSection(
 ) -> impl IntoView {
     let state = use_state();
     let Block { title, content, .. } = block.get_untracked()?;
+    let is_bare = content == Content::Nothing;
     let save_button = || Some(view! { <SaveFigure block /> }.into_any());
     let (content, own_button) = match content {
         Content::Chart(_) => (view! { <ChartFigure block /> }.into_any(), save_button()),
@@ -38,7 +40,7 @@ pub fn BlockSection(
                 Some(Block { content: Content::Code(code), .. }) => code,
                 _ => String::new(),
             });
-            let copy_button = view! { <CopyButton label="Copy" text /> };
+            let copy_button = view! { <CopyButton subject="The copy" text>"Copy"</CopyButton> };
             (view! { <pre tabindex="0">{text}</pre> }.into_any(), Some(copy_button.into_any()))
         }
         Content::Nothing => (().into_any(), None),
@@ -49,8 +51,23 @@ pub fn BlockSection(
     let inputs = Memo::new(move |_| {
         block.read().as_ref().map(|block| block.inputs.clone()).unwrap_or_default()
     });
-    let buttons =
-        move || offers.get().into_iter().filter_map(|own| offer(state, own)).collect_view();
+    let refused = RwSignal::new(None::<Refusal>);
+    Effect::new(move || {
+        state.shown.track();
+        if refused.read_untracked().is_some() {
+            refused.set(None);
+        }
+    });
+    let buttons = move || {
+        offers.get().into_iter().filter_map(|own| offer(state, own, refused)).collect_view()
+    };
+    let why_not = |refusal: Refusal| {
+        let message = format!("Not exported: {}.", refusal.message);
+        // No field stands beside these fixes, so each has to name its input.
+        let refusal = Refusal { input: None, ..refusal };
+        let problem = Problem { refusal, held: None, is_stale: false };
+        view! { <p class="refusal" role="alert">{message}<Remedies problem /></p> }
+    };
     let fields = move || {
         let fields =
             inputs.get().into_iter().filter_map(|key| state.tool.get_untracked().field(&key).ok());
@@ -58,7 +75,7 @@ pub fn BlockSection(
         own.map(|field| view! { <InputField field /> }).collect_view()
     };
     Some(view! {
-        <section class="block">
+        <section class="block" class:bare=is_bare>
             <header>
                 <h2>{title}</h2>
                 <div class="actions">
@@ -66,6 +83,7 @@ pub fn BlockSection(
                     {own_button}
                 </div>
             </header>
+            {move || refused.get().map(why_not)}
             {content}
             <div class="below">
                 <p class="caption">

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use super::block::BlockSection;
 use super::figure::Room;
 use super::findings::findings;
+use super::headline::worst;
 use crate::browser::{self, IS_PRERENDERING};
 use crate::state::use_state;
 
@@ -45,6 +46,11 @@ pub fn Body() -> impl IntoView {
     };
     let key_figures =
         move || state.shown.read().view.key_figures.iter().cloned().map(key_figure).collect_view();
+    let further_findings = move || {
+        let shown = state.shown.read();
+        findings(&shown.findings[usize::from(worst(&shown).is_some())..])
+    };
+    let slack = move || Some(state.steady.slack.get()).filter(|&slack| slack > 0.0);
     let save_uncarried = move |_| {
         if let Some(file) = &state.shown.read_untracked().too_long_for_link {
             browser::save(file);
@@ -53,17 +59,18 @@ pub fn Body() -> impl IntoView {
     view! {
         <div
             class="body"
-            class:stale=move || state.refusal.read().is_some()
+            class:stale=move || state.problem().is_some()
             aria-busy=move || (IS_PRERENDERING || state.progress.read().is_some()).to_string()
         >
             <div node_ref=column>
                 <dl class="key-figures">{key_figures}</dl>
-                {move || findings(&state.shown.read().findings)}
+                {further_findings}
                 <Show when=move || state.shown.read().too_long_for_link.is_some()>
                     <button type="button" on:click=save_uncarried>
                         "Save what the link cannot carry"
                     </button>
                 </Show>
+                <div style:height=move || slack().map(|slack| format!("{slack}px")) />
                 <For
                     each=move || keys(&state.shown.read().view.blocks)
                     key=Clone::clone

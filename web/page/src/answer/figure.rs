@@ -1,7 +1,7 @@
 //! Showing charts and drawings at the page's width and in its theme, with a read-out under the
 //! pointer.
 
-use fabricalc_figures::drawing::Action;
+use fabricalc_figures::drawing::{Action, INVITATION};
 use fabricalc_figures::plot::Plot;
 use fabricalc_kit::file::File;
 use fabricalc_kit::view::{Block, Content};
@@ -94,18 +94,20 @@ pub fn DrawingFigure(
             drawing.markup_of_every_sheet()
         }
         Some(Block { content: Content::Drawing(drawing), .. }) => {
-            drawing.sheet(room.get()).markup()
+            let locked = state.tool.get().fields().iter().filter(|field| !state.may_change(field));
+            let locked: Vec<String> = locked.map(|field| field.key()).collect();
+            drawing.sheet(room.get()).markup_without(&locked)
         }
         _ => String::new(),
     });
     let read_out = move |event: PointerEvent| {
         let (x, y) = position(&event);
-        let text = item_under(&event).and_then(|item| item.get_attribute("data-tip"));
-        tip.set(text.map(|text| Tip { x, y, text }));
+        tip.set(item_under(&event).as_ref().and_then(tip_of).map(|text| Tip { x, y, text }));
     };
     let choose = move |event: MouseEvent| {
         if let Some(action) = item_under(&event).as_ref().and_then(action_of) {
             tip.set(None);
+            state.steady.hold(&event);
             state.apply(&[action]);
         }
     };
@@ -153,6 +155,15 @@ fn description(block: Memo<Option<Block>>) -> Option<String> {
 
 fn item_under(event: &MouseEvent) -> Option<Element> {
     event_target::<Element>(event).closest("[data-tip]").ok()?
+}
+
+/// It invites no one to select what an embedding page has locked.
+fn tip_of(item: &Element) -> Option<String> {
+    let mut text = item.get_attribute("data-tip")?;
+    if let Some(start) = text.find(INVITATION).filter(|_| action_of(item).is_none()) {
+        text.truncate(start);
+    }
+    Some(text)
 }
 
 fn action_of(item: &Element) -> Option<Action> {

@@ -1,14 +1,16 @@
 //! The top of an answer: what it is for, and either its sentence or why there is none.
 
-use fabricalc_kit::field::Place;
-use fabricalc_kit::refusal::Refusal;
+use std::slice;
+
+use fabricalc_kit::message::Shown;
+use fabricalc_model::finding::{Finding, Level};
 use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
 
 use super::findings::findings;
-use crate::form::Fixes;
+use super::problems::Problems;
 use crate::route::ToolLink;
-use crate::state::{State, use_state};
+use crate::state::use_state;
 
 #[component]
 pub fn Headline() -> impl IntoView {
@@ -17,17 +19,18 @@ pub fn Headline() -> impl IntoView {
         let done = state.progress.get()?;
         Some(view! { <progress aria-label="Working" value=(done > 0.0).then_some(done) /> })
     };
+    let level = move || worst(&state.shown.read()).map(|finding| finding.level.name());
     view! {
-        <div class="headline" class:stale=move || state.refusal.read().is_some()>
+        <div class="headline" class:stale=move || state.problem().is_some()>
             <h1>
                 {move || state.tool.get().about.title}
                 <span>{move || state.tool.get().about.summary}</span>
             </h1>
-            <div role="alert">
-                <Notices />
-                {move || state.refusal.get().map(|refusal| refused(state, refusal))}
+            <Problems />
+            <div class="verdict" role="status" data-level=level>
+                <p class="sentence">{move || state.shown.read().view.sentence.clone()}</p>
+                {move || worst(&state.shown.read()).map(|worst| findings(slice::from_ref(worst)))}
             </div>
-            <p class="sentence" role="status">{move || state.shown.read().view.sentence.clone()}</p>
             <Hardware />
             {progress}
         </div>
@@ -55,36 +58,7 @@ fn Hardware() -> impl IntoView {
     }
 }
 
-#[component]
-fn Notices() -> impl IntoView {
-    let state = use_state();
-    view! {
-        <Show when=move || !state.notices.read().is_empty()>
-            <div class="notices">
-                {move || findings(&state.notices.read())}
-                <button type="button" on:click=move |_| state.notices.set(Vec::new())>
-                    "Dismiss"
-                </button>
-            </div>
-        </Show>
-    }
-}
-
-/// Its fixes are here unless they are beside the field at fault.
-fn refused(state: State, refusal: Refusal) -> impl IntoView {
-    let tool = state.tool.get();
-    let field = refusal.input.as_ref().and_then(|input| tool.field(input).ok());
-    let label = field.map(|field| format!("{}: ", field.label));
-    let has_result = !state.shown.read().view.sentence.is_empty();
-    let is_in_form = field
-        .is_some_and(|field| state.may_change(field) && (tool.place)(field) != Place::Unlisted);
-    view! {
-        <p class="refusal">
-            <strong>{label}</strong>
-            {refusal.message.clone()}
-            "."
-            {has_result.then_some(" The last good result is shown, greyed.")}
-            {(!is_in_form).then(|| view! { <Fixes refusal /> })}
-        </p>
-    }
+/// The worst finding, where that is a warning or a fault. It sets the level of the whole answer.
+pub fn worst(shown: &Shown) -> Option<&Finding> {
+    shown.findings.first().filter(|finding| finding.level != Level::Info)
 }

@@ -6,7 +6,9 @@ mod figure;
 mod findings;
 mod headline;
 mod offer;
+mod problems;
 mod table;
 
 pub use self::body::Body;
+pub use self::findings::findings;
 pub use self::headline::Headline;

@@ -1,16 +1,28 @@
 //! The buttons beside a block, and what they do.
 
+use fabricalc_kit::draft::Draft;
+use fabricalc_kit::message::Shown;
+use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::scenario::Scenario;
 use fabricalc_kit::tool::Definition;
 use fabricalc_kit::view::{Effect, Offer};
 use fabricalc_tools::TOOLS;
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::state::State;
-use crate::{browser, route};
+use crate::{browser, engine, pinning, route};
+
+/// Why the latest of a block's exports was refused. The block shows it.
+pub type Refused = RwSignal<Option<Refusal>>;
 
 /// `None` where an embedding page does not allow it.
-pub fn offer(state: State, Offer { label, effect }: Offer) -> Option<impl IntoView> {
+pub fn offer(
+    state: State,
+    Offer { label, effect }: Offer,
+    refused: Refused,
+) -> Option<impl IntoView> {
     let is_allowed = match &effect {
         Effect::Export(_) => true,
         Effect::Pin { .. } | Effect::Carry { .. } => !state.is_embedded(),
@@ -19,41 +31,65 @@ pub fn offer(state: State, Offer { label, effect }: Offer) -> Option<impl IntoVi
                 || inputs.iter().all(|(key, _)| state.may_change_input(key))
         }
     };
-    is_allowed.then(
-        || view! { <button type="button" on:click=move |_| take(state, &effect)>{label}</button> },
-    )
+    let take = move |event| take(state, effect.clone(), &event, refused);
+    is_allowed.then(|| view! { <button type="button" on:click=take>{label}</button> })
 }
 
-fn take(state: State, effect: &Effect) {
+fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
     match effect {
-        Effect::Export(export) => state.export(export),
+        Effect::Export(format) => {
+            state.with_answer("The export", move || export(state, &format, refused))
+        }
         Effect::Pin { tool } => {
-            let mut scenario = state.resume(named(tool));
-            scenario.form.pin(&state.current_design());
-            route::go(state, scenario);
+            state.with_answer("The pin", move || pinning::pin_current_design(state, named(&tool)));
         }
         Effect::Carry { tool, file } => {
-            let mut scenario = state.with_workspace(|workspace| workspace.afresh(named(tool)));
-            scenario.files = vec![file.clone()];
-            route::go(state, scenario);
+            let mut scenario = state.with_workspace(|workspace| workspace.afresh(named(&tool)));
+            scenario.give_files(vec![file]);
+            route::go(state, Draft::new(scenario));
         }
         Effect::Open { tool, inputs, resets_others } => {
-            open(state, named(tool), inputs, *resets_others)
+            if named(&tool) == state.tool.get_untracked() {
+                state.steady.hold(event);
+            }
+            open(state, named(&tool), &inputs, resets_others)
         }
     }
+}
+
+fn export(state: State, format: &str, refused: Refused) {
+    let mut scenario = state.draft.read_untracked().working();
+    scenario.set("export", format).expect("only a tool that exports offers to");
+    refused.try_set(None);
+    let running = engine::ask(format, &Draft::new(scenario), true, Box::new(|_| {}));
+    spawn_local(async move {
+        match running.await.map(|reply| reply?.answer) {
+            Some(Ok(Shown { export: Some(file), .. })) => browser::save(&file),
+            Some(Err(refusal)) => _ = refused.try_set(Some(refusal)),
+            _ => {}
+        }
+    });
 }
 
 fn open(state: State, tool: &'static Definition, inputs: &[(String, String)], resets_others: bool) {
-    let mut scenario = if resets_others { Scenario::new(tool) } else { state.resume(tool) };
-    for (key, text) in inputs {
-        scenario.form.edit(tool.field(key).expect("an offer names inputs of its tool"), text);
-    }
+    let mut draft =
+        if resets_others { Draft::new(Scenario::new(tool)) } else { state.resume(tool) };
+    draft.change(|scenario| {
+        for (key, text) in inputs {
+            let field = tool.field(key).expect("an offer names inputs of its tool");
+            if resets_others {
+                scenario.form.put(field, Some(text));
+            } else {
+                scenario.form.edit(field, text);
+            }
+        }
+    });
     if tool == state.tool.get_untracked() {
-        state.change(|current| *current = scenario);
+        state.revise(None, |current| *current = draft);
     } else if state.is_embedded() {
-        window().open_with_url(&browser::url_of(&format!("./{}", scenario.link()))).ok();
+        window().open_with_url(&browser::url_of(&format!("./{}", draft.working().link()))).ok();
     } else {
-        route::go(state, scenario);
+        route::go(state, draft);
         // Trying some other hardware in a tool must not replace the user's cluster.
         state.is_aside.set(resets_others && tool != TOOLS.home() && tool.follows_home());
     }

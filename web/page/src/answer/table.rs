@@ -1,6 +1,7 @@
 //! A table of an answer.
 
 use fabricalc_kit::view::{Row, Table};
+use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -24,12 +25,16 @@ pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
 
 /// If choosing the row does something, its first cell is a button.
 fn row(state: State, row: &Row, classes: &[Option<&'static str>]) -> impl IntoView + use<> {
-    let mut cells = Vec::new();
+    let is_allowed = row.actions.iter().all(|action| state.may_change_input(action.input()));
+    let (is_choice, mut cells) = (is_allowed && !row.actions.is_empty(), Vec::new());
     for (text, &class) in row.cells.iter().cloned().zip(classes) {
-        let content = if cells.is_empty() && !row.actions.is_empty() {
+        let content = if cells.is_empty() && is_choice {
             let actions = row.actions.clone();
-            view! { <button type="button" on:click=move |_| state.apply(&actions)>{text}</button> }
-                .into_any()
+            let choose = move |event: MouseEvent| {
+                state.steady.hold(&event);
+                state.apply(&actions);
+            };
+            view! { <button type="button" on:click=choose>{text}</button> }.into_any()
         } else {
             text.into_any()
         };

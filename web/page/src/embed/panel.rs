@@ -4,7 +4,8 @@ use fabricalc_kit::field::Place;
 use fabricalc_kit::tool::Definition;
 use leptos::prelude::*;
 
-use crate::browser::{self, CopyButton};
+use crate::browser;
+use crate::copy::CopyButton;
 use crate::options::{FILES, is_offered_by_default};
 use crate::state::use_state;
 
@@ -107,7 +108,10 @@ fn Snippet(
 ) -> impl IntoView {
     view! {
         <div class="block">
-            <header><h2>{title}</h2><CopyButton label="Copy" text /></header>
+            <header>
+                <h2>{title}</h2>
+                <CopyButton subject="The snippet" text>"Copy"</CopyButton>
+            </header>
             <pre tabindex="0">{text}</pre>
         </div>
     }

@@ -1,13 +1,13 @@
-//! One input with its label, and beneath it how it was read or why it was not.
+//! One input with its label, and beneath it how it was read or why it is not in force.
 
-use fabricalc_figures::drawing::Action;
-use fabricalc_kit::field::{Accepts, Field};
-use fabricalc_kit::form::Entry;
-use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::field::{Accepts, Field, Place};
+use fabricalc_kit::form::{Entry, Form};
 use fabricalc_model::show;
 use leptos::prelude::*;
 
+use super::binding::Binding;
 use super::control::Control;
+use super::remedies::Remedies;
 use super::slider::SliderInput;
 use crate::state::{State, use_state};
 
@@ -20,17 +20,24 @@ pub fn InputField(
     /// One of the fields of the tool on show.
     field: &'static Field,
 ) -> impl IntoView {
-    let (state, hint) = (use_state(), use_context::<Hint>());
-    let entry =
-        Memo::new(move |_| state.entries.read().iter().find(|entry| entry.field == field).cloned());
-    let problem = Memo::new(move |_| problem(state, entry.read().as_ref()?));
-    let note = move || match problem.get() {
-        Some(refusal) => Some(
-            view! { <span class="problem">{refusal.message.clone()}</span><Fixes refusal /> }
-                .into_any(),
-        ),
-        None => reading(state, entry.read().as_ref()?),
-    };
+    let state = use_state();
+    let binding = Binding::of_tool(state, field);
+    let form = Signal::derive(move || state.draft.read().typed().form.clone());
+    let slider = field.slider.map(|slider| view! { <SliderInput binding slider /> });
+    view! { <Labelled binding form>{slider}{shortcut(state, field)}</Labelled> }
+}
+
+#[component]
+pub fn Labelled(
+    /// What its control shows and changes.
+    binding: Binding,
+    /// The form that it is in.
+    form: Signal<Form>,
+    /// What stands between the control and the note.
+    #[prop(optional)]
+    children: Option<Children>,
+) -> impl IntoView {
+    let (field, hint) = (binding.field, use_context::<Hint>());
     let explain = move || {
         if let Some(Hint(hint)) = hint {
             hint.set(field.help);
@@ -42,52 +49,50 @@ pub fn InputField(
         Accepts::Number(_) => "field",
         _ => "field wide",
     };
-    let key = field.key();
+    let id = binding.id.get_value();
     view! {
-        <div class=class on:focusin=move |_| explain() on:pointerenter=move |_| explain()>
-            <label for=format!("input-{key}")>{field.label}</label>
-            <Control field entry is_invalid=Signal::derive(move || problem.read().is_some()) />
-            {field.slider.map(|slider| view! { <SliderInput field slider entry /> })}
-            {shortcut(state, field)}
-            <div class="note" id=format!("note-{key}")>
-                {note}
+        <div
+            class=class
+            class:unused=move || binding.unused.read().is_some()
+            on:focusin=move |_| explain()
+            on:pointerenter=move |_| explain()
+        >
+            <label for=format!("input-{id}")>{field.label}</label>
+            <Control binding />
+            {children.map(|children| children())}
+            <div class="note" id=format!("note-{id}")>
+                {move || note(binding, form)}
                 <span class="unseen">{field.help}</span>
             </div>
         </div>
     }
 }
 
-/// Buttons for the nearest values that work.
-#[component]
-pub fn Fixes(
-    /// What they would mend.
-    refusal: Refusal,
-) -> impl IntoView {
-    let state = use_state();
-    let allowed = refusal.fixes.iter().filter(|fix| state.may_change_input(&fix.input));
-    let buttons = allowed.map(|fix| {
-        let (label, actions) =
-            (format!("Use {}", refusal.describe(fix)), [Action::set(&fix.input, &fix.value)]);
-        view! { <button type="button" on:click=move |_| state.apply(&actions)>{label}</button> }
-    });
-    view! { <span class="fixes">{buttons.collect_view()}</span> }
-}
-
-pub fn problem(state: State, entry: &Entry) -> Option<Refusal> {
-    let is_its_own =
-        |refusal: &Refusal| refusal.input.as_ref().is_some_and(|input| entry.field.is(input));
-    entry.value.clone().err().or_else(|| state.refusal.get().filter(is_its_own))
+fn note(binding: Binding, form: Signal<Form>) -> Option<AnyView> {
+    if let Some(problem) = binding.problem.get() {
+        let (class, start) =
+            if problem.is_stale { ("idle", "Not in force: ") } else { ("problem", "") };
+        let message = format!("{start}{}", problem.refusal.message);
+        return Some(view! { <span class=class>{message}</span><Remedies problem /> }.into_any());
+    }
+    if let Some(unused) = binding.unused.get() {
+        let way_out = binding.field.gives_way_to.map(|_| " Change this to use it.");
+        return Some(
+            format!("Not used: {}.{}", unused.why, way_out.unwrap_or_default()).into_any(),
+        );
+    }
+    reading(binding.entry.read().as_ref()?, form)
 }
 
 /// How the text was read. For a preset, that is where it comes from and what has been changed
 /// since.
-fn reading(state: State, Entry { field, text, value, .. }: &Entry) -> Option<AnyView> {
+fn reading(Entry { field, text, value, .. }: &Entry, form: Signal<Form>) -> Option<AnyView> {
     let value = value.as_ref().ok()?;
     let Some(preset) = field.preset(value) else {
         return field.echo(text, value).map(IntoAny::into_any);
     };
     let changed: Vec<&str> =
-        state.scenario.read().form.departures(field).iter().map(|field| field.label).collect();
+        form.read().departures(field).iter().map(|field| field.label).collect();
     let departures = (!changed.is_empty()).then(|| {
         view! {
             <strong class="departures">
@@ -96,21 +101,21 @@ fn reading(state: State, Entry { field, text, value, .. }: &Entry) -> Option<Any
         }
     });
     let source = view! { <a href=preset.source target="_blank" rel="noreferrer">"Source"</a> };
-    Some(view! { {preset.note}" "{source}{departures} }.into_any())
+    Some(view! { <span class="about">{preset.note}" "{source}</span>{departures} }.into_any())
 }
 
 /// A button that fills the field in.
 fn shortcut(state: State, field: &'static Field) -> Option<impl IntoView> {
     let (label, text): (_, fn(State) -> Option<String>) = match field.accepts {
-        Accepts::Link if !state.is_embedded() => {
+        Accepts::Link if !state.is_embedded() && field.place != Place::Pin => {
             ("Use the current design", |state| Some(state.current_design()))
         }
-        _ if field.name == "seed" => ("New seed", |_| new_seed()),
+        _ if field.is_seed() => ("New seed", |_| new_seed()),
         _ => return None,
     };
     let fill = move |_| {
         if let Some(text) = text(state) {
-            state.edit(field, &text);
+            state.revise(None, |draft| draft.edit(field, &text));
         }
     };
     Some(view! { <button type="button" on:click=fill>{label}</button> })

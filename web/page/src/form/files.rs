@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use fabricalc_kit::file::File;
+use fabricalc_kit::scenario::Part;
 use fabricalc_kit::tool::{Files, Takes};
 use fabricalc_model::show;
 use leptos::ev::ClipboardEvent;
 use leptos::prelude::*;
 use web_sys::HtmlInputElement;
 
+use super::binding::problems;
+use super::editor::Editor;
 use crate::intake;
 use crate::state::{State, use_state};
 
@@ -23,51 +25,50 @@ pub fn FileInput(
 ) -> impl IntoView {
     let state = use_state();
     let example = if let Takes::Typed(example) = files.takes { Some(example) } else { None };
-    let typed = Memo::new(move |_| match &state.scenario.read().files[..] {
+    let typed = Memo::new(move |_| match &state.draft.read().typed().files[..] {
         [file] if example.is_some() && file.bytes.len() <= LONGEST_TYPED => {
             String::from_utf8(file.bytes.clone()).ok()
         }
         _ => None,
     });
-    let edit = move |event| {
-        let text = event_target_value(&event);
-        if example.is_some() {
-            let files = if text.is_empty() { Vec::new() } else { vec![File::text("typed", text)] };
-            state.change(|scenario| scenario.files = files);
-        }
-    };
+
     let paste = move |event: ClipboardEvent| {
-        if example.is_none()
-            && let Some(data) = event.clipboard_data()
-        {
+        if let Some(data) = event.clipboard_data() {
             event.prevent_default();
             intake::receive(state, &data);
         }
     };
     let names = Memo::new(move |_| match *typed.read() {
         Some(_) => Vec::new(),
-        None => state.scenario.read().files.iter().map(|file| file.name.clone()).collect(),
+        None => state.draft.read().typed().files.iter().map(|file| file.name.clone()).collect(),
     });
     let takes_several = files.takes == Takes::Several;
-    view! {
-        <div class="files">
-            <label for="input-files">{files.label}</label>
+    let text_box = match example {
+        Some(example) => view! { <Editor example text=typed /> }.into_any(),
+        None => view! {
             <textarea
                 id="input-files"
                 spellcheck="false"
-                wrap="off"
-                placeholder=example.unwrap_or("Paste here, or drop files anywhere")
-                rows=if example.is_some() { 6 } else { 2 }
+                placeholder="Paste here, or drop files anywhere"
+                rows="2"
                 aria-describedby="note-files"
-                prop:value=move || typed.get().unwrap_or_default()
-                on:input=edit
                 on:paste=paste
             />
-            <FileChooser
-                label=if takes_several { "Choose files" } else { "Choose a file" }
-                takes_several
-            />
-            <p class="note" id="note-files">{files.help}"."</p>
+        }
+        .into_any(),
+    };
+    let problem = move || {
+        let held = problems(state).into_iter().find(|problem| problem.held == Some(Part::Files))?;
+        Some(view! { <span class="problem">{held.refusal.message}</span> })
+    };
+    view! {
+        <div class="files">
+            <label for="input-files">{files.label}</label>
+            {text_box}
+            <FileChooser takes_several>
+                {if takes_several { "Choose files" } else { "Choose a file" }}
+            </FileChooser>
+            <p class="note" id="note-files">{files.help}"."{problem}</p>
             <ul>{move || listed(state, &names.read())}</ul>
         </div>
     }
@@ -77,7 +78,7 @@ pub fn FileInput(
 #[component]
 pub fn FileChooser(
     /// What it says.
-    label: &'static str,
+    children: Children,
     /// Whether the dialog allows more than one file.
     takes_several: bool,
 ) -> impl IntoView {
@@ -92,14 +93,18 @@ pub fn FileChooser(
     view! {
         <label class="choose">
             <input type="file" class="unseen" multiple=takes_several on:change=choose />
-            {label}
+            {children()}
         </label>
     }
 }
 
 fn listed(state: State, names: &[String]) -> impl IntoView + use<> {
     let item = |label: String, places: Range<usize>| {
-        let remove = move |_| state.change(|scenario| _ = scenario.files.drain(places.clone()));
+        let remove = move |_| {
+            let mut files = state.draft.read_untracked().typed().files.to_vec();
+            files.drain(places.clone());
+            state.set_files(files);
+        };
         view! {
             <li><span>{label}</span><button type="button" on:click=remove>"Remove"</button></li>
         }

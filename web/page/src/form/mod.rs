@@ -1,19 +1,29 @@
 //! The form of any tool, made from its fields.
 
+mod binding;
+mod cards;
 mod control;
+mod editor;
 mod field;
 mod files;
+mod remedies;
 mod slider;
 
 use fabricalc_kit::field::{Field, Place};
-use fabricalc_kit::tool::{Definition, Question};
+use fabricalc_kit::pins;
+use fabricalc_kit::tool::Definition;
 use leptos::html::Details;
 use leptos::prelude::*;
 
-pub use self::field::{Fixes, InputField};
-use self::field::{Hint, problem};
+use self::binding::problem;
+pub use self::binding::{Problem, problems};
+use self::cards::Cards;
+use self::field::Hint;
+pub use self::field::InputField;
 pub use self::files::FileChooser;
 use self::files::FileInput;
+pub use self::remedies::Remedies;
+use crate::options::Options;
 use crate::state::{State, use_state};
 
 #[component]
@@ -22,9 +32,9 @@ pub fn Inputs() -> impl IntoView {
     // Keyed, so that a tool's form does not reuse the elements of the last one, folded as they were.
     view! {
         <For
-            each=move || [state.tool.get()]
-            key=|tool| tool.about.name
-            children=move |tool| form(state, tool)
+            each=move || [(state.tool.get(), state.embed.get().map(Options::into_inputs))]
+            key=|(tool, inputs)| (tool.about.name, inputs.clone())
+            children=move |(tool, _)| form(state, tool)
         />
     }
 }
@@ -45,17 +55,18 @@ fn form(state: State, tool: &'static Definition) -> impl IntoView {
             Place::Main | Place::More(_) => main.push(field),
             // An embedding page may ask for such an input by name.
             Place::Unlisted if state.is_embedded() => main.push(field),
-            Place::Unlisted | Place::Figure | Place::Command => {}
+            Place::Unlisted | Place::Figure | Place::Command | Place::Pin | Place::PinName(_) => {}
         }
     }
-    let files =
-        tool.about.files.filter(|_| state.embed().is_none_or(|options| options.offers_files()));
-    if main.is_empty() && files.is_none() {
+    let files = tool.about.files.filter(|_| state.may_change_files());
+    let mut slots = pins::slots(tool.fields());
+    slots.retain(|slot| state.may_change(slot.link));
+    if main.is_empty() && files.is_none() && slots.is_empty() {
         return None;
     }
     let file_input = files.map(|files| view! { <FileInput files /> });
-    // A tool that is all about its files leads with them.
-    let (files_first, files_last) = if tool.about.question == Question::Check {
+
+    let (files_first, files_last) = if files.is_some_and(|files| files.leads) {
         (file_input, None)
     } else {
         (None, file_input)
@@ -63,11 +74,14 @@ fn form(state: State, tool: &'static Definition) -> impl IntoView {
     let section = |(title, fields)| view! { <Section title fields /> };
     Some(view! {
         <form class="inputs" aria-label="Inputs" on:submit=|event| event.prevent_default()>
-            {files_first}
-            {field_grid(main)}
-            {files_last}
-            {(!sections.is_empty()).then(|| view! { <h2>"More"</h2> })}
-            {sections.into_iter().map(section).collect_view()}
+            <div class="controls">
+                {files_first}
+                {(!slots.is_empty()).then(|| view! { <Cards slots /> })}
+                {field_grid(main)}
+                {files_last}
+                {(!sections.is_empty()).then(|| view! { <h2>"More"</h2> })}
+                {sections.into_iter().map(section).collect_view()}
+            </div>
             <p class="hint" aria-hidden="true">{move || Some(hint.0.get())}</p>
         </form>
     })

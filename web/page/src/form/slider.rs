@@ -1,28 +1,25 @@
 //! The slider beside a number.
 
-use fabricalc_kit::field::{Field, Slider};
-use fabricalc_kit::form::Entry;
+use fabricalc_kit::field::Slider;
+
 use fabricalc_model::value::Value;
 use leptos::prelude::*;
 
+use super::binding::Binding;
 use crate::state::use_state;
 
 #[component]
 pub fn SliderInput(
-    /// What it is for.
-    field: &'static Field,
+    /// What it shows and changes.
+    binding: Binding,
     /// Where it stops.
     slider: Slider,
-    /// The field as it stands; `None` once another tool is on show.
-    entry: Memo<Option<Entry>>,
 ) -> impl IntoView {
-    let state = use_state();
-    // While another field cannot be read, the stops stay as they were.
-    let stops =
-        Memo::new(move |before: Option<&Vec<f64>>| match state.scenario.read().form.values() {
-            Ok(values) if entry.read().is_some() => slider.stops(&values),
-            _ => before.cloned().unwrap_or_default(),
-        });
+    let (state, Binding { field, entry, .. }) = (use_state(), binding);
+    let stops = Memo::new(move |_| match state.draft.read().working().form.values() {
+        Ok(values) if entry.read().is_some() => slider.stops(&values),
+        _ => Vec::new(),
+    });
     let position =
         Memo::new(move |before: Option<&usize>| match entry.get().map(|entry| entry.value) {
             Some(Ok(Value::Number(value))) => stops.read().partition_point(|&stop| stop < value),
@@ -40,6 +37,7 @@ pub fn SliderInput(
             type="range"
             aria-label=format!("{} slider", field.label)
             min="0"
+            disabled=move || binding.is_locked()
             max=move || last().to_string()
             aria-valuetext=move || entry.get().map(|entry| entry.text)
             prop:value=move || position.get().min(last()).to_string()

@@ -1,0 +1,58 @@
+//! What the page says about inputs. It calls them by their labels, where flags and links have keys.
+
+use fabricalc_model::show;
+use fabricalc_model::value::Value;
+
+use crate::draft::{Change, Draft};
+use crate::field::Accepts;
+use crate::form::Form;
+use crate::refusal::{Fix, Refusal};
+use crate::tool::Definition;
+
+/// The text of a fix's button.
+pub fn fix(tool: &Definition, refusal: &Refusal, fix: &Fix) -> String {
+    let mut settings = Vec::new();
+    for (key, text) in &fix.0 {
+        let Ok(field) = tool.field(key) else { continue };
+        let value = match field.read(text) {
+            Ok(value @ Value::Text(_)) => field.spell(&value),
+            _ => text.clone(),
+        };
+        if refusal.own_value(fix).is_some() {
+            return format!("Use {value}");
+        }
+        settings.push(format!("{} to {value}", field.label));
+    }
+    format!("Set {}", show::list(&settings, "and"))
+}
+
+/// What is in force in place of a held change, as in "100 is in use". `None` for files.
+pub fn last_good(draft: &Draft, change: &Change) -> Option<String> {
+    let field = draft.typed.field_of(change.parts[0])?;
+    let entries = draft.in_force.form.entries();
+    let entry = entries.iter().find(|entry| entry.field == field)?;
+    (!matches!(field.accepts, Accepts::Link)).then(|| field.spell(entry.readable()))
+}
+
+/// Says what `subject`, such as "The link", has in place of the changes that are held back.
+pub fn stand_ins(subject: &str, draft: &Draft) -> Option<String> {
+    let mut items = Vec::new();
+    for (change, _) in draft.held() {
+        items.push(match (draft.typed.field_of(change.parts[0]), last_good(draft, change)) {
+            (Some(field), Some(value)) => format!("{} ({value})", field.label),
+            (Some(field), None) => field.label.to_owned(),
+            (None, _) => "the files".to_owned(),
+        });
+    }
+    let value = if items.len() == 1 { "value" } else { "values" };
+    let list = show::list(&items, "and");
+    (!items.is_empty()).then(|| format!("{subject} uses the last good {value} of {list}."))
+}
+
+/// Says which inputs were automatic before, and have a value now.
+pub fn newly_fixed(before: &Form, after: &Form) -> Option<String> {
+    let mut fields = after.fields().to_vec();
+    fields.retain(|field| before.is_unset(field) && !after.is_unset(field));
+    let word = fields.first()?.unset?;
+    Some(format!("No longer {word}: {}.", after.settings(&fields)))
+}

@@ -1,0 +1,77 @@
+//! What an embedded calculator and its `<fabric-calc>` element tell each other.
+
+use fabricalc_kit::link;
+use fabricalc_tools::TOOLS;
+use js_sys::JSON;
+use leptos::ev;
+use leptos::prelude::*;
+use serde_json::{Value, json};
+use wasm_bindgen::JsValue;
+
+use crate::options::Options;
+use crate::state::State;
+use crate::theme::Theme;
+use crate::{browser, route};
+
+pub fn tell_size(root: &web_sys::Element) {
+    let height = root.get_bounding_client_rect().height().ceil();
+    tell(&json!({ "fabricalc": "size", "height": height }).to_string());
+}
+
+pub fn tell_answer(state: State) {
+    if state.progress.get().is_some() {
+        return;
+    }
+    let message = match state.problem() {
+        Some(refusal) => {
+            let (message, input) = (refusal.to_string(), refusal.input);
+            json!({ "fabricalc": "refusal", "message": message, "input": input }).to_string()
+        }
+        None => format!(r#"{{"fabricalc":"result","report":{}}}"#, state.shown.read().report_json),
+    };
+    tell(&message);
+}
+
+/// Follows the element's attributes, changing only what they change.
+pub fn listen(state: State, theme: Theme) {
+    let authored = StoredValue::new(browser::hash());
+    window_event_listener(ev::message, move |event| {
+        let parent = window().parent().ok().flatten().map(JsValue::from);
+        let message = event.data().as_string().and_then(|text| serde_json::from_str(&text).ok());
+        let message: Value = message.unwrap_or_default();
+        if event.source().map(JsValue::from) != parent || message["fabricalc"] != "configure" {
+            return;
+        }
+        let options = Options::from_query(message["query"].as_str().unwrap_or_default());
+        theme.choose(&options.theme);
+        state.embed.set(Some(options));
+
+        let link = message["link"].as_str().unwrap_or_default();
+        if message["isNewScenario"] == true {
+            route::open(state, link);
+        } else if link != *authored.read_value() {
+            follow(state, &authored.get_value(), link);
+        }
+        authored.set_value(link.to_owned());
+    });
+}
+
+/// Takes over the inputs in which one link differs from the one before it.
+fn follow(state: State, before: &str, link: &str) {
+    let (earlier, _) = link::open(&TOOLS, before).for_form();
+    let (later, notices) = link::open(&TOOLS, link).for_form();
+    state.notices.set(notices);
+    state.change(|scenario| {
+        for (was, is) in earlier.form.entries().iter().zip(later.form.entries()) {
+            if *was != is {
+                scenario.form.put(is.field, later.form.given(is.field));
+            }
+        }
+    });
+}
+
+fn tell(message: &str) {
+    if let (Ok(Some(host)), Ok(message)) = (window().parent(), JSON::parse(message)) {
+        host.post_message(&message, "*").ok();
+    }
+}

@@ -1,0 +1,80 @@
+//! Getting the answer to the draft, and acting on it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use fabricalc_kit::message::{self, Reply};
+use fabricalc_kit::wording;
+use fabricalc_tools::LIGHT_ENGINE;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::State;
+use crate::engine;
+
+/// How often an action that waits for the answer looks again.
+const POLL: Duration = Duration::from_millis(25);
+
+impl State {
+    /// Runs an action that passes on the scenario or its answer, once there is one. If something
+    /// typed is not in force, it then says what `subject`, such as "The link", has in its place.
+    pub fn with_answer(self, subject: &'static str, action: impl FnOnce() + 'static) {
+        if self.progress.get_untracked().is_some() {
+            return set_timeout(move || self.with_answer(subject, action), POLL);
+        }
+        let stand_ins = wording::stand_ins(subject, &self.draft.read_untracked());
+        self.remark.set(None);
+        action();
+        if let Some(stand_ins) = stand_ins {
+            let own = self.remark.get_untracked().map(|remark| remark.text + " ");
+            self.say(own.unwrap_or_default() + &stand_ins, false);
+        }
+    }
+
+    pub(super) fn answer(self) {
+        self.revision.update_value(|revision| *revision += 1);
+        let (draft, revision) = (self.draft.get_untracked(), self.revision.get_value());
+        let is_slow = draft.is_slow();
+        if LIGHT_ENGINE.has(draft.typed().tool) && !is_slow {
+            return self.receive(message::reply(&LIGHT_ENGINE, &draft, &|_| {}));
+        }
+        // Only an answer can write the link to files.
+        let working = draft.working();
+        if working.files.is_empty() {
+            self.link.set(working.link());
+        }
+        let is_wanted = move || self.revision.get_value() == revision;
+        self.progress.set(Some(0.0));
+        let on_progress = move |done| {
+            if is_wanted() {
+                self.progress.set(Some(done));
+            }
+        };
+        let running = engine::ask("answer", &draft, is_slow, Box::new(on_progress));
+        spawn_local(async move {
+            match running.await.filter(|_| is_wanted()) {
+                Some(Ok(reply)) => self.receive(reply),
+                Some(Err(stopped)) => {
+                    self.progress.set(None);
+                    self.refusal.set(Some(stopped));
+                }
+                None => {}
+            }
+        });
+    }
+
+    fn receive(self, Reply { settled, answer }: Reply) {
+        self.steady.before_answer();
+        self.progress.set(None);
+        self.draft.write().accept(settled);
+        self.refusal.set(answer.as_ref().err().cloned());
+        let link = match &answer {
+            Ok(shown) => shown.link.clone(),
+            Err(_) => self.draft.read_untracked().working().link(),
+        };
+        if *self.link.read_untracked() != link {
+            self.link.set(link);
+        }
+        self.shown.set(Arc::new(answer.unwrap_or_default()));
+    }
+}

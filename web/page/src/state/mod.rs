@@ -1,0 +1,135 @@
+//! The page's state: the draft on show, and what has been derived from it.
+
+mod answering;
+mod editing;
+mod visiting;
+
+use std::sync::Arc;
+
+use fabricalc_kit::draft::Draft;
+use fabricalc_kit::field::Field;
+use fabricalc_kit::form::Entry;
+use fabricalc_kit::message::Shown;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::scenario::Scenario;
+use fabricalc_kit::tool::Definition;
+use fabricalc_kit::undo::Undo;
+use fabricalc_kit::workspace::{Visit, Workspace};
+use fabricalc_model::finding::Finding;
+use fabricalc_tools::TOOLS;
+use leptos::prelude::*;
+
+use crate::options::Options;
+use crate::steady::Steady;
+
+#[derive(Clone, Copy)]
+pub struct State {
+    pub draft: RwSignal<Draft>,
+    pub tool: Memo<&'static Definition>,
+    /// As they were typed.
+    pub entries: Memo<Vec<Entry>>,
+    /// The answer to what is in force.
+    pub shown: RwSignal<Arc<Shown>>,
+    /// Why even that has no answer.
+    pub refusal: RwSignal<Option<Refusal>>,
+    /// The share done, while the engine is busy.
+    pub progress: RwSignal<Option<f64>>,
+    /// What could not be read of a link or a file.
+    pub notices: RwSignal<Vec<Finding>>,
+    /// What the latest action did that may not be plain to see.
+    pub remark: RwSignal<Option<Remark>>,
+    /// The link to what is in force.
+    pub link: RwSignal<String>,
+    /// The other tools. It hears of this one when this one is left.
+    pub workspace: RwSignal<Workspace>,
+    /// Whether the scenario is a side trip, whose inputs the other tools do not follow.
+    pub is_aside: RwSignal<bool>,
+    pub undo: RwSignal<Undo<Moment>>,
+    pub embed: RwSignal<Option<Options>>,
+    pub steady: Steady,
+    /// Counts changes, so that a late answer can tell that it is not wanted.
+    revision: StoredValue<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Remark {
+    pub text: String,
+    pub offers_undo: bool,
+}
+
+/// All that Undo brings back.
+#[derive(Clone)]
+pub struct Moment {
+    visit: Visit,
+    is_aside: bool,
+    workspace: Workspace,
+}
+
+pub fn use_state() -> State {
+    expect_context()
+}
+
+impl State {
+    pub fn new(embed: Option<Options>) -> Self {
+        let draft = RwSignal::new(Draft::new(Scenario::new(TOOLS.home())));
+        Self {
+            draft,
+            tool: Memo::new(move |_| draft.read().typed().tool),
+            entries: Memo::new(move |_| draft.read().typed().form.entries()),
+            shown: RwSignal::default(),
+            refusal: RwSignal::default(),
+            progress: RwSignal::default(),
+            notices: RwSignal::default(),
+            remark: RwSignal::default(),
+            link: RwSignal::default(),
+            workspace: RwSignal::new(Workspace::new(&TOOLS)),
+            is_aside: RwSignal::default(),
+            undo: RwSignal::default(),
+            embed: RwSignal::new(embed),
+            steady: Steady::new(),
+            revision: StoredValue::new(0),
+        }
+    }
+
+    pub fn is_embedded(self) -> bool {
+        self.embed.read_untracked().is_some()
+    }
+
+    /// An embedded calculator lets its reader change only some inputs.
+    pub fn may_change(self, field: &Field) -> bool {
+        let tool = self.tool.get_untracked();
+        self.embed.read().as_ref().is_none_or(|options| options.offers(tool, field))
+    }
+
+    /// The same, for an input of this tool by its name.
+    pub fn may_change_input(self, name: &str) -> bool {
+        self.tool.get_untracked().field(name).is_ok_and(|field| self.may_change(field))
+    }
+
+    pub fn may_change_files(self) -> bool {
+        self.embed.read().as_ref().is_none_or(Options::offers_files)
+    }
+
+    /// Why the answer on show is not the one to what was typed, if it is not.
+    pub fn problem(self) -> Option<Refusal> {
+        let draft = self.draft.read();
+        let held = draft.held().find(|(change, _)| !change.is_stale);
+        held.map(|(_, refusal)| refusal.clone()).or_else(|| self.refusal.get())
+    }
+
+    pub fn say(self, text: String, offers_undo: bool) {
+        self.remark.set(Some(Remark { text, offers_undo }));
+    }
+
+    pub fn visit(self) -> Visit {
+        Visit { draft: self.draft.get_untracked(), link: self.link.get_untracked() }
+    }
+
+    fn moment(self) -> Moment {
+        Moment {
+            visit: self.visit(),
+            is_aside: self.is_aside.get_untracked(),
+            workspace: self.workspace.get_untracked(),
+        }
+    }
+}
