@@ -9,7 +9,8 @@ const serve = (folder: string, port: number) => ({
 });
 
 export default defineConfig({
-  workers: 1,
+  // The benchmarks are in one file, and so run one at a time.
+  workers: 2,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),
   expect: { timeout: 15_000 },

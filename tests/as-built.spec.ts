@@ -42,5 +42,5 @@ test("a captured fabric goes on from the check to load and to paths", async ({ a
   // 16 uplinks carry 48 endpoints' traffic to 336 of their 383 peers.
   await expect(app.figure("Throughput")).toHaveText("38%");
   await page.getByRole("link", { name: "Paths" }).click();
-  await expect(app.findings).toContainText("the captured fabric");
+  await expect(app.finding("the captured fabric")).toBeVisible();
 });

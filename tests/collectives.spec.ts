@@ -17,7 +17,7 @@ function log(busbw: number) {
 test("a dropped slow log is explained, once its hardware is given", async ({ app, page }) => {
   await app.open("#/v1/check");
   await app.drop({ "slow.txt": log(48) });
-  await expect(app.sentence).toContainText("give network, nics-per-node and nic-gbps");
+  await expect(app.sentence).toContainText("give the network, the NICs per node and the NIC rate");
 
   await expect(app.input("network")).toBeVisible();
   await app.input("network").selectOption("infiniband");

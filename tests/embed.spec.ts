@@ -64,6 +64,25 @@ test("elements load on sight, fit their content, raise events and leave the host
   await expect(a.input("dims")).toHaveValue("6");
 });
 
+test("changing an attribute changes only that, and what is locked does not look as if it were not", async ({ app, page }) => {
+  await hostPage(app.page, `<script src="${SITE}fabric-calc.js"></script><fabric-calc tool="torus" inputs="dims"></fabric-calc>`);
+  const embedded = new App(page, page.frameLocator("iframe"));
+  const set = (name: string, value: string) => page.locator("fabric-calc").evaluate((own, [name, value]) => own.setAttribute(name, value), [name, value]);
+  await embedded.enter({ dims: "2" });
+  await expect(embedded.root.locator("td button")).toHaveCount(0);
+  await set("theme", "dark");
+  await expect(embedded.root.locator("html")).toHaveAttribute("data-theme", "dark");
+  await set("mesh", "");
+  await set("inputs", "dims,node");
+  await expect(embedded.root.locator(".notices")).toContainText('"node" is not an input of torus; did you mean nodes?');
+  await expect(embedded.sentence).toContainText("64×64 mesh");
+
+  await page.locator("fabric-calc").evaluate((own) => own.removeAttribute("mesh"));
+  await set("link", "#/v1/load?gpus=512");
+  await expect(embedded.block("Utilisation").locator("[data-tip]").first()).toBeAttached();
+  await expect(embedded.root.locator("[data-toggle]")).toHaveCount(0);
+});
+
 test("the example lesson responds to its reader", async ({ app, page }) => {
   await app.page.goto("lesson.html");
   await page.locator("#cliff").scrollIntoViewIfNeeded();
@@ -89,7 +108,7 @@ test("the module gives the command line's report for every tool, and readable er
   }, [SITE, TOOLS] as const);
   expect(reports).toEqual(TOOLS.map((tool) => JSON.parse(cli("open", `#/v1/${tool}`, "--json"))));
   expect(errors).toEqual([
-    'gpus: "NaN" is not a number',
+    'gpus: "NaN" is not a number, such as 64 or 4k',
     '"radx" is not an input of size; did you mean radix?',
     '"sise" is not a tool; did you mean size?',
   ]);

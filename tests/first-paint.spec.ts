@@ -84,7 +84,7 @@ test("what is typed before the page has started is kept, and the old answer does
   await app.input("preset").selectOption("dgx-b200");
   await app.input("gpus").fill("204");
   await expect(page.locator(".loading")).toBeVisible();
-  await expect(app.sentence).toHaveCSS("opacity", "0.45");
+  await expect(page.locator(".verdict")).toHaveCSS("opacity", "0.45");
   release();
   await app.settled();
   await page.keyboard.type("8");

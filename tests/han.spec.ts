@@ -1,4 +1,4 @@
-import { expect, test } from "./support/app";
+import { App, expect, test } from "./support/app";
 
 const SHADOWED = `# tuned on secret-host
 1
@@ -10,11 +10,11 @@ gather 1
       4096 han
 `;
 
-test("a dropped file's shadowed rule is explained, and comes back from the link", async ({ app, page }) => {
+test("a dropped file's shadowed rule is explained, and comes back from the link", async ({ app, page, browser }) => {
   await app.open("#/v1/han");
   await app.drop({ "site.rules": SHADOWED });
-  await expect(app.findings).toContainText("Line 7: the rule from 4096 is never used");
-  await expect(app.findings).toContainText("shadowed by the one from 4096 on line 8");
+  await expect(app.finding("Line 7: the rule from 4096 is never used")).toBeVisible();
+  await expect(app.finding("shadowed by the one from 4096 on line 8")).toBeVisible();
   await expect(app.sentence).toContainText("gather of 1 GiB on 512 ranks gets han from line 8");
   await expect(app.block("Decision map")).toContainText("4 KiB");
   await app.input("bytes").fill("4095");
@@ -22,8 +22,12 @@ test("a dropped file's shadowed rule is explained, and comes back from the link"
   await expect(app.block("What decided")).toContainText("0 tuned");
   await expect(page).toHaveURL(/bytes=4095&data=/);
   await page.reload();
-  await expect(app.input("files")).toHaveValue(/^#\n1\ngather 1/);
-  await expect(app.findings).toContainText("Line 7");
+  await expect(app.input("files")).toHaveValue(SHADOWED);
+
+  const colleague = new App(await (await browser.newContext()).newPage());
+  await colleague.page.goto(page.url());
+  await expect(colleague.input("files")).toHaveValue(/^#\n1\ngather 1/);
+  await expect(colleague.finding("Line 7")).toBeVisible();
 });
 
 test("with no file, one is generated and can be saved", async ({ app }) => {

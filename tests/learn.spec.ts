@@ -1,4 +1,4 @@
-import { expect, test } from "./support/app";
+import { App, expect, test } from "./support/app";
 
 const lessons = [
   { tool: "torus", slider: "Dimensions", before: "16×16×16 torus is 24 hops", after: "8×8×8×8 torus is 16 hops" },
@@ -37,13 +37,14 @@ test("a fat-tree opens in the designer", async ({ app, page }) => {
   await expect(app.figure("Switches")).toHaveText("54");
 });
 
-test("a typed rank list is scored and comes back from the link", async ({ app, page }) => {
+test("a typed rank list is scored and comes back from the link", async ({ app, page, browser }) => {
   await app.open("#/v1/placement");
   await app.input("files").fill("0 secret 0\n1 other 0\n2 secret 1\n3 other 1");
   await expect(app.sentence).toContainText("The listed mapping puts 4 of the ring's 4 links on the fabric and 2 across");
   await expect(page).toHaveURL(/data=/);
-  await page.reload();
-  await expect(app.input("files")).toHaveValue(/^0 node0 0\n1 node1 0/);
+  const colleague = new App(await (await browser.newContext()).newPage());
+  await colleague.page.goto(page.url());
+  await expect(colleague.input("files")).toHaveValue(/^0 node0 0\n1 node1 0/);
 });
 
 test("the URL catches up with a slider that moves faster than it may be rewritten", async ({ app, page }) => {

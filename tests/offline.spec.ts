@@ -149,7 +149,7 @@ test("a frame, and a folder that has another service worker, get none of ours", 
   await expect(new App(page, page.frameLocator("iframe")).figure("Switches")).toHaveText("320");
   expect(await scripts()).toEqual([]);
 
-  await page.evaluate(async () => void (await navigator.serviceWorker.register("theirs.js")));
+  await page.evaluate(async () => void (await navigator.serviceWorker.register("theirs.js"), await navigator.serviceWorker.ready));
   await visit(page, site);
   await expectAnswerFromWorker(page, ASSETS_A);
   expect(await scripts()).toEqual([`${site}theirs.js`]);

@@ -35,7 +35,7 @@ test("the printed page is the review document", async ({ app, page }) => {
   for (const title of ["Wiring", "Bill of materials", "What this leaves out", "Inputs", "The basis of each figure"]) {
     await expect(page.getByRole("heading", { name: title })).toBeVisible();
   }
-  await expect(app.findings).toContainText("Rounded up");
+  await expect(app.finding("Rounded up")).toBeVisible();
   await expect(page.locator(".printed")).toContainText("#/v1/size?gpus=1001");
   await expect(page.getByRole("button")).toHaveCount(0);
 });
@@ -49,7 +49,7 @@ test("the other tools survive a reload and a saved scenario", async ({ app, page
   await colleague.page.goto(page.url());
   await colleague.settled();
   await colleague.drop({ "a.json": saved });
-  await expect.poll(() => colleague.page.evaluate(() => sessionStorage.getItem("fabricalc-other-tools"))).toContain("2048");
+  await expect(colleague.button("Undo")).toBeEnabled();
   for (const each of [app, colleague]) {
     await each.page.getByRole("link", { name: "Design", exact: true }).click();
     await expect(each.input("switch-price")).toHaveValue("50000");

@@ -44,7 +44,7 @@ test("a bad value is marked, keeps the last result and offers a way out", async 
   await expect(page.locator(".body.stale")).toContainText("12,288");
   await app.input("gpus").fill("131072");
   await expect(app.note("gpus")).toContainText("the most is 65,536");
-  await page.getByRole("button", { name: "Use radix 128" }).click();
+  await page.getByRole("button", { name: "Set Switch ports to 128" }).click();
   await expect(app.figure("Switches")).toHaveText("5,120");
   await expect(page.locator(".stale")).toHaveCount(0);
 });

@@ -36,8 +36,28 @@ export class App {
     await this.settled();
   }
 
-  get findings() {
-    return this.root.locator(".body .findings");
+  /** The worst finding is in the headline, and the others are below the key figures. */
+  finding(text: string) {
+    return this.root.locator(":is(.verdict, .body) .findings li", { hasText: text });
+  }
+
+  get remark() {
+    return this.root.locator(".remark");
+  }
+
+  button(name: string) {
+    return this.root.getByRole("button", { name, exact: true });
+  }
+
+  /** Gives inputs in turn, unfolding them if need be. */
+  async enter(inputs: Record<string, string>) {
+    for (const [key, text] of Object.entries(inputs)) {
+      const input = this.input(key);
+      const tag = await input.evaluate((own) => (own.closest("details")?.setAttribute("open", ""), own.tagName));
+      await input.focus();
+      await (tag === "SELECT" ? input.selectOption(text) : input.fill(text));
+      await this.settled();
+    }
   }
 
   input(key: string) {

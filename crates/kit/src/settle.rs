@@ -100,7 +100,12 @@ impl Trial<'_> {
         for change in &mut held {
             let (scenario, touched) = (self.with(&change.parts), change.parts[0]);
             change.refusal = change.refusal.take().map(|refusal| {
-                let refusal = remedy::with_tried_fixes(refusal, &scenario, &vet);
+                let mut refusal = remedy::with_tried_fixes(refusal, &scenario, &vet);
+                // The page offers the way back to the last good value in any case.
+                refusal.fixes.retain(|fix| {
+                    let mut mended = scenario.clone();
+                    mended.mend(fix).is_ok() && mended.link() != self.kept.link()
+                });
                 remedy::blame(refusal, scenario.field_of(touched), &scenario)
             });
         }

@@ -1,6 +1,6 @@
 //! Lints, tests and benchmarks.
 
-use std::env;
+use std::{env, thread};
 
 use anyhow::Result;
 
@@ -13,12 +13,23 @@ const NATIVE: &str = "--locked --workspace --exclude fabricalc-web --exclude fab
 
 pub fn test() -> Result<()> {
     lint()?;
-    announce("Rust tests");
-    run(&mut command("cargo", &format!("test {NATIVE}")))?;
-    let skipped = oracles::test()?;
-    browser(&[])?;
+    // Linking and optimising the site keep only one core busy, so the other tests run meanwhile.
+    let (site, skipped) = thread::scope(|scope| {
+        let site = scope.spawn(site::build);
+        let skipped = native_tests();
+        (site.join().expect("building the site does not panic"), skipped)
+    });
+    let (_, skipped) = (site?, skipped?);
+    playwright("tests", &[])?;
     oracles::report(&skipped);
     Ok(())
+}
+
+/// Returns the oracles that were skipped.
+fn native_tests() -> Result<Vec<&'static oracles::Oracle>> {
+    announce("Rust tests");
+    run(&mut command("cargo", &format!("test {NATIVE}")))?;
+    oracles::test()
 }
 
 pub fn lint() -> Result<()> {
@@ -38,19 +49,20 @@ pub fn lint() -> Result<()> {
 }
 
 pub fn browser(arguments: &[String]) -> Result<()> {
+    site::build()?;
     playwright("tests", arguments)
 }
 
 pub fn bench() -> Result<()> {
     announce("Native benchmarks");
     run(&mut command("cargo", "bench --locked --package fabricalc-tools --bench native"))?;
+    site::build()?;
     playwright("bench", &[])
 }
 
-/// Runs a Playwright project against a fresh site. Its tests compare the page with the command
+/// Runs a Playwright project against the site in `dist/`. Its tests compare the page with the command
 /// line.
 fn playwright(project: &str, arguments: &[String]) -> Result<()> {
-    site::build()?;
     run(&mut command("cargo", &format!("build {NATIVE} --exclude xtask")))?;
     let mut playwright = Node::find()?.playwright(&format!("test --project={project}"))?;
     announce(&format!("Browser {project}"));

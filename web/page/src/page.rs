@@ -101,7 +101,7 @@ fn Actions(
     view! {
         <div class="actions">
             <CopyButton subject="The link" text=link>
-                "Copy"<span class="roomy">" link"</span>
+                <span class="roomy">"Copy "</span><span class="first">"link"</span>
             </CopyButton>
             <button
                 type="button"

@@ -95,7 +95,7 @@ impl Outcome {
             throughput,
             ideal_throughput,
             stranded,
-            cut_transfers: exchange.lost.into(),
+            cut_transfers: exchange.lost,
             traffic_left: traffic_left(&cluster.graph, going, stranded),
             bottleneck: busiest.map(|busiest| Bottleneck::new(&cluster.graph, busiest)),
             classes: classes
@@ -114,7 +114,7 @@ fn note(exchange: &Exchange, stranded: u32, findings: &mut Findings) {
         let endpoints = show::counted(stranded, "endpoint");
         findings.warn(
             Code::Stranded,
-            format!("The failures strand {endpoints}. Throughput is that of the others."),
+            format!("The failures strand {endpoints}, with no path to most of the others."),
         );
     }
     if exchange.lost > 0 {

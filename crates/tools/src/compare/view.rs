@@ -82,8 +82,12 @@ pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View
             first.label
         ));
     }
-    for other in &designs[1..] {
-        view.say(&verdict(first, other, &model));
+    for (place, other) in designs[1..].iter().enumerate() {
+        // The first of these sentences says what they all compare.
+        view.say(&match place {
+            0 => format!("Against {}, {}", first.label, verdict(first, other, &model)),
+            _ => verdict(first, other, "it"),
+        });
     }
     for pinned in designs {
         let sizing = &pinned.entry.sizing;
@@ -129,19 +133,14 @@ fn verdict(first: &Pinned, other: &Pinned, model: &str) -> String {
     let cost = words(from, to, ["more", "less", "the same"]);
     let rate = first.tokens_per_s().zip(other.tokens_per_s()).map(|(from, to)| {
         if !(first.fits_in_memory() && other.fits_in_memory()) {
-            return format!(", and {model} does not fit in memory as it is laid out");
+            return ", and the job does not fit in memory as it is laid out".to_owned();
         }
         format!(
             ", and trains {model} on {} tokens a second",
             words(from, to, ["more", "fewer", "as many"])
         )
     });
-    let mut sentence = format!(
-        "Against {}, {} costs {cost}{}",
-        first.label,
-        other.label,
-        rate.unwrap_or_default()
-    );
+    let mut sentence = format!("{} costs {cost}{}", other.label, rate.unwrap_or_default());
     if other.entry.sizing.has_separate_rails() && !first.entry.sizing.has_separate_rails() {
         sentence += ", but has no path between its rails";
     }

@@ -109,7 +109,7 @@ fn parts(step: &Step) -> [(&'static str, f64); 3] {
 }
 
 pub fn explain(
-    Outcome { job, step, memory }: &Outcome,
+    outcome @ Outcome { job, step, memory }: &Outcome,
     hardware: &Hardware,
     input: &Input,
     view: &mut View,
@@ -155,13 +155,10 @@ pub fn explain(
             percent(job.bubble_fraction())
         ),
     );
-    view.step(
-        "Step",
-        format!(
-            "{} = {time}",
-            parts(step).map(|(label, time)| format!("{} {label}", seconds(time))).join(" + ")
-        ),
-    );
+    if outcome.step_s().is_some() {
+        let parts = parts(step).map(|(label, time)| format!("{} {label}", seconds(time)));
+        view.step("Step", format!("{} = {time}", parts.join(" + ")));
+    }
     let held = [memory.weights_bytes, memory.optimizer_bytes, memory.activations_bytes];
     view.step(
         "Memory",

@@ -1,6 +1,8 @@
 //! The text given for a list of fields, and the values that it comes to with presets and defaults.
 
-use fabricalc_figures::drawing::Action;
+mod editing;
+mod sharing;
+
 use fabricalc_model::show;
 
 use crate::field::{Accepts, Field, Place, Preset, Sharing};
@@ -91,120 +93,12 @@ impl Form {
         self.put(field, Some(joined.as_deref().unwrap_or(text)));
     }
 
-    /// Gives an input as a person does in the page, where the latest choice wins.
-    pub fn edit(&mut self, field: &Field, text: &str) {
-        if let Accepts::Preset(presets) = field.accepts {
-            self.change_preset(presets, self.chosen_preset(field), preset_named(field, text));
-        }
-        if let Some(other) = field.gives_way_to.and_then(|name| self.field(name)) {
-            self.put(other, None);
-        }
-        self.put(field, Some(text));
-    }
-
-    /// A preset sets aside what was typed for its inputs, and going back to none brings that back.
-    /// But if the preset has been altered, going to none keeps it as altered.
-    fn change_preset(
-        &mut self,
-        presets: &'static [Preset],
-        old: Option<&'static Preset>,
-        new: Option<&'static Preset>,
-    ) {
-        let (old, all) = (Vec::from_iter(old), Vec::from_iter(presets));
-        let is_altered = self.all_given().any(|(field, _)| filled(&old, field).is_some());
-        let new = new.filter(|preset| !preset.values.is_empty());
-        let texts = self.given.iter_mut().zip(&mut self.set_aside);
-        for (field, (given, set_aside)) in self.fields.iter().zip(texts) {
-            match new {
-                Some(new) if filled(&[new], field).or(filled(&old, field)).is_some() => {
-                    *set_aside = given.take().or(set_aside.take());
-                }
-                None if filled(&all, field).is_some() => {
-                    let from_old = filled(&old, field).map(str::to_owned);
-                    let before = set_aside.take();
-                    *given = given.take().or(if is_altered { from_old } else { before });
-                }
-                _ => {}
-            }
-        }
-    }
-
-    /// Does what selecting a part of a picture or a table asks for.
-    pub fn apply(&mut self, action: &Action) {
-        let Some(field) = self.field(action.input()) else { return };
-        match action {
-            Action::Set { value, .. } => self.edit(field, value),
-            Action::Toggle { value, .. } => self.toggle(field, value),
-        }
-    }
-
-    fn toggle(&mut self, field: &Field, item: &str) {
-        let listed = self.given(field).unwrap_or_default().split(',').map(str::trim);
-        let mut listed: Vec<&str> =
-            listed.filter(|own| !own.is_empty() && Some(*own) != field.unset).collect();
-        if listed.contains(&item) {
-            listed.retain(|own| *own != item);
-        } else {
-            listed.push(item);
-        }
-        self.put(field, Some(&listed.join(",")));
-    }
-
     /// Takes back what a preset fills in anyway, so that it follows the preset if another is
     /// chosen.
     pub fn defer_to_presets(&mut self) {
         let presets = self.presets();
         for (field, given) in self.fields.iter().zip(&mut self.given) {
             given.take_if(|text| filled(&presets, field) == Some(text));
-        }
-    }
-
-    /// Takes over the inputs that are shared with another form.
-    pub fn adopt(&mut self, other: &Self) {
-        self.adopt_entries(other, &other.entries());
-    }
-
-    /// The same, for those that are not as they were `before`.
-    pub fn adopt_changes(&mut self, before: &Self, other: &Self) {
-        if before == other {
-            return;
-        }
-        let (earlier, mut entries) = (before.entries(), other.entries());
-        // A new preset clears what it fills in, so then all the values have to come again.
-        let names = |form: &Self| Vec::from_iter(form.presets().iter().map(|preset| preset.name));
-        if names(before) == names(other) {
-            entries.retain(|entry| !earlier.contains(entry));
-        }
-        self.adopt_entries(other, &entries);
-    }
-
-    fn adopt_entries(&mut self, other: &Self, theirs: &[Entry]) {
-        let mut pairs = Vec::new();
-        for &field in self.fields.iter().filter(|field| field.shared_name().is_some()) {
-            let Some(entry) =
-                theirs.iter().find(|entry| entry.field.shared_name() == field.shared_name())
-            else {
-                continue;
-            };
-            let says_nothing =
-                entry.field.sharing != Sharing::Shared && entry.value == Ok(Value::Unset);
-            let is_beyond_limits = entry.value.is_ok() && field.read(&entry.text).is_err();
-            if !says_nothing && !is_beyond_limits {
-                pairs.push((field, entry));
-            }
-        }
-        for (field, entry) in &pairs {
-            let [own, new] = [self.chosen_preset(field), preset_named(field, &entry.text)];
-            if own.map(|preset| preset.name) != new.map(|preset| preset.name) {
-                self.edit(field, &entry.text);
-            }
-        }
-        for (field, entry) in pairs {
-            let must_be_given = entry.is_given || field.default != entry.field.default;
-            self.put(field, must_be_given.then_some(&entry.text));
-            if let (Some(own), Some(theirs)) = (self.place_of(field), other.place_of(entry.field)) {
-                self.set_aside[own].clone_from(&other.set_aside[theirs]);
-            }
         }
     }
 
