@@ -30,6 +30,20 @@ test("a typo loses no other edit, and each action says what it used in its place
   await expect(app.sentence).toContainText("8,192 GPUs");
 });
 
+test("a half-typed number is not what a typo falls back on, and Back says what it replaces", async ({ app, page }) => {
+  await app.open("#/v1/size?gpus=512");
+  await app.input("gpus").selectText();
+  await page.keyboard.type("2o48");
+  await app.button("Back to 512").click();
+
+  await app.goTo("Predict");
+  await app.enter({ gpus: "1024" });
+  await page.goBack();
+  await expect(app.remark).toContainText("This has replaced what you had in Size a fabric.");
+  await app.button("Undo that").click();
+  await expect(page).toHaveURL(/load\?gpus=1024$/);
+});
+
 test("Undo takes back a word, a preset or a reset, in whichever tool it was", async ({ app, page }) => {
   await app.open();
   await app.input("radix").fill("");
@@ -68,9 +82,15 @@ test("pins are named cards that are edited in place, and none is lost", async ({
   await expect(app.remark).toContainText("pinned already, as Design A");
   for (const [letter, gpus] of [["b", 128], ["c", 64], ["d", 512]]) await app.enter({ [letter]: `#/v1/size?gpus=${gpus}` });
   await app.enter({ "a-name": "Lab", "b-oversubscription": "3:1", "d-gpus": "1M" });
-  await expect(app.sentence).toContainText("Against Lab, B costs");
+  await expect(app.sentence).toContainText("Against Lab, B, with 128 GPUs");
   await expect(app.block("Inputs that differ")).toContainText("3:1");
   await expect(page.getByRole("group", { name: "Design D" })).toContainText("Left out: it cannot be built");
+
+  await app.enter({ "c-radix": "32", "c-preset": "dgx-b300-xdr", "c-gpus": "10z4" });
+  await app.enter({ "c-preset": "custom", "c-oversubscription": "2" });
+  await expect(app.note("c-gpus")).toContainText('"10z4" is not');
+  expect(decodeURIComponent(await app.copyLink())).toContain("c=#/v1/size?gpus=64&radix=32&oversubscription=2");
+  await expect(app.remark).toContainText("last good value of GPUs in Design C");
 
   await app.goTo("Size a fabric");
   await app.enter({ gpus: "1024" });

@@ -77,7 +77,10 @@ test("changing an attribute changes only that, and what is locked does not look 
   await expect(embedded.root.locator(".notices")).toContainText('"node" is not an input of torus; did you mean nodes?');
   await expect(embedded.sentence).toContainText("64×64 mesh");
 
-  await page.locator("fabric-calc").evaluate((own) => own.removeAttribute("mesh"));
+  await set("nodes", "lots");
+  await expect(embedded.root.locator(".refusal")).toContainText("last good value, 4,096");
+
+  await page.locator("fabric-calc").evaluate((own) => ["mesh", "nodes"].forEach((name) => own.removeAttribute(name)));
   await set("link", "#/v1/load?gpus=512");
   await expect(embedded.block("Utilisation").locator("[data-tip]").first()).toBeAttached();
   await expect(embedded.root.locator("[data-toggle]")).toHaveCount(0);

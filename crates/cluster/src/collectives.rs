@@ -57,7 +57,10 @@ pub struct Participants {
 pub enum Unplaceable {
     #[error("{} is more than the design's {}", show::count(*nodes), show::count(*most))]
     TooMany { nodes: u32, most: u32 },
-    #[error("{} is not a whole number of racks or other scale-up domains, of {domain} nodes each", show::count(*nodes))]
+    #[error(
+        "{} is not a whole number of racks or other scale-up domains, of {domain} nodes each",
+        show::count(*nodes)
+    )]
     SplitDomain { nodes: u32, domain: u32 },
 }
 

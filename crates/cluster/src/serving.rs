@@ -14,6 +14,8 @@ codes!(
         OutOfMemory = "out-of-memory",
         /// A queue was still growing when the simulated run ended.
         Overloaded = "overloaded",
+        /// Most requests miss an objective, whichever way they are served.
+        ObjectivesMissed = "objectives-missed",
     }
 );
 
@@ -31,6 +33,9 @@ const MOST_REQUESTS: usize = 16_000;
 /// Shares of requests within their objectives that are this close are within the simulation's
 /// noise.
 const TIE: f64 = 0.02;
+
+/// Below this share of requests within their objectives, a winner is beside the point.
+const MOST: f64 = 0.5;
 
 /// The request rates that are tried, as shares of the one given.
 const RATES: [f64; 7] = [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0];
@@ -134,6 +139,10 @@ impl Request {
     }
 }
 
+pub fn misses_objectives(together: &Outcome, apart: &Outcome) -> bool {
+    together.within_slo_fraction.max(apart.within_slo_fraction) < MOST
+}
+
 impl Contest {
     /// `None` where an instance cannot hold one request. `prefillers` must leave one to decode.
     pub fn new(
@@ -170,6 +179,10 @@ impl Contest {
             let message = "At this rate a queue is still growing when the run ends, so its waits \
                            would be longer yet.";
             findings.warn(Code::Overloaded, message);
+        }
+        if misses_objectives(&aggregated, &split.outcome) {
+            let message = "Most requests miss an objective, whichever way they are served.";
+            findings.warn(Code::ObjectivesMissed, message);
         }
         let winner = match split.outcome.within_slo_fraction - aggregated.within_slo_fraction {
             lead if lead.abs() <= TIE => Winner::Tie,

@@ -34,8 +34,8 @@ pub struct Field {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tie {
     Nothing,
-    /// It names a part of what the other inputs or the files describe. In the page it is out of force
-    /// while that part is not there, and does not hold up the change that took it away.
+    /// It names a part of what the other inputs or the files describe. In the page it is out of
+    /// force while that part is not there, and does not hold up the change that took it away.
     Part,
     /// As that, and the page clears it when the files are removed.
     Files,

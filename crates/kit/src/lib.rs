@@ -12,6 +12,7 @@ pub mod field;
 pub mod file;
 pub mod form;
 pub mod inputs;
+pub mod keystrokes;
 pub mod link;
 pub mod message;
 pub mod pins;

@@ -7,32 +7,22 @@ const MOST_STEPS: usize = 100;
 pub struct Undo<T> {
     earlier: Vec<T>,
     later: Vec<T>,
-    /// What is being typed into. Its keystrokes make one step.
-    typing: Option<String>,
 }
 
 impl<T> Default for Undo<T> {
     fn default() -> Self {
-        Self { earlier: Vec::new(), later: Vec::new(), typing: None }
+        Self { earlier: Vec::new(), later: Vec::new() }
     }
 }
 
 impl<T> Undo<T> {
-    /// Notes the state before a change. `typing` names the control, if the change is a keystroke.
-    pub fn remember(&mut self, typing: Option<&str>, state: impl FnOnce() -> T) {
-        if typing.is_none() || typing != self.typing.as_deref() {
-            if self.earlier.len() == MOST_STEPS {
-                self.earlier.remove(0);
-            }
-            self.earlier.push(state());
+    /// Notes the state before a change.
+    pub fn remember(&mut self, state: T) {
+        if self.earlier.len() == MOST_STEPS {
+            self.earlier.remove(0);
         }
-        self.typing = typing.map(str::to_owned);
+        self.earlier.push(state);
         self.later.clear();
-    }
-
-    /// Makes the next keystroke begin a new step.
-    pub fn stop_typing(&mut self) {
-        self.typing = None;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -46,14 +36,14 @@ impl<T> Undo<T> {
     pub fn undo(&mut self, present: T) -> Option<T> {
         let state = self.earlier.pop()?;
         self.later.push(present);
-        self.typing = None;
+
         Some(state)
     }
 
     pub fn redo(&mut self, present: T) -> Option<T> {
         let state = self.later.pop()?;
         self.earlier.push(present);
-        self.typing = None;
+
         Some(state)
     }
 }
@@ -63,14 +53,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn keystrokes_in_one_control_are_one_step_and_a_change_ends_redoing() {
+    fn steps_come_back_in_order_and_a_change_ends_redoing() {
         let mut undo = Undo::default();
-        for (typing, state) in [(Some("a"), 0), (Some("a"), 1), (None, 2), (None, 3)] {
-            undo.remember(typing, || state);
+        for state in [0, 2, 3] {
+            undo.remember(state);
         }
         assert_eq!([4, 3, 2, 0].map(|now| undo.undo(now)), [Some(3), Some(2), Some(0), None]);
         assert_eq!(undo.redo(0), Some(2));
-        undo.remember(None, || 2);
+        undo.remember(2);
         assert!(!undo.can_redo());
     }
 }

@@ -34,9 +34,9 @@ pub fn last_good(draft: &Draft, change: &Change) -> Option<String> {
     (!matches!(field.accepts, Accepts::Link)).then(|| field.spell(entry.readable()))
 }
 
-/// Says what `subject`, such as "The link", has in place of the changes that are held back.
-pub fn stand_ins(subject: &str, draft: &Draft) -> Option<String> {
-    let mut items = Vec::new();
+/// Says what `subject`, such as "The link", has in place of the changes that are held back, and of
+/// any other `items` that the page holds back itself.
+pub fn stand_ins(subject: &str, draft: &Draft, mut items: Vec<String>) -> Option<String> {
     for (change, _) in draft.held() {
         items.push(match (draft.typed.field_of(change.parts[0]), last_good(draft, change)) {
             (Some(field), Some(value)) => format!("{} ({value})", field.label),

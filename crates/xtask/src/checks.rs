@@ -60,8 +60,8 @@ pub fn bench() -> Result<()> {
     playwright("bench", &[])
 }
 
-/// Runs a Playwright project against the site in `dist/`. Its tests compare the page with the command
-/// line.
+/// Runs a Playwright project against the site in `dist/`. Its tests compare the page with the
+/// command line.
 fn playwright(project: &str, arguments: &[String]) -> Result<()> {
     run(&mut command("cargo", &format!("build {NATIVE} --exclude xtask")))?;
     let mut playwright = Node::find()?.playwright(&format!("test --project={project}"))?;

@@ -116,7 +116,7 @@ fn open_saved(state: State, saved: Result<Restored, Refusal>) {
     match saved {
         Ok(Restored { saved, opened }) => {
             // Even if the tool on show stays as it is, the others may not.
-            state.remember(None);
+            state.remember();
             route::in_new_entry(state, || state.switch_to(saved.current));
             for visit in saved.others {
                 state.workspace.write().leave(visit);

@@ -51,6 +51,7 @@ pub fn mount(root: web_sys::HtmlElement, is_embedded: bool) {
         }
         route::follow(state);
         intake::accept_anywhere(state);
+        window_event_listener(leptos::ev::focusout, move |_| state.stop_typing());
         if !is_embedded {
             tab::keep(state);
             undo::listen(state);

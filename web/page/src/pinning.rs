@@ -26,7 +26,7 @@ pub fn pin_current_design(state: State, tool: &'static Definition) {
     if tool != state.tool.get_untracked() {
         route::go(state, draft);
     } else if outcome.is_none() {
-        state.revise(None, |current| *current = draft);
+        state.revise(|current| *current = draft);
     }
     if let Some(remark) = remark {
         state.say(remark, false);

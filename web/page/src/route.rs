@@ -109,7 +109,7 @@ pub fn open(state: State, link: &str) {
         // Only an answer can write the link to files, so until there is one this stays.
         link.clone_into(&mut visit.link);
     }
-    state.show(visit);
+    state.replacing(visit.draft.typed().tool, || state.show(visit));
     state.notices.set(notices);
     state.is_aside.set(state.workspace.read_untracked().is_aside(link));
 }

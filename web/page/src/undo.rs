@@ -19,7 +19,6 @@ pub fn listen(state: State) {
             route::travel(state, if event.shift_key() { Undo::redo } else { Undo::undo });
         }
     });
-    window_event_listener(ev::focusout, move |_| state.undo.write_untracked().stop_typing());
 }
 
 #[component]
@@ -59,11 +58,11 @@ pub fn Remarks() -> impl IntoView {
     let state = use_state();
     let remark = move |Remark { text, offers_undo }| {
         let undo = move |_| route::travel(state, Undo::undo);
-        let may_undo = offers_undo && !state.is_embedded();
+        let undo = view! { <button type="button" on:click=undo>"Undo that"</button> };
         view! {
             <p class="remark">
                 <span>{text}</span>
-                {may_undo.then(|| view! { <button type="button" on:click=undo>"Undo that"</button> })}
+                {(offers_undo && !state.is_embedded()).then_some(undo)}
                 <button type="button" on:click=move |_| state.remark.set(None)>"Close"</button>
             </p>
         }

@@ -16,6 +16,11 @@ const fn hint(field: Field) -> Field {
     field.optional().under(UNSAID).tied(Tie::Files)
 }
 
+/// An input that picks something out of the files, beside the figure that shows it.
+const fn selector(field: Field) -> Field {
+    field.optional().at(Place::Figure).tied(Tie::Files)
+}
+
 inputs! {
     pub struct HintsInput {
         /// Older logs do not name it.
@@ -49,23 +54,19 @@ inputs! {
     pub struct Input {
         ..hints: HintsInput,
         /// GPUs to judge as one job's placement, such as 0,1 or 0-3.
-        group: Option<String> =
-            Field::new("Group of GPUs", Accepts::List(','), "none").optional().at(Place::Figure).tied(Tie::Files),
+        group: Option<String> = selector(Field::new("Group of GPUs", Accepts::List(','), "none")),
         /// Find the best group of this many GPUs.
-        group_size: Option<u32> =
-            Field::count("Best group of", 2, 128, "none").optional().at(Place::Figure).tied(Tie::Files),
+        group_size: Option<u32> = selector(Field::count("Best group of", 2, 128, "none")),
         /// With several nodes or captures, the one to show in full, counted from 0; by default the
         /// first that stands out.
-        node: Option<u32> =
-            Field::count("Show node", 0, 1_000_000, "auto").optional().at(Place::Figure).tied(Tie::Files),
+        node: Option<u32> = selector(Field::count("Show node", 0, 1_000_000, "auto")),
         /// A link to the design that a captured fabric should match. It also gives the hardware
         /// that a benchmark log leaves unsaid.
         design: Option<String> = Field::new("Compare with a design", Accepts::Link, "none")
             .optional()
             .sharing(Sharing::FollowsChanges),
         /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
-        show_leaf: Option<u32> =
-            Field::count("Show leaf", 0, 1_000_000, "none").optional().at(Place::Figure).tied(Tie::Files),
+        show_leaf: Option<u32> = selector(Field::count("Show leaf", 0, 1_000_000, "none")),
         /// An invented sample to try, used when no file is given.
         sample: Option<Sample> =
             Field::choice::<Sample>("Or try an invented sample", "none").optional(),

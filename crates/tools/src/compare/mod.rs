@@ -144,8 +144,8 @@ fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Re
             let [timed, own] = [timed, hardware]
                 .map(|own| format!("{} ({} scale-up)", own.gpu.name, own.scale_up_rate()));
             let message = format!(
-                "{title} is timed with {timed} in place of its own {own}, so that only the fabrics \
-                 differ."
+                "{title} is timed with {timed} in place of its own {own}, so that only the \
+                 fabrics differ."
             );
             context.findings.info(Code::GpuHeld, message);
         }

@@ -140,7 +140,11 @@ fn verdict(first: &Pinned, other: &Pinned, model: &str) -> String {
             words(from, to, ["more", "fewer", "as many"])
         )
     });
-    let mut sentence = format!("{} costs {cost}{}", other.label, rate.unwrap_or_default());
+    let size = match [other, first].map(|pinned| show::count(pinned.hardware.gpus())) {
+        [own, others] if own != others => format!(", with {own} GPUs in place of {others},"),
+        _ => String::new(),
+    };
+    let mut sentence = format!("{}{size} costs {cost}{}", other.label, rate.unwrap_or_default());
     if other.entry.sizing.has_separate_rails() && !first.entry.sizing.has_separate_rails() {
         sentence += ", but has no path between its rails";
     }

@@ -62,7 +62,8 @@ impl Subject {
     }
 }
 
-/// Marks that fail a sound part when chosen, and on a dead one take back the failure that killed it.
+/// Marks that fail a sound part when chosen, and on a dead one take back the failure that killed
+/// it.
 pub struct FailureMarks<'a> {
     subject: &'a Subject,
     /// For each dead device and each dead link, the place of the first failure that kills it.

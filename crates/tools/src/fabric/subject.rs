@@ -44,7 +44,8 @@ inputs! {
     pub struct FailInput: Shared {
         /// Parts that have died, as a comma list: spine0, a link or NIC by its port (leaf0:40,
         /// node3:1), all the links between two devices (leaf0-spine0), rail3 or plane1.
-        fail: Option<String> = Field::new("Failed parts", Accepts::List(','), "none").optional().tied(Tie::Part),
+        fail: Option<String> =
+            Field::new("Failed parts", Accepts::List(','), "none").optional().tied(Tie::Part),
     }
 }
 

@@ -1,7 +1,7 @@
 //! How the two ways of serving are shown.
 
 use fabricalc_cluster::hardware::Hardware;
-use fabricalc_cluster::serving::{Contest, Rate, Split, Winner};
+use fabricalc_cluster::serving::{Contest, Rate, Split, Winner, misses_objectives};
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_kit::results::Basis;
@@ -12,9 +12,6 @@ use fabricalc_model::show;
 use super::input::Input;
 use crate::inputs::cluster::hardware_line;
 use crate::inputs::gpu::GpuFigures;
-
-/// Below this share of requests, a winner is beside the point.
-const MOST: f64 = 0.5;
 
 pub fn present(
     hardware: &Hardware,
@@ -52,11 +49,15 @@ pub fn present(
         capacity,
         Basis::Modelled,
     );
+    if u64::from(service.gpus()) > hardware.gpus() {
+        view.say("The cluster is too small for these instances.");
+    }
     match contest {
         Some(contest) => present_both(hardware, service, contest, view),
         None => view.say(&format!(
-            "A prompt's cache is {cache} and takes {transfer} to move, but it does not fit beside \
-             the model."
+            "An instance of {} cannot hold the model and one long request. A prompt's cache is \
+             {cache}, and would take {transfer} to move.",
+            show::counted(instance.gpus, "GPU")
         )),
     }
     view.step(
@@ -105,9 +106,7 @@ fn present_both(hardware: &Hardware, service: &Service, contest: &Contest, view:
     let split = format!("{prefillers} prefill and {} decode", service.instances - prefillers);
     let [one, other] = [together, apart].map(|outcome| show::percent(outcome.within_slo_fraction));
     let verdict = match contest.winner {
-        _ if together.within_slo_fraction.max(apart.within_slo_fraction) < MOST => {
-            "most requests miss the objectives either way"
-        }
+        _ if misses_objectives(&together, &apart) => "most requests miss the objectives either way",
         Winner::Aggregated => "aggregated serving wins",
         Winner::Disaggregated => "disaggregated serving wins",
         Winner::Tie => "neither way wins",

@@ -40,7 +40,8 @@ inputs! {
         node_transceiver_watts: Watts = watts("Node optic power", "9"),
         /// The price of a switch; the default is a placeholder.
         switch_price: Dollars = price("Switch price", "30000"),
-        /// The price of a leaf; by default a switch's, or its share of that by ports if it is smaller.
+        /// The price of a leaf; by default a switch's, or its share of that by ports if it is
+        /// smaller.
         leaf_price: Option<Dollars> = price("Leaf price", "auto").optional(),
         /// The price of a cable; the default is a placeholder.
         cable_price: Dollars = price("Cable price", "100"),

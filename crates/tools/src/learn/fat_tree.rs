@@ -41,6 +41,11 @@ pub struct FatTree {
     bisection_fraction: f64,
 }
 
+/// As a share of full. One level is a single switch, which has no uplinks to take away.
+fn bisection(levels: u32, oversubscription: f64) -> f64 {
+    if levels == 1 { 1.0 } else { 1.0 / oversubscription }
+}
+
 impl Tool for FatTree {
     type Input = Input;
 
@@ -57,8 +62,11 @@ impl Tool for FatTree {
 
     fn run(
         &Input { nodes, radix, levels, oversubscription }: &Input,
-        _: &mut Context,
+        context: &mut Context,
     ) -> Result<Self, Refusal> {
+        if levels == 1 {
+            context.ignores(&["oversubscription"], "a single switch has no uplinks");
+        }
         let tree = format!("{} of {radix}-port switches", show::counted(levels, "level"));
         let needed = levels_for(nodes.into(), radix).filter(|&needed| needed <= MOST_LEVELS);
         match capacity(radix, levels) {
@@ -83,7 +91,7 @@ impl Tool for FatTree {
             Some(capacity) => Ok(Self {
                 capacity,
                 link_traversals: link_traversals(levels),
-                bisection_fraction: 1.0 / oversubscription,
+                bisection_fraction: bisection(levels, oversubscription),
             }),
         }
     }
@@ -114,7 +122,7 @@ impl Tool for FatTree {
         view.key_figure(
             "Bisection",
             share.clone(),
-            format!("of full, at {}", show::ratio(oversubscription)),
+            format!("of full, at {}", show::ratio(1.0 / self.bisection_fraction)),
             Basis::Exact,
         );
 
@@ -134,7 +142,7 @@ impl Tool for FatTree {
                 show::counted(each, "level"),
                 show::count(most),
                 path,
-                share.clone(),
+                show::percent(bisection(each, oversubscription)),
                 if fits { "yes" } else { "no" }.into(),
             ]);
             row.stands_out = each == levels;
@@ -160,7 +168,10 @@ impl Tool for FatTree {
             "Longest path",
             format!("2 × {levels} = {} links: up to the top and down again", self.link_traversals),
         );
-        view.step("Bisection", format!("1 ÷ {} = {share}", show::number(oversubscription)));
+        view.step(
+            "Bisection",
+            format!("1 ÷ {} = {share}", show::number(1.0 / self.bisection_fraction)),
+        );
         view.leave_out(&[
             "The host ports that oversubscription frees: capacity here is that of the 1:1 tree. \
              The designer counts them, and the switches and cables.",

@@ -23,11 +23,13 @@ const MOST_DIMS: u32 = 30;
 inputs! {
     pub struct Input {
         /// Nodes in all, with equal sides; it must be a whole power.
-        nodes: u32 =
-            Field::count("Nodes", 2, MOST_NODES, "4096").sliding(Slider::Depending(node_stops)).giving_way_to("shape"),
+        nodes: u32 = Field::count("Nodes", 2, MOST_NODES, "4096")
+            .sliding(Slider::Depending(node_stops))
+            .giving_way_to("shape"),
         /// Dimensions, with equal sides.
         dims: u32 = Field::count("Dimensions", 1, MOST_DIMS, "3")
-            .sliding(Slider::Depending(dimension_stops)).giving_way_to("shape"),
+            .sliding(Slider::Depending(dimension_stops))
+            .giving_way_to("shape"),
         /// Sides, such as 4x4x8, in place of nodes and dimensions.
         shape: Option<String> =
             Field::new("Or sides, such as 4x4x8", Accepts::Text, "equal").optional(),

@@ -58,10 +58,15 @@ fn sentence(subject: &Subject, load: &Outcome, pattern: Pattern) -> String {
         return format!("{traffic} stops{failed}: there is no path for {cut}.");
     }
     let (throughput, all) = (show::percent(load.throughput), endpoints(subject));
+    // Traffic between GPUs crosses rails inside a node, whereas that between endpoints cannot.
+    let is_between_endpoints =
+        matches!(pattern, Pattern::Uniform | Pattern::Permutation | Pattern::Incast);
+    let is_by_rail = is_between_endpoints && subject.graph().groups.is_rail_only();
+    let within = if is_by_rail { " within each rail" } else { "" };
     let gets = match &load.bottleneck {
         None if load.throughput > 0.0 => "does not cross the fabric".to_owned(),
         None => "gets nothing through".to_owned(),
-        Some(_) => format!("gets {throughput} of line rate"),
+        Some(_) => format!("gets {throughput} of line rate{within}"),
     };
     let limit =
         load.bottleneck.as_ref().filter(|_| load.throughput < 1.0).map_or(String::new(), |link| {

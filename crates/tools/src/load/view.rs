@@ -187,8 +187,8 @@ pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
         row.actions = vec![Action::toggle("fail", &tried.fail)];
     }
     view.table(TITLE, table).input("worst-failures").caption(
-        "Under ideal routing. Each tier's busiest link and its three busiest unlike \
-         switches are tried; each stands for those like it.",
+        "Under ideal routing. Each tier's busiest link and its three busiest unlike switches are \
+         tried; each stands for those like it.",
     );
 }
 

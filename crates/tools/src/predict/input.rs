@@ -68,7 +68,7 @@ inputs! {
                 .under(DETAILS),
         /// Whether NVSwitches reduce, on GPUs that have such.
         nvls: bool = Field::new("NVLS", Accepts::Flag, "on").under(DETAILS),
-        /// Whether the fabric's switches reduce too. It needs NVLS.
+        /// Whether the fabric's switches reduce too. It needs InfiniBand and NVLS.
         sharp: bool = Field::new("SHARP", Accepts::Flag, "off").under(DETAILS),
     }
 }
@@ -96,7 +96,7 @@ impl Input {
         cluster::design(own).map(Some)
     }
 
-    pub fn note_unused(&self, context: &mut Context) {
+    pub fn note_unused(&self, hardware: &Hardware, context: &mut Context) {
         if let Some(linked) = self.design.as_ref().and_then(|link| cluster::linked(link).ok()) {
             let why = "the linked design decides";
             context.ignores(&cluster::WIRING, why);
@@ -110,7 +110,9 @@ impl Input {
         } else if self.gpus.is_none() {
             cluster::ignore_fabric(context);
         }
-        if !self.nvls {
+        if hardware.transport != Transport::InfiniBand {
+            context.ignores(&["sharp"], "only InfiniBand switches have it");
+        } else if !self.nvls {
             context.ignores(&["sharp"], "it needs NVLS");
         }
     }
@@ -140,7 +142,7 @@ impl Input {
         Ok(Participants {
             nodes_per_leaf,
             nvls: self.nvls,
-            sharp: self.sharp,
+            sharp: self.sharp && placed.hardware.transport == Transport::InfiniBand,
             hop_us: self.hop_us,
             ..placed
         })

@@ -52,7 +52,7 @@ impl Tool for Predict {
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let (design, collective) = (input.design()?, input.query.collective);
         let participants = input.participants(design.as_ref())?;
-        input.note_unused(context);
+        input.note_unused(&participants.hardware, context);
         let findings = &mut context.findings;
         if let Some(design) = &design {
             design.note_gpus(findings);

@@ -79,12 +79,14 @@ pub fn present(size: &Sizing, selected: Option<Device>, parts: &PartsInput, view
         show::count(counts.cages_installed)
     );
     view.table("Bill of materials", materials(size)).export("Bill (CSV)", "bill").caption(format!(
-        "{} take {cages} and {}, so {} and {}. Cost is at {}, spares included.{} Storage, front-end \
-         and management networks are not counted.",
+        "{} take {cages} and {}, so {} and {}. Cost is at {}, spares included.{} Storage, \
+         front-end and management networks are not counted.",
         show::counted(survey.links.total, "logical link"),
         show::counted(counts.node_cages, "node cage"),
         show::counted(counts.transceivers, "transceiver"),
-        show::counted(counts.cables, "cable"), prices, smaller_leaves(spec, parts),
+        show::counted(counts.cables, "cable"),
+        prices,
+        smaller_leaves(spec, parts),
     ));
     view.chart("Switches per GPU as the cluster grows", || growth(size)).caption(
         "The same hardware at other sizes, in whole blocks. Each step up is the price of another \

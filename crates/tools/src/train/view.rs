@@ -264,8 +264,10 @@ pub fn present_layouts(
     }
     view.table(TITLE, table).caption(format!(
         "Of {} with the same ranks and batch and TP inside a scale-up domain, up to {RANKED} that \
-         are quickest without contention are timed on this fabric. Choosing one keeps the batch at {}.",
-        show::counted(*valid as u64, "layout"), show::count(job.batch)
+         are quickest without contention are timed on this fabric. Choosing one keeps the batch \
+         at {}.",
+        show::counted(*valid as u64, "layout"),
+        show::count(job.batch)
     ));
 }
 

@@ -2,6 +2,7 @@
 
 use fabricalc_kit::field::{Accepts, Place};
 use fabricalc_kit::file::File;
+use fabricalc_kit::keystrokes::Word;
 use fabricalc_kit::pins::{self, Unpinned};
 use fabricalc_kit::saved::{self, Saved};
 use fabricalc_kit::{link, wording};
@@ -25,7 +26,7 @@ fn valid_edits_are_kept_beside_a_typo_in_the_link_the_file_and_the_tab() {
     let expected = "#/v1/size?gpus=8192&spares-percent=5&switch-price=27500&cable-price=12";
     assert_eq!((tab.link().as_str(), tab.held()), (expected, vec!["cable-price"]));
     assert_eq!(
-        wording::stand_ins("The link", &tab.draft).unwrap(),
+        wording::stand_ins("The link", &tab.draft, Vec::new()).unwrap(),
         "The link uses the last good value of Cable price ($12)."
     );
 
@@ -36,6 +37,25 @@ fn valid_edits_are_kept_beside_a_typo_in_the_link_the_file_and_the_tab() {
             [again.link(), again.text("gpus"), again.text("cable-price")],
             [expected, "8k", "12o"]
         );
+    }
+}
+
+#[test]
+fn a_value_that_was_only_passed_on_the_way_is_not_the_last_good_one() {
+    let cases = [
+        ("gpus", "2o48", "1024"),
+        ("gpus", "131072", "1024"),
+        ("gpus", "2048x", "2048"),
+        ("switch-price", "30.000", "1024"),
+    ];
+    for (key, word, kept) in cases {
+        let (mut tab, mut typing) = (Tab::new("size"), None);
+        tab.enter(&[(key, "1024")]);
+        for end in 1..=word.len() {
+            typing = Some(Word::go_on(typing, &word[..end], &mut tab.draft));
+            tab.enter(&[(key, &word[..end])]);
+        }
+        assert_eq!((tab.link(), tab.text(key)), (format!("#/v1/size?{key}={kept}"), word.into()));
     }
 }
 
@@ -142,7 +162,11 @@ fn a_pin_that_cannot_be_built_leaves_the_others_which_go_by_their_names() {
     let answer = answer(&scenario(
         "compare?a=#/v1/size?gpus=1M&b=#/v1/size?gpus=128&b-name=Lab&c=#/v1/size?gpus=256",
     ));
-    assert!(answer.view.sentence.starts_with("Against Lab, C costs"), "{}", answer.view.sentence);
+    assert!(
+        answer.view.sentence.starts_with("Against Lab, C, with 256 GPUs in place of 128,"),
+        "{}",
+        answer.view.sentence
+    );
     assert_eq!(codes(&answer)[0], "unbuildable");
     assert!(answer.report.findings[0].message.starts_with("Design A is left out"));
 }

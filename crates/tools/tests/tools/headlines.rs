@@ -196,3 +196,25 @@ fn selecting_a_dead_switch_takes_back_the_failure_that_killed_it() {
     failed.form.apply(&Action::toggle("fail", toggled));
     assert_eq!(failed.link(), "#/v1/load?gpus=512&fail=spine1");
 }
+
+#[test]
+fn serving_that_cannot_work_says_so_first() {
+    let cases = [
+        ("gpus=32", "The cluster is too small"),
+        ("model=llama3-405b&tp=1", "An instance of 1 GPU cannot hold the model"),
+        ("instances=2&requests-per-s=2&ttft-slo-ms=1", "most requests miss the objectives"),
+    ];
+    for (inputs, words) in cases {
+        let served = answer(&scenario(&format!("inference?{inputs}")));
+        let (first, _) = served.view.sentence.split_once(['.', ':']).unwrap();
+        assert!(first.contains(words) && served.report.level == Level::Warning, "{first}");
+    }
+}
+
+#[test]
+fn a_figure_is_not_credited_with_what_the_hardware_lacks() {
+    let sentence = answer(&scenario("load?gpus=512&layout=rail-only")).view.sentence;
+    assert_eq!(sentence, "Uniform traffic gets 100% of line rate within each rail.");
+    assert_eq!(result("predict?network=efa&sharp=on"), result("predict?network=efa"));
+    assert_eq!(result("fat-tree?levels=1&nodes=8&oversubscription=4")["bisection_fraction"], 1.0);
+}

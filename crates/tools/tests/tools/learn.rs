@@ -90,8 +90,8 @@ fn refusals_offer_the_nearest_values_that_work() {
         ),
         (
             "oversubscription?hosts-per-leaf=8",
-            "hosts-per-leaf: \"8\" clashes with Senders: 17 is more than the leaf's 8 hosts; try 17 \
-             or senders 8",
+            "hosts-per-leaf: \"8\" clashes with Senders: 17 is more than the leaf's 8 hosts; try \
+             17 or senders 8",
         ),
         (
             "placement?nodes=1M",

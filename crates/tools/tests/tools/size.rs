@@ -72,7 +72,7 @@ fn refusals_name_the_value_and_a_way_out() {
         (
             "gpus=1048577",
             "gpus: \"1048577\" is more than the most, 1,048,576; try 65536 or gpus 1048576 with \
- radix 256",
+             radix 256",
         ),
         (
             "gpus=70000",
@@ -82,12 +82,12 @@ fn refusals_name_the_value_and_a_way_out() {
         (
             "planes=3",
             "planes: 3 planes cannot share a node's 8 ports equally; try 2, 4, nics-per-node 6 or \
- nics-per-node 9",
+             nics-per-node 9",
         ),
         (
             "hosts-per-leaf=40",
             "hosts-per-leaf: 40 hosts and their uplinks at 1:1 do not fit a 64-port leaf; try 32, \
- auto or radix 80",
+             auto or radix 80",
         ),
         ("preset=dgx-h10", r#"preset: "dgx-h10" is not known; did you mean dgx-h100?"#),
         ("switch=node3", r#"switch: "node3" is not a switch's name; try leaf0"#),

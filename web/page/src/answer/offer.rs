@@ -85,13 +85,15 @@ fn open(state: State, tool: &'static Definition, inputs: &[(String, String)], re
         }
     });
     if tool == state.tool.get_untracked() {
-        state.revise(None, |current| *current = draft);
+        state.revise(|current| *current = draft);
     } else if state.is_embedded() {
         window().open_with_url(&browser::url_of(&format!("./{}", draft.working().link()))).ok();
+    } else if resets_others && tool == TOOLS.home() {
+        state.replacing(tool, || route::go(state, draft));
     } else {
         route::go(state, draft);
         // Trying some other hardware in a tool must not replace the user's cluster.
-        state.is_aside.set(resets_others && tool != TOOLS.home() && tool.follows_home());
+        state.is_aside.set(resets_others && tool.follows_home());
     }
 }
 

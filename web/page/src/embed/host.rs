@@ -58,13 +58,16 @@ pub fn listen(state: State, theme: Theme) {
 
 /// Takes over the inputs in which one link differs from the one before it.
 fn follow(state: State, before: &str, link: &str) {
-    let (earlier, _) = link::open(&TOOLS, before).for_form();
-    let (later, notices) = link::open(&TOOLS, link).for_form();
-    state.notices.set(notices);
+    let fields = state.tool.get_untracked().fields();
+    let [earlier, later] = [before, link].map(|link| link::form_of(fields, link));
+    // Text that cannot be read is held like the reader's own, so only unknown names are left to
+    // say.
+    let is_readable = later.values().is_ok();
+    state.notices.set(if is_readable { link::open(&TOOLS, link).problems } else { Vec::new() });
     state.change(|scenario| {
-        for (was, is) in earlier.form.entries().iter().zip(later.form.entries()) {
+        for (was, is) in earlier.entries().iter().zip(later.entries()) {
             if *was != is {
-                scenario.form.put(is.field, later.form.given(is.field));
+                scenario.form.put(is.field, later.given(is.field));
             }
         }
     });

@@ -1,17 +1,13 @@
-//! Pinned designs, each as a card that has a name and can be edited where it stands.
+//! The pinned designs, and the place for one more.
 
-use fabricalc_kit::field::{Field, Place};
-use fabricalc_kit::form::Form;
 use fabricalc_kit::pins::{self, Slot};
 use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
-use web_sys::Element;
 
-use super::binding::{Binding, unreadable};
-use super::field::{InputField, Labelled};
-use super::remedies::Remedies;
+use super::card::Card;
+use super::field::InputField;
 use crate::pinning;
-use crate::state::{State, use_state};
+use crate::state::use_state;
 
 #[component]
 pub fn Cards(
@@ -35,103 +31,8 @@ pub fn Cards(
     };
     view! {
         <div class="cards">
-            <For each=taken key=|slot| slot.link.name children=move |slot| card(state, slot) />
+            <For each=taken key=|slot| slot.link.name children=|pin| view! { <Card pin /> } />
             <For each=move || free.get() key=|slot| slot.link.name children=vacancy />
-        </div>
-    }
-}
-
-fn card(state: State, slot: Slot) -> impl IntoView {
-    let blank = || Form::new(TOOLS.home().fields());
-    let form = Memo::new(move |_| {
-        pins::card(&TOOLS, &state.draft.read().typed().form, slot).unwrap_or_else(blank)
-    });
-    let entries = Memo::new(move |_| form.read().entries());
-    let whole = Binding::of_tool(state, slot.link);
-    let inputs = move |is_wanted: fn(Place) -> bool| {
-        let fields = TOOLS.home().fields().iter().filter(|field| is_wanted(field.place));
-        let labelled = fields.map(|&field| {
-            let entry =
-                Memo::new(move |_| entries.read().iter().find(|own| own.field == field).cloned());
-            let binding = Binding {
-                field,
-                id: StoredValue::new(format!("{}-{}", slot.link.key(), field.key())),
-                entry,
-                problem: Memo::new(move |_| unreadable(entry.read().as_ref()?)),
-                unused: Memo::new(|_| None),
-                in_use: Memo::new(|_| None),
-                edit: Callback::new(move |text: String| {
-                    edit(state, slot, form.get(), field, &text)
-                }),
-            };
-            view! { <Labelled binding form=form.into() /> }
-        });
-        view! { <div class="fields">{labelled.collect_view()}</div> }
-    };
-    let note = move || match (whole.problem.get(), whole.unused.get()) {
-        (Some(problem), _) => {
-            let message = problem.refusal.message.clone();
-            Some(view! { <span class="problem">{message}</span><Remedies problem /> }.into_any())
-        }
-        (None, Some(unused)) => {
-            Some(view! { <span class="problem">"Left out: "{unused.why}"."</span> }.into_any())
-        }
-        (None, None) => None,
-    };
-    let is_unfolded = RwSignal::new(false);
-    let unfold =
-        move |event| is_unfolded.set(event_target::<Element>(&event).has_attribute("open"));
-    view! {
-        <div class="card" role="group" aria-label=slot.link.label>
-            <Title pin=slot />
-            <div class="note">{note}</div>
-            {inputs(|place| place == Place::Main)}
-            <details on:toggle=unfold>
-                <summary>"More of this design"</summary>
-                {move || is_unfolded.get().then(|| inputs(|place| matches!(place, Place::More(_))))}
-            </details>
-        </div>
-    }
-}
-
-fn edit(state: State, slot: Slot, mut card: Form, field: &'static Field, text: &str) {
-    card.edit(field, text);
-    let (link, control) = (pins::write(&TOOLS, &card), [slot.link.name, field.name].join(" "));
-    state.revise(field.is_typed().then_some(&control), |draft| draft.edit(slot.link, &link));
-}
-
-#[component]
-fn Title(
-    /// The card's inputs.
-    pin: Slot,
-) -> impl IntoView {
-    let state = use_state();
-    let name =
-        move || state.draft.read().typed().form.given(pin.name).unwrap_or_default().to_owned();
-    let title = move || pin.title(&state.draft.read().typed().form);
-    let remove = move |_| {
-        let title = untrack(title);
-        state.change(|scenario| {
-            scenario.form.put(pin.link, None);
-            scenario.form.put(pin.name, None);
-        });
-        state.say(format!("{title} has been removed."), true);
-    };
-    view! {
-        <div class="title">
-            <input
-                type="text"
-                id=format!("input-{}", pin.name.key())
-                autocomplete="off"
-                maxlength="40"
-                aria-label=pin.name.label
-                placeholder=pin.link.label
-                prop:value=name
-                on:input=move |event| state.edit(pin.name, &event_target_value(&event))
-            />
-            <button type="button" aria-label=move || format!("Remove {}", title()) on:click=remove>
-                "Remove"
-            </button>
         </div>
     }
 }

@@ -18,7 +18,7 @@ pub fn Editor(
     let edit = move |event| {
         let text = event_target_value(&event);
         let files = if text.is_empty() { Vec::new() } else { vec![File::text("typed", text)] };
-        state.revise(Some("files"), |draft| draft.change(|scenario| scenario.give_files(files)));
+        state.type_in("files", None, |draft| draft.change(|scenario| scenario.give_files(files)));
     };
     let lines = Memo::new(move |_| text.read().as_deref().unwrap_or(example).split('\n').count());
     let numbers = move || (1..=lines.get()).map(|line| format!("{line}\n")).collect::<String>();

@@ -115,7 +115,7 @@ fn shortcut(state: State, field: &'static Field) -> Option<impl IntoView> {
     };
     let fill = move |_| {
         if let Some(text) = text(state) {
-            state.revise(None, |draft| draft.edit(field, &text));
+            state.revise(|draft| draft.edit(field, &text));
         }
     };
     Some(view! { <button type="button" on:click=fill>{label}</button> })

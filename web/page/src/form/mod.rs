@@ -1,6 +1,7 @@
 //! The form of any tool, made from its fields.
 
 mod binding;
+mod card;
 mod cards;
 mod control;
 mod editor;
@@ -29,7 +30,8 @@ use crate::state::{State, use_state};
 #[component]
 pub fn Inputs() -> impl IntoView {
     let state = use_state();
-    // Keyed, so that a tool's form does not reuse the elements of the last one, folded as they were.
+    // Keyed, so that a tool's form does not reuse the elements of the last one, folded as they
+    // were.
     view! {
         <For
             each=move || [(state.tool.get(), state.embed.get().map(Options::into_inputs))]

@@ -40,6 +40,6 @@ fn way_back(state: State, part: Part, is_stale: bool) -> impl IntoView {
             None => "Take that back".to_owned(),
         }
     };
-    let discard = move |_| state.revise(None, |draft| draft.discard(part));
+    let discard = move |_| state.revise(|draft| draft.discard(part));
     view! { <button type="button" on:click=discard>{label}</button> }
 }

@@ -9,7 +9,7 @@ use fabricalc_tools::LIGHT_ENGINE;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::State;
+use super::{State, Typo};
 use crate::engine;
 
 /// How often an action that waits for the answer looks again.
@@ -22,7 +22,12 @@ impl State {
         if self.progress.get_untracked().is_some() {
             return set_timeout(move || self.with_answer(subject, action), POLL);
         }
-        let stand_ins = wording::stand_ins(subject, &self.draft.read_untracked());
+        let draft = self.draft.get_untracked();
+        let in_card = |Typo { card, field, .. }| {
+            format!("{} in {}", field.label, card.title(&draft.typed().form))
+        };
+        let typos = self.typos.get_untracked().into_iter().map(in_card).collect();
+        let stand_ins = wording::stand_ins(subject, &draft, typos);
         self.remark.set(None);
         action();
         if let Some(stand_ins) = stand_ins {

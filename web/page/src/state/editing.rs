@@ -4,28 +4,57 @@ use fabricalc_figures::drawing::Action;
 use fabricalc_kit::draft::Draft;
 use fabricalc_kit::field::Field;
 use fabricalc_kit::file::File;
+use fabricalc_kit::keystrokes::Word;
 use fabricalc_kit::scenario::Scenario;
 use fabricalc_kit::wording;
+use js_sys::Date;
 use leptos::prelude::*;
 
-use super::State;
+use super::{State, Typing};
+
+/// After a pause of this many milliseconds, what has been typed counts as meant.
+const PAUSE_MS: f64 = 1500.0;
 
 impl State {
-    /// `typing` names the control, if the change is one of a run of keystrokes or slider steps.
-    pub fn revise(self, typing: Option<&str>, revise: impl FnOnce(&mut Draft)) {
-        self.remember(typing);
-        self.remark.set(None);
-        self.draft.update(revise);
-        self.answer();
+    pub fn revise(self, revise: impl FnOnce(&mut Draft)) {
+        self.remember();
+        self.revise_in_same_step(revise);
+    }
+
+    /// The same for a keystroke in the named control. If that holds one value, `text` is its text.
+    pub fn type_in(self, control: &str, text: Option<&str>, revise: impl FnOnce(&mut Draft)) {
+        let now_ms = Date::now();
+        let earlier = self.typing.try_update_value(Option::take).flatten();
+        let earlier =
+            earlier.filter(|own| own.control == control && now_ms - own.latest_ms < PAUSE_MS);
+        if earlier.is_none() {
+            self.remember();
+        }
+        self.revise_in_same_step(|draft| {
+            let word = text.map(|text| Word::go_on(earlier.and_then(|own| own.word), text, draft));
+            self.typing.set_value(Some(Typing {
+                control: control.into(),
+                latest_ms: now_ms,
+                word,
+            }));
+            revise(draft);
+        });
+    }
+
+    pub fn stop_typing(self) {
+        self.typing.set_value(None);
     }
 
     pub fn change(self, change: impl FnOnce(&mut Scenario)) {
-        self.revise(None, |draft| draft.change(change));
+        self.revise(|draft| draft.change(change));
     }
 
     pub fn edit(self, field: &'static Field, text: &str) {
-        let typing = field.is_typed().then_some(field.name);
-        self.revise(typing, |draft| draft.edit(field, text));
+        if field.is_typed() {
+            self.type_in(field.name, Some(text), |draft| draft.edit(field, text));
+        } else {
+            self.revise(|draft| draft.edit(field, text));
+        }
     }
 
     /// Does what choosing a shape or a row asks for, and says if that fixes an automatic input that
@@ -59,16 +88,23 @@ impl State {
 
     pub fn reset(self) {
         let untouched = untrack(|| self.untouched());
-        self.revise(None, |draft| *draft = Draft::new(untouched));
+        self.revise(|draft| *draft = Draft::new(untouched));
         self.notices.set(Vec::new());
         self.is_aside.set(false);
         self.say("This tool has been reset.".into(), true);
     }
 
     /// Notes the present for Undo, before a change.
-    pub fn remember(self, typing: Option<&str>) {
+    pub fn remember(self) {
+        self.stop_typing();
         if !self.is_embedded() {
-            self.undo.write().remember(typing, || self.moment());
+            self.undo.write().remember(self.moment());
         }
+    }
+
+    fn revise_in_same_step(self, revise: impl FnOnce(&mut Draft)) {
+        self.remark.set(None);
+        self.draft.update(revise);
+        self.answer();
     }
 }

@@ -9,7 +9,9 @@ use std::sync::Arc;
 use fabricalc_kit::draft::Draft;
 use fabricalc_kit::field::Field;
 use fabricalc_kit::form::Entry;
+use fabricalc_kit::keystrokes::Word;
 use fabricalc_kit::message::Shown;
+use fabricalc_kit::pins::Slot;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::scenario::Scenario;
 use fabricalc_kit::tool::Definition;
@@ -47,6 +49,9 @@ pub struct State {
     pub undo: RwSignal<Undo<Moment>>,
     pub embed: RwSignal<Option<Options>>,
     pub steady: Steady,
+    /// Text in cards that cannot be read, and so has not reached the draft.
+    pub typos: RwSignal<Vec<Typo>>,
+    typing: StoredValue<Option<Typing>>,
     /// Counts changes, so that a late answer can tell that it is not wanted.
     revision: StoredValue<u32>,
 }
@@ -55,6 +60,20 @@ pub struct State {
 pub struct Remark {
     pub text: String,
     pub offers_undo: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Typo {
+    pub card: Slot,
+    pub field: &'static Field,
+    pub text: String,
+}
+
+/// A run of keystrokes or slider steps in one control, which is one step to undo.
+struct Typing {
+    control: String,
+    latest_ms: f64,
+    word: Option<Word>,
 }
 
 /// All that Undo brings back.
@@ -87,6 +106,8 @@ impl State {
             undo: RwSignal::default(),
             embed: RwSignal::new(embed),
             steady: Steady::new(),
+            typos: RwSignal::default(),
+            typing: StoredValue::new(None),
             revision: StoredValue::new(0),
         }
     }

@@ -7,6 +7,7 @@ use fabricalc_kit::saved::Saved;
 use fabricalc_kit::tool::Definition;
 use fabricalc_kit::undo::Undo;
 use fabricalc_kit::workspace::{Visit, Workspace};
+use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
 
 use super::{Moment, State};
@@ -17,12 +18,26 @@ impl State {
     pub fn show(self, visit: Visit) {
         let tool = visit.draft.typed().tool;
         if self.has_started() && visit.draft.typed() != self.resume(tool).typed() {
-            self.remember(None);
+            self.remember();
         }
         self.switch_to(visit);
     }
 
-    /// The same, without a step to undo.
+    /// Makes a move to `tool` that puts something else in place of its inputs, and says so if the
+    /// user had given it any.
+    pub fn replacing(self, tool: &'static Definition, make_move: impl FnOnce()) {
+        let before = self.has_started().then(|| self.resume(tool).working());
+        let untouched = Workspace::new(&TOOLS).draft(tool).working().link();
+        make_move();
+        let after = self.draft.read_untracked().working();
+        let before = before.map(|before| before.link());
+        let is_lost = before.is_some_and(|link| link != after.link() && link != untouched);
+        if is_lost && !self.is_embedded() {
+            self.say(format!("This has replaced what you had in {}.", tool.about.title), true);
+        }
+    }
+
+    /// As [`Self::show`], without a step to undo.
     pub fn switch_to(self, visit: Visit) {
         if self.has_started() {
             let left = self.visit();
@@ -91,6 +106,8 @@ impl State {
             self.refusal.set(None);
         }
         self.remark.set(None);
+        self.typos.set(Vec::new());
+        self.stop_typing();
         self.draft.set(draft);
         self.link.set(link);
         self.answer();
