@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::field::Field;
+use crate::form::Entry;
 use crate::refusal::Refusal;
 use crate::scenario::{Part, Scenario};
 
@@ -49,6 +50,20 @@ impl Draft {
 
     pub fn typed(&self) -> &Scenario {
         &self.typed
+    }
+
+    /// What the form shows: the text as typed, and defaults worked out from what is in force.
+    pub fn entries(&self) -> Vec<Entry> {
+        let mut entries = self.typed.form.entries();
+        let is_derived = |entry: &Entry| entry.field.derive.is_some() && !entry.is_given;
+        if entries.iter().any(is_derived) {
+            for (own, working) in entries.iter_mut().zip(self.working().form.entries()) {
+                if is_derived(own) && is_derived(&working) {
+                    *own = working;
+                }
+            }
+        }
+        entries
     }
 
     /// What is in force, with the readable changes that have not been tried yet.

@@ -100,6 +100,14 @@ fn going_back_to_custom_brings_back_what_was_typed_from_any_tool_and_after_a_rel
 }
 
 #[test]
+fn a_default_that_is_worked_out_follows_the_value_in_force() {
+    let mut tab = Tab::new("inference");
+    // Two ports of 400 Gb/s for each of the 8 GPUs.
+    tab.enter(&[("nics-per-node", "16"), ("nics-per-node", "16x")]);
+    assert_eq!(tab.text("kv-link-gbps"), "800");
+}
+
+#[test]
 fn a_preset_that_was_altered_stays_as_it_is_under_custom() {
     let mut tab = Tab::new("inference");
     tab.enter(&[("model", "llama3-405b"), ("layers", "100"), ("model", "custom")]);

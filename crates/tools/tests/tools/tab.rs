@@ -63,7 +63,7 @@ impl Tab {
     }
 
     pub fn text(&self, key: &str) -> String {
-        let entries = self.draft.typed().form.entries();
+        let entries = self.draft.entries();
         entries.into_iter().find(|entry| entry.field.is(key)).unwrap().text
     }
 

@@ -94,7 +94,7 @@ impl State {
         Self {
             draft,
             tool: Memo::new(move |_| draft.read().typed().tool),
-            entries: Memo::new(move |_| draft.read().typed().form.entries()),
+            entries: Memo::new(move |_| draft.read().entries()),
             shown: RwSignal::default(),
             refusal: RwSignal::default(),
             progress: RwSignal::default(),
