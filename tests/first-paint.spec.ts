@@ -71,6 +71,8 @@ test("the first paint says what the live page says, in the reader's theme", asyn
   await page.goto("./", { waitUntil: "commit" });
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(page.locator(".key-figures")).toBeVisible();
+  // This line ends the document, so all of the answer has arrived.
+  await expect(page.locator(".loading")).toBeAttached();
   const words = () => page.locator(".headline, .key-figures, table").allInnerTexts();
   const before = await words();
   release();
