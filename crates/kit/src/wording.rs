@@ -3,10 +3,11 @@
 use fabricalc_model::show;
 use fabricalc_model::value::Value;
 
-use crate::draft::{Change, Draft};
+use crate::draft::Draft;
 use crate::field::Accepts;
 use crate::form::Form;
 use crate::refusal::{Fix, Refusal};
+use crate::scenario::Part;
 use crate::tool::Definition;
 
 /// The text of a fix's button.
@@ -26,9 +27,9 @@ pub fn fix(tool: &Definition, refusal: &Refusal, fix: &Fix) -> String {
     format!("Set {}", show::list(&settings, "and"))
 }
 
-/// What is in force in place of a held change, as in "100 is in use". `None` for files.
-pub fn last_good(draft: &Draft, change: &Change) -> Option<String> {
-    let field = draft.typed.field_of(change.parts[0])?;
+/// The value that is in force for a part. `None` for files and links, which are too long to say.
+pub fn last_good(draft: &Draft, part: Part) -> Option<String> {
+    let field = draft.typed.field_of(part)?;
     let entries = draft.in_force.form.entries();
     let entry = entries.iter().find(|entry| entry.field == field)?;
     (!matches!(field.accepts, Accepts::Link)).then(|| field.spell(entry.readable()))
@@ -38,7 +39,8 @@ pub fn last_good(draft: &Draft, change: &Change) -> Option<String> {
 /// any other `items` that the page holds back itself.
 pub fn stand_ins(subject: &str, draft: &Draft, mut items: Vec<String>) -> Option<String> {
     for (change, _) in draft.held() {
-        items.push(match (draft.typed.field_of(change.parts[0]), last_good(draft, change)) {
+        let touched = change.parts[0];
+        items.push(match (draft.typed.field_of(touched), last_good(draft, touched)) {
             (Some(field), Some(value)) => format!("{} ({value})", field.label),
             (Some(field), None) => field.label.to_owned(),
             (None, _) => "the files".to_owned(),

@@ -87,7 +87,7 @@ impl Saved {
     }
 }
 
-pub fn is_saved(bytes: &[u8]) -> bool {
+fn is_saved(bytes: &[u8]) -> bool {
     text::decode(&bytes[..bytes.len().min(HEAD)]).contains(FORMAT)
 }
 

@@ -57,9 +57,7 @@ fn problem(state: State, problem: Problem) -> impl IntoView {
 }
 
 fn stand_in(state: State, part: Part) -> Option<String> {
-    let draft = state.draft.read();
-    let (change, _) = draft.held().find(|(change, _)| change.parts[0] == part)?;
-    state.refusal.read().is_none().then(|| match wording::last_good(&draft, change) {
+    state.refusal.read().is_none().then(|| match wording::last_good(&state.draft.read(), part) {
         Some(value) => format!(" The greyed result uses its last good value, {value}."),
         None => " The greyed result is the last good one.".to_owned(),
     })

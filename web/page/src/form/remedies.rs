@@ -31,14 +31,10 @@ fn fix_button(state: State, refusal: &Refusal, fix: &Fix) -> impl IntoView + use
 }
 
 fn way_back(state: State, part: Part, is_stale: bool) -> impl IntoView {
-    let label = move || {
-        let draft = state.draft.read();
-        let change = draft.held().map(|(change, _)| change).find(|own| own.parts[0] == part);
-        match change.and_then(|change| wording::last_good(&draft, change)) {
-            _ if is_stale => "Clear it".to_owned(),
-            Some(value) => format!("Back to {value}"),
-            None => "Take that back".to_owned(),
-        }
+    let label = move || match wording::last_good(&state.draft.read(), part) {
+        _ if is_stale => "Clear it".to_owned(),
+        Some(value) => format!("Back to {value}"),
+        None => "Take that back".to_owned(),
     };
     let discard = move |_| state.revise(|draft| draft.discard(part));
     view! { <button type="button" on:click=discard>{label}</button> }

@@ -26,12 +26,11 @@ impl State {
     /// Makes a move to `tool` that puts something else in place of its inputs, and says so if the
     /// user had given it any.
     pub fn replacing(self, tool: &'static Definition, make_move: impl FnOnce()) {
-        let before = self.has_started().then(|| self.resume(tool).working());
-        let untouched = Workspace::new(&TOOLS).draft(tool).working().link();
+        let before = self.has_started().then(|| self.resume(tool).working().link());
         make_move();
-        let after = self.draft.read_untracked().working();
-        let before = before.map(|before| before.link());
-        let is_lost = before.is_some_and(|link| link != after.link() && link != untouched);
+        let Some(before) = before else { return };
+        let is_lost = before != self.draft.read_untracked().working().link()
+            && before != Workspace::new(&TOOLS).draft(tool).working().link();
         if is_lost && !self.is_embedded() {
             self.say(format!("This has replaced what you had in {}.", tool.about.title), true);
         }
