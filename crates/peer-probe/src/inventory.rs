@@ -52,19 +52,22 @@ pub fn choose<'a>(visible: &'a [Gpu<'a>], mode: Mode) -> Result<Vec<&'a Gpu<'a>>
 }
 
 pub fn describe(gpu: &Gpu, identify: bool) -> Result<Device> {
+    let name = gpu.name()?;
+    // The driver names an instance after its profile, as in "NVIDIA A100 MIG 1g.10gb".
+    let kind = if name.contains(" MIG ") { "MIG" } else { "GPU" };
     Ok(Device {
         pci_address: PciAddress::of(gpu)?.to_string(),
-        name: gpu.name()?,
+        name,
         cuda_ordinal: gpu.ordinal,
         smi_index: None,
         l2_bytes: gpu.l2_bytes()?,
-        uuid: identify.then(|| gpu.uuid()).transpose()?.map(spell_uuid),
+        uuid: identify.then(|| gpu.uuid()).transpose()?.map(|bytes| spell_uuid(kind, bytes)),
     })
 }
 
-fn spell_uuid(bytes: [u8; 16]) -> String {
+fn spell_uuid(kind: &str, bytes: [u8; 16]) -> String {
     let hex = format!("{:032x}", u128::from_be_bytes(bytes));
-    format!("GPU-{}-{}-{}-{}-{}", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..])
+    format!("{kind}-{}-{}-{}-{}-{}", &hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..])
 }
 
 pub fn host() -> Result<String> {

@@ -36,6 +36,9 @@ fn main() -> ExitCode {
 fn run(options: &Options) -> Result<ExitCode> {
     let driver = Driver::load()?;
     let report = probe(&driver, options)?;
+    if driver::is_poisoned() {
+        say("an error left CUDA unusable, so any pairs after it were not measured");
+    }
     if let Err(failure) = driver.check_releases() {
         say(&format!("after the last pair, {failure}"));
     }

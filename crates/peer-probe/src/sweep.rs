@@ -1,8 +1,8 @@
-//! Visiting every ordered pair, one at a time, and going on past those that fail.
+//! Visiting every ordered pair, one at a time, and going on past those that fail if it can.
 
 use fabricalc_formats::probe::{Method, Mode, Pair};
 
-use crate::driver::{Context, Driver, Gpu};
+use crate::driver::{Context, Driver, Gpu, is_poisoned};
 use crate::failure::Result;
 use crate::measure::Bench;
 use crate::progress::Progress;
@@ -49,6 +49,10 @@ impl<'a> Sweep<'a> {
                 without_peer_access: None,
                 error: None,
             };
+            // Later pairs would fail alike, however sound they are, so they are left unmeasured.
+            if is_poisoned() {
+                return pair;
+            }
             let measured = self.measure(&mut pair, sizes, method);
             pair.error = measured.and(driver.check_releases()).err();
             pair

@@ -72,9 +72,9 @@ impl<'a> Context<'a> {
     pub fn access(&'a self, peer: &'a Context) -> Result<PeerAccess<'a>> {
         self.bind()?;
         // SAFETY: the peer's context is retained while it is borrowed.
-        match unsafe { sys::cuCtxEnablePeerAccess(peer.handle, 0) } {
-            sys::CUresult::CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED => {}
-            code => check("cuCtxEnablePeerAccess", code)?,
+        let code = unsafe { code_of!(cuCtxEnablePeerAccess(peer.handle, 0)) };
+        if code != sys::CUresult::CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED as u32 {
+            check("cuCtxEnablePeerAccess", code)?;
         }
         Ok(PeerAccess { from: self, to: peer })
     }

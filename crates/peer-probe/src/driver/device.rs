@@ -7,16 +7,17 @@ use cudarc::driver::sys;
 
 use crate::failure::Result;
 
-/// Every function that the probe calls. cudarc looks each up at its first use, and panics if it is
-/// missing.
+/// Every function that the probe calls. Each is looked up at its first use, so loading checks that
+/// none is missing.
 const FUNCTIONS: &str = "\
     cuInit cuDriverGetVersion cuGetErrorString cuDeviceGetCount cuDeviceGet cuDeviceGetAttribute \
-    cuDeviceGetName cuDeviceGetUuid_v2 cuDeviceGetPCIBusId cuDevicePrimaryCtxRetain \
-    cuDevicePrimaryCtxRelease_v2 cuCtxSetCurrent cuDeviceCanAccessPeer cuCtxEnablePeerAccess \
-    cuCtxDisablePeerAccess cuMemGetInfo_v2 cuMemAlloc_v2 cuMemFree_v2 cuMemsetD8Async \
-    cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemcpyPeerAsync cuStreamCreate \
-    cuStreamSynchronize cuStreamDestroy_v2 cuEventCreate cuEventRecord cuEventElapsedTime \
-    cuEventDestroy_v2";
+                         cuDeviceGetName cuDeviceGetUuid_v2 cuDeviceGetPCIBusId \
+                         cuDevicePrimaryCtxRetain cuDevicePrimaryCtxRelease_v2 cuCtxSetCurrent \
+                         cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuCtxDisablePeerAccess \
+                         cuMemGetInfo_v2 cuMemAlloc_v2 cuMemFree_v2 cuMemsetD8Async \
+                         cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemcpyPeerAsync \
+                         cuStreamCreate cuStreamSynchronize cuStreamDestroy_v2 cuEventCreate \
+                         cuEventRecord cuEventElapsedTime cuEventDestroy_v2";
 
 /// A loaded and initialised driver.
 pub struct Driver {

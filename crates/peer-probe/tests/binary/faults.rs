@@ -43,6 +43,20 @@ fn a_failed_call_keeps_the_finished_sizes_and_the_sweep_goes_on() {
 }
 
 #[test]
+fn after_an_error_that_poisons_the_process_no_other_pair_is_blamed() {
+    // CUDA 12.0 has no code 226.
+    let run = probe("GPUS=3 FAIL=cuMemcpyPeerAsync:250:226", SMALL);
+    let report = run.report(1);
+    assert_eq!(routes(&report, |pair| pair.error.is_some()), [(0, 2)]);
+    assert_eq!(routes(&report, |pair| pair.rates.is_empty()).len(), 4);
+    assert!(
+        run.stderr.contains("returned 226") && run.stderr.contains("were not measured"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn any_call_of_a_pair_may_fail_and_nothing_stays_allocated() {
     let functions = "cuDeviceCanAccessPeer cuCtxEnablePeerAccess cuMemAlloc_v2 cuMemsetD8Async \
                      cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuStreamCreate cuEventCreate \
