@@ -18,11 +18,11 @@ test("cables taken out of a design's export are reported missing", async ({ app,
 
   await app.drop({ "fabric.txt": text });
   await expect(app.sentence).toContainText("511 host links on 16 leaves and 8 spines");
-  await expect(app.block("Every leaf").locator('[data-tip="leaf9 (leaf9): 32 down, 31 up"]')).toBeVisible();
+  await expect(app.block("Every leaf").locator('[data-tip="leaf9: 32 down, 31 up"]')).toBeVisible();
   await page.getByRole("button", { name: "Use the current design" }).click();
-  await expect(app.sentence).toContainText("Against the design it lacks 3 cables.");
-  for (const cable of ["leaf0:32-spine0:0", "leaf9:63-spine7:39", "node5:2-leaf2:5"]) {
-    await expect(app.block("Missing cables")).toContainText(cable);
+  await expect(app.sentence).toContainText("Reject: 3 faults to fix.");
+  for (const [place, peer] of [["leaf0", "spine0"], ["leaf9", "spine7"], ["node5 mlx5_2", "leaf2"]]) {
+    await expect(app.block("Punch list")).toContainText(`${place}The design has a cable from here to ${peer}`);
   }
 
   await expect(page).toHaveURL(/design=.*data=/);

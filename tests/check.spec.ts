@@ -28,7 +28,7 @@ test("a pasted topology judges a group, survives its link and goes on to the des
   await app.block("The node").locator('[data-tip="GPU0"]').click();
   await expect(app.figure("Your group")).toHaveText("accepted");
   await app.block("The node").locator('[data-tip="GPU2"]').click();
-  await expect(app.finding("GPU0-GPU2 is cross-socket")).toBeVisible();
+  await expect(app.block("Punch list")).toContainText("GPU0-GPU2 is cross-socket");
   await expect(page).toHaveURL(/group=0,1,2&data=/);
   await page.reload();
   await expect(app.block("Environment")).toContainText("CUDA_VISIBLE_DEVICES=0,1,2");
@@ -39,6 +39,6 @@ test("a pasted topology judges a group, survives its link and goes on to the des
 test("a bad file is named as text, and the good one is kept", async ({ app }) => {
   await app.open("#/v1/check");
   await app.drop({ "<img src=x>.txt": "hello", "topo.txt": TOPOLOGY });
-  await expect(app.finding('"<img src=x>.txt": no capture')).toBeVisible();
+  await expect(app.block("Punch list")).toContainText('"<img src=x>.txt"Not read: no capture');
   await expect(app.figure("GPUs")).toHaveText("4");
 });

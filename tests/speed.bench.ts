@@ -1,7 +1,9 @@
 // Prints the browser figures of docs/performance.md. It judges nothing: timings vary too much for a test.
 
+import { execFileSync } from "node:child_process";
 import { cli, test, type App } from "./support/app";
 import { codeBytes } from "./support/size";
+import { hostFiles, writeFiles } from "./support/delivery";
 
 const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1];
 const print = (what: string, times: number[]) =>
@@ -60,6 +62,33 @@ test("size", async ({ app }) => {
   print("keystroke to paint, 4,096 GPUs", (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);
 });
 
+test("deliveries", async ({ app }, { outputDir }) => {
+  test.setTimeout(600_000);
+  for (const hosts of [205, 2048]) {
+    const folder = `${outputDir}/site${hosts}`;
+    for (let host = 0; host < hosts; host++) writeFiles(folder, hostFiles(`node${host}`));
+    writeFiles(folder, { "fabric.txt": cli("size", "--gpus", `${8 * hosts}`, "--export", "ibnetdiscover") });
+    execFileSync("tar", ["-czf", `${folder}.tar.gz`, "-C", folder, "."]);
+    for (const [button, path] of [["Choose files", `${folder}.tar.gz`], ["Choose a folder", folder]]) {
+      const times = [];
+      for (let run = 0; run < 3; run++) {
+        await app.page.goto("about:blank");
+        await app.open("#/v1/size");
+        await app.goTo("Check");
+        const picker = app.page.getByLabel(button);
+        await picker.evaluate((input) => input.addEventListener("change", () => performance.mark("chosen"), { capture: true }));
+        await picker.setInputFiles(path, { timeout: 120_000 });
+        const judged = await app.page.waitForFunction(
+          () => document.querySelector(".sentence")?.textContent.startsWith("Accept") && performance.measure("judged", "chosen").duration,
+        );
+        times.push((await judged.jsonValue()) as number);
+        await app.button("Remove").click();
+      }
+      print(`${button} to verdict, ${hosts} hosts of six files and their fabric`, times);
+    }
+  }
+});
+
 test("captured fabrics", async ({ app }) => {
   test.setTimeout(120_000);
   for (const endpoints of [8192, 32768]) {
@@ -72,7 +101,7 @@ test("captured fabrics", async ({ app }) => {
       await picker.evaluate((input) => input.addEventListener("change", () => performance.mark("chosen"), { capture: true }));
       await picker.setInputFiles({ name: "fabric.txt", mimeType: "text/plain", buffer });
       const drawn = await app.page.waitForFunction(
-        () => document.querySelector('[data-tip^="leaf0 "]') && performance.measure("opened", "chosen").duration,
+        () => document.querySelector('[data-tip^="leaf0:"]') && !document.body.textContent.includes("An invented delivery") && performance.measure("opened", "chosen").duration,
       );
       times.push((await drawn.jsonValue())!);
     }

@@ -16,6 +16,7 @@ pub const GPUS: &[Gpu] = &[
     row("B200",   Blackwell, [2250.0, 180.0, 8000.0, 900.0], None,    "NVIDIA B200 datasheet"),
     row("B300",   Blackwell, [2250.0, 288.0, 8000.0, 900.0], None,    "NVIDIA B300 datasheet"),
     row("GB200",  Blackwell, [2500.0, 186.0, 8000.0, 900.0], None,    "NVIDIA GB200 datasheet"),
+    row("GB300",  Blackwell, [2500.0, 288.0, 8000.0, 900.0], None,    "NVIDIA GB300 NVL72 datasheet"),
     row("MI300X", Instinct,  [1307.0, 192.0, 5300.0, 448.0], Some(7), "AMD MI300X datasheet"),
     row("MI325X", Instinct,  [1307.0, 256.0, 6000.0, 448.0], Some(7), "AMD MI325X datasheet"),
     row("MI350X", Instinct,  [2300.0, 288.0, 8000.0, 535.5], Some(7), "AMD MI350X datasheet"),

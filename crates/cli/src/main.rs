@@ -1,15 +1,16 @@
 //! The `fabricalc` command: arguments in, report out.
 
 mod arguments;
+mod files;
 mod text;
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
 use fabricalc_kit::engine::Detail;
-use fabricalc_kit::file::{File, MAX_FILE_BYTES, too_large};
+use fabricalc_kit::file::too_large;
 use fabricalc_kit::link::{self, Opened};
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::report::Answer;
@@ -41,13 +42,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode, Refusal> {
     let detail = if json { Detail::Report } else { Detail::Text };
     let paths =
         options.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
-    let (mut files, mut unread) = (Vec::new(), Vec::new());
-    for outcome in paths.map(|path| read(path, MAX_FILE_BYTES)) {
-        match outcome {
-            Ok(file) => files.push(file),
-            Err(refusal) => unread.push(refusal),
-        }
-    }
+    let (files, unread) = files::read_all(&paths.collect::<Vec<_>>())?;
     if let Some(refusal) = unread.first().filter(|_| files.is_empty()) {
         return Err(refusal.clone());
     }
@@ -88,26 +83,13 @@ fn open(argument: &str) -> Result<Opened, Refusal> {
     {
         return Ok(link::open(&TOOLS, argument));
     }
-    let file = read(&path, MAX_SAVED_BYTES)?;
+    let file = files::read(&path, MAX_SAVED_BYTES)?;
     if file.bytes.len() > MAX_SAVED_BYTES {
         return Err(too_large(argument, MAX_SAVED_BYTES));
     }
     saved::read(&TOOLS, &file)
         .map(|saved| Ok(saved?.opened))
         .unwrap_or_else(|| Err(Refusal::new(format!("\"{argument}\" is not a saved scenario"))))
-}
-
-/// Reads just past the limit, which is enough for the tool to refuse the file.
-fn read(path: &PathBuf, limit: usize) -> Result<File, Refusal> {
-    let mut bytes = Vec::new();
-    let mut fill = |source: &mut dyn Read| source.take(limit as u64 + 1).read_to_end(&mut bytes);
-    let (name, outcome) = if path.as_os_str() == "-" {
-        ("standard input".to_owned(), fill(&mut io::stdin()))
-    } else {
-        (path.display().to_string(), std::fs::File::open(path).and_then(|mut file| fill(&mut file)))
-    };
-    outcome.map_err(|error| Refusal::new(format!("cannot read \"{name}\": {error}")))?;
-    Ok(File { name, bytes })
 }
 
 fn print(answer: Answer, json: bool) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use fabricalc_kit::report::Answer;
-use fabricalc_kit::view::{Content, Table};
+use fabricalc_kit::view::{Content, Table, Task};
 use fabricalc_model::finding::{Finding, Level};
 
 const WIDTH: usize = 100;
@@ -21,14 +21,17 @@ pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Resu
     let figures =
         view.key_figures.iter().map(|f| vec![f.label.as_str(), &f.value, f.basis.name(), &f.note]);
     columns(out, &figures.collect::<Vec<_>>(), &|column| column == 1)?;
-    if !report.findings.is_empty() {
+    let unlisted: Vec<Finding> =
+        report.findings.iter().filter(|own| !view.lists(own)).cloned().collect();
+    if !unlisted.is_empty() {
         writeln!(out)?;
-        findings(out, &report.findings)?;
+        findings(out, &unlisted)?;
     }
     for block in &view.blocks {
         writeln!(out, "\n{}", block.title)?;
         match &block.content {
             Content::Table(content) => table(out, content)?,
+            Content::Tasks(content) => tasks(out, content)?,
             Content::Code(code) => {
                 for line in code.lines() {
                     writeln!(out, "  {line}")?;
@@ -56,6 +59,22 @@ pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Resu
 pub fn findings(out: &mut dyn Write, findings: &[Finding]) -> Result<()> {
     for finding in findings {
         wrap(out, &format!("{}: ", finding.level.name()), &finding.message)?;
+    }
+    Ok(())
+}
+
+fn tasks(out: &mut dyn Write, tasks: &[Task]) -> Result<()> {
+    for (number, Task { level, place, problem, action, evidence }) in (1..).zip(tasks) {
+        let colon = if place.is_empty() { "" } else { ":" };
+        wrap(
+            out,
+            &format!("{number:>2}. {}: ", level.name()),
+            &format!("{place}{colon} {problem}"),
+        )?;
+        wrap(out, "    To do: ", action)?;
+        for line in evidence {
+            wrap(out, "    See: ", line)?;
+        }
     }
     Ok(())
 }

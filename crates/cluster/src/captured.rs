@@ -74,8 +74,7 @@ pub fn cluster(
     findings.info(
         Code::Captured,
         format!(
-            "This is the captured fabric, not the design. Its devices are renumbered from 0. Each \
-             node is taken to have {}, {why}.",
+            "This is the captured fabric, not the design. Each node is taken to have {}, {why}.",
             show::counted(hardware.gpus_per_node, "GPU")
         ),
     );

@@ -129,7 +129,7 @@ impl<'a> Search<'a> {
             reach
         };
         let [from, to] = [from, to]
-            .map(|endpoint| Failure::of_link(fabric.graph, endpoint as usize).to_string());
+            .map(|endpoint| fabric.graph.spell(Failure::of_link(fabric.graph, endpoint as usize)));
         Pair {
             kind: relation.map_or("chosen", Relation::name),
             from,

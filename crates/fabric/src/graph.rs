@@ -7,6 +7,7 @@ use fabricalc_model::units::Gbps;
 use crate::device::{Device, Name, Role};
 use crate::groups::Groups;
 use crate::link::{Link, LinkClass, LinkType};
+use crate::own_names::OwnNames;
 use crate::sets::DisjointSets;
 
 /// A designed fabric and a captured one are both this type.
@@ -21,8 +22,9 @@ pub struct Graph {
     pub links: Vec<Link>,
     pub link_types: Vec<LinkType>,
     pub groups: Groups,
-    /// In a captured fabric, what each device calls itself. Empty in a design.
+    /// In a captured fabric, each device's description. Empty in a design.
     pub labels: Vec<String>,
+    pub own: OwnNames,
 }
 
 /// A switch's links towards the hosts, and away from them. Links within its tier are in neither.
@@ -61,6 +63,7 @@ impl Graph {
             link_types: Vec::new(),
             groups: Groups::default(),
             labels: Vec::new(),
+            own: OwnNames::default(),
         }
     }
 
@@ -112,14 +115,6 @@ impl Graph {
 
     pub fn find(&self, name: Name) -> Option<Device> {
         self.devices(name.role).nth(name.index as usize)
-    }
-
-    /// A device's name, and in a captured fabric its own as well.
-    pub fn describe(&self, device: Device) -> String {
-        match self.labels.get(device as usize).filter(|label| !label.is_empty()) {
-            Some(label) => format!("{} ({label})", self.name(device)),
-            None => self.name(device).to_string(),
-        }
     }
 
     pub fn type_of(&self, link: &Link) -> LinkType {

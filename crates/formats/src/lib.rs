@@ -5,12 +5,19 @@
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
+pub mod archive;
 pub mod benchmark;
 pub mod fabric;
+pub mod found;
+mod host;
 mod json;
 pub mod node;
+pub mod observed;
+mod pairwise;
+mod prefix;
 pub mod probe;
 pub mod problem;
 pub mod rank_list;
 pub mod readers;
 pub mod stored;
+mod stream;

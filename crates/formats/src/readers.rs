@@ -1,114 +1,233 @@
 //! The formats that are recognised by their content, in one table.
 
+use std::sync::LazyLock;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use fabricalc_model::show;
 
-use crate::benchmark::run::Run;
+use crate::fabric::assemble::assemble;
 use crate::fabric::capture::Capture;
-use crate::fabric::{ibnetdiscover, slurm};
+use crate::fabric::neighbours::{self, View};
+use crate::fabric::{
+    cable_list, counters, ibdiagnet, ibdiagnet_log, iblinkinfo, ibnetdiscover, ibnetdiscover_ports,
+    lldp, ptm, slurm, slurm_yaml,
+};
+use crate::found::{Content, Found};
+use crate::host::{ibdev2netdev, ibstat, lspci, mlxlink, nccl_info, nvlink, perftest};
 use crate::node::captures::{Captures, MOST_CAPTURES};
-use crate::node::stream::{self, Stream};
-use crate::node::{amd, nccl_xml, nvidia_smi, peer_probe, peer_tests};
+use crate::node::pieces::{self, Pieces};
+use crate::node::{amd, lstopo, nccl_xml, nvidia_smi, peer_probe, peer_tests};
 use crate::problem::Problem;
-use crate::{benchmark, stored};
+use crate::stream::{self, Stream};
+use crate::{benchmark, pairwise, stored};
 
-pub struct Reader {
-    /// The programs whose output it reads, each with a command that prints it.
-    pub programs: &'static [(&'static str, &'static str)],
+struct Reader {
+    /// It is run only on text that has one of these.
+    signs: &'static [&'static str],
     reads: Reads,
 }
 
+#[derive(Clone, Copy)]
 enum Reads {
-    /// Gives `None` for text in another format.
-    Fabric(fn(&str) -> Option<Result<Capture, Problem>>),
-    /// Adds what it finds in one host's output.
-    Node(fn(&Stream, &mut Captures)),
-    Runs(fn(&str) -> Result<Vec<Run>, Problem>),
+    /// One host's lines.
+    Lines(fn(&Stream, &mut Found)),
+    /// One host's tables and documents.
+    Node(fn(&Pieces, &mut Captures)),
+    /// The lines of all the hosts together, unless each host ran a job of its own.
+    Job(fn(&Stream, &mut Found)),
 }
 
-pub const READERS: &[Reader] = &[
-    Reader {
-        programs: &[("nvidia-smi topo", "nvidia-smi topo -m; nvidia-smi topo -p2p r")],
-        reads: Reads::Node(nvidia_smi::read),
-    },
-    Reader {
-        programs: &[("rocm-smi", "rocm-smi --showtopo"), ("amd-smi", "amd-smi topology")],
-        reads: Reads::Node(amd::read),
-    },
-    Reader {
-        programs: &[("NCCL or RCCL XML", "NCCL_TOPO_DUMP_FILE=topo.xml all_reduce_perf -g 8")],
-        reads: Reads::Node(nccl_xml::read),
-    },
-    Reader {
-        programs: &[
-            ("p2pBandwidthLatencyTest", "./p2pBandwidthLatencyTest"),
-            ("nvbandwidth", "nvbandwidth -t device_to_device_memcpy_write_ce"),
+const fn reader(signs: &'static [&'static str], reads: Reads) -> Reader {
+    Reader { signs, reads }
+}
+
+/// The heading of a benchmark's table.
+const JOB_SIGNS: [&str; 2] = ["algbw", "OSU"];
+
+const READERS: &[Reader] = &[
+    reader(
+        &[
+            "algbw",
+            "minBytes",
+            "OSU",
+            "\"bus_bw\"",
+            "\"maximum_bytes\"",
+            "float",
+            "half",
+            "double",
+            " int ",
+            "int8",
+            "int32",
+            "int64",
+            "bf16",
+            " char ",
+            "f8e",
+            "fp8",
         ],
-        reads: Reads::Node(peer_tests::read),
-    },
-    Reader { programs: &[], reads: Reads::Fabric(stored::fabric::read) },
-    Reader {
-        programs: &[("ibnetdiscover", "ibnetdiscover > fabric.txt")],
-        reads: Reads::Fabric(ibnetdiscover::read),
-    },
-    Reader {
-        programs: &[("Slurm topology.conf", "cat /etc/slurm/topology.conf")],
-        reads: Reads::Fabric(slurm::read),
-    },
-    Reader {
-        programs: &[("peer-probe", "srun --ntasks-per-node=1 --label peer-probe > fleet.txt")],
-        reads: Reads::Node(peer_probe::read),
-    },
-    Reader {
-        programs: &[
-            ("nccl-tests or rccl-tests", "NCCL_DEBUG=INFO mpirun all_reduce_perf -b 8 -e 8G -f 2"),
-            ("osu_mbw_mr or osu_allreduce", "mpirun osu_mbw_mr"),
-        ],
-        reads: Reads::Runs(benchmark::read),
-    },
+        Reads::Job(benchmark::add),
+    ),
+    reader(&["NCCL INFO", "NCCL WARN"], Reads::Job(nccl_info::read)),
+    reader(&["GPU"], Reads::Node(nvidia_smi::read)),
+    reader(&["GPU", "TABLE", "(Topology)", "\"links\""], Reads::Node(amd::read)),
+    reader(&["<system"], Reads::Node(nccl_xml::read)),
+    reader(&["<topology"], Reads::Node(lstopo::read)),
+    reader(&["P2P", "GPU(column)", "nvbandwidth"], Reads::Node(peer_tests::read)),
+    reader(&["{"], Reads::Node(peer_probe::read)),
+    reader(&["CA '", "CA: '"], Reads::Lines(ibstat::read_ibstat)),
+    reader(&["Infiniband device '"], Reads::Lines(ibstat::read_ibstatus)),
+    reader(&[" ==> "], Reads::Lines(ibdev2netdev::read)),
+    reader(&["Operational Info", "Troubleshooting Info", "BER Info"], Reads::Lines(mlxlink::read)),
+    reader(&["(UUID"], Reads::Lines(nvlink::read)),
+    reader(nvlink::COMPLAINTS, Reads::Lines(nvlink::read_complaint)),
+    reader(
+        &["LnkSta:", "ACSCtl:", "<access denied>", "3D controller", "PCI bridge"],
+        Reads::Lines(lspci::read),
+    ),
+    reader(&["BW Test", "BW average"], Reads::Lines(perftest::read)),
+    reader(&[stored::fabric::MARK], Reads::Lines(stored::fabric::add)),
+    reader(&["Switch ", "Switch\t", "Ca ", "Ca\t", "Hca"], Reads::Lines(ibnetdiscover::read)),
+    reader(&[" - SW ", " - CA "], Reads::Lines(ibnetdiscover_ports::read)),
+    reader(&["==("], Reads::Lines(iblinkinfo::read)),
+    reader(&["IB#"], Reads::Lines(ibdiagnet::read_net_dump)),
+    reader(&["START_NODES", "START_PORTS"], Reads::Lines(ibdiagnet::read_database)),
+    reader(&["-E- ", "-W- ", "-I- "], Reads::Lines(ibdiagnet_log::read)),
+    reader(&["Errors for ", "nodes checked"], Reads::Lines(counters::read_ibqueryerrors)),
+    reader(&["counters: Lid"], Reads::Lines(counters::read_perfquery)),
+    reader(&["LLDP", "LocalPort", "Neighbor Device ID"], Reads::Lines(lldp::read)),
+    reader(&["graph"], Reads::Lines(ptm::read)),
+    reader(&["a_device"], Reads::Lines(cable_list::read)),
+    reader(
+        &["witchName", "witchname", "WITCHNAME", "lockName", "lockname", "LOCKNAME"],
+        Reads::Lines(slurm::read),
+    ),
+    reader(&["topology:"], Reads::Lines(slurm_yaml::read)),
 ];
 
-/// The whole fabric that the text describes. `None` if it describes none.
+/// Finds every reader's signs in one pass. With it, the reader of each sign.
+static SIGNS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+    let signs = || {
+        READERS
+            .iter()
+            .enumerate()
+            .flat_map(|(place, reader)| reader.signs.iter().map(move |sign| (sign, place)))
+    };
+    let mut builder = AhoCorasick::builder();
+    let searcher = builder.kind(Some(AhoCorasickKind::DFA)).build(signs().map(|(sign, _)| sign));
+    (searcher.expect("the signs are few and short"), signs().map(|(_, place)| place).collect())
+});
+
+/// Everything that is recognised in a file's text.
+pub fn read(text: &str) -> Found {
+    let split = stream::split(text);
+    let mut found = Found { things: Vec::new(), problems: split.problems };
+    let is_a_job = |part: &&Stream| JOB_SIGNS.iter().any(|sign| part.text.contains(sign));
+    let is_one_job = split.parts.len() > 1 && split.parts.iter().filter(is_a_job).count() == 1;
+    if is_one_job {
+        run_readers(&split.whole, &|reads| matches!(reads, Reads::Job(_)), &mut found);
+    }
+    let whole = split.parts.is_empty().then_some(&split.whole);
+    let mut silent = Vec::new();
+    for part in split.parts.iter().chain(whole) {
+        let before = found.things.len() + found.problems.len();
+        run_readers(part, &|reads| !is_one_job || !matches!(reads, Reads::Job(_)), &mut found);
+        if part.is_labelled && !is_one_job && before == found.things.len() + found.problems.len() {
+            silent.push(part);
+        }
+    }
+    if !found.things.is_empty() {
+        found.problems.extend(silent.into_iter().map(nothing_from));
+    } else if found.problems.is_empty() {
+        pairwise::read(&split.whole, &mut found);
+    }
+    found
+}
+
+/// The fabric that a text describes, or the last of several. `None` if it describes none.
 pub fn fabric(text: &str) -> Option<Result<Capture, Problem>> {
-    READERS.iter().find_map(|reader| match reader.reads {
-        Reads::Fabric(read) => read(text),
-        Reads::Node(_) | Reads::Runs(_) => None,
-    })
-}
-
-/// Every topology and sweep in the text, each with the label of its host where it has one.
-pub fn nodes(text: &str) -> Captures {
-    let mut captures = Captures::default();
-    for (label, text) in stream::by_label(text) {
-        let (topologies, sweeps) = (captures.topologies.len(), captures.sweeps.len());
-        let stream = Stream::new(&text, label.is_some(), &mut captures);
-        for reader in READERS {
-            if let Reads::Node(read) = reader.reads {
-                read(&stream, &mut captures);
+    let Found { things, problems } = read(text);
+    let (mut listings, mut tables) = (Vec::new(), Vec::new());
+    for thing in things {
+        match thing.content {
+            Content::Saved(capture) => return Some(Ok(capture)),
+            Content::Listing(listing) => listings.push(listing),
+            Content::Neighbours(own) => {
+                tables.push((thing.host.unwrap_or("this switch".into()), own))
             }
-        }
-        let origin = label.map(stream::origin);
-        for topology in &mut captures.topologies[topologies..] {
-            topology.origin.clone_from(&origin);
-        }
-        for sweep in captures.sweeps[sweeps..].iter_mut().filter(|sweep| sweep.origin.is_none()) {
-            sweep.origin.clone_from(&origin);
-        }
-        if captures.is_full() {
-            let message =
-                format!("more captures than the limit of {}", show::count(MOST_CAPTURES as u64));
-            return Captures { problems: vec![Problem::new(message)], ..Captures::default() };
+            _ => {}
         }
     }
-    captures
+    if let Some(problem) = problems.into_iter().next() {
+        return Some(Err(problem));
+    }
+    let views: Vec<View> =
+        tables.iter().map(|(device, neighbours)| View { device, file: 0, neighbours }).collect();
+    let listing = match listings.pop() {
+        Some(last) => Ok(last),
+        None if views.is_empty() => return None,
+        None => neighbours::join(&views).map(|joined| joined.listing),
+    };
+    Some(listing.and_then(|listing| assemble(&listing)))
 }
 
-/// Every benchmark run in the text.
-pub fn runs(text: &str) -> Result<Vec<Run>, Problem> {
-    let mut runs = Vec::new();
-    for reader in READERS {
-        if let Reads::Runs(read) = reader.reads {
-            runs.extend(read(text)?);
+/// A host whose labelled lines hold nothing, where others' do, was not reached or lacks the program.
+fn nothing_from(part: &Stream) -> Problem {
+    let (line, text) = part.lines().next().unwrap_or_default();
+    let host = part.host.as_deref().unwrap_or_default();
+    Problem::at(line, format!("{host} printed nothing that is recognised: {}", show::quoted(text)))
+}
+
+fn run_readers(stream: &Stream, is_wanted: &dyn Fn(Reads) -> bool, found: &mut Found) {
+    let (searcher, reader_of) = &*SIGNS;
+    let mut has_sign = [false; READERS.len()];
+    for hit in searcher.find_overlapping_iter(stream.text.as_ref()) {
+        has_sign[reader_of[hit.pattern()]] = true;
+    }
+    let readers = READERS
+        .iter()
+        .zip(has_sign)
+        .filter(|(reader, has_sign)| *has_sign && is_wanted(reader.reads));
+    let mut own = Found::default();
+    let mut node_readers = Vec::new();
+    for (reader, _) in readers {
+        match reader.reads {
+            Reads::Lines(read) | Reads::Job(read) => read(stream, &mut own),
+            Reads::Node(read) => node_readers.push(read),
         }
     }
-    Ok(runs)
+    read_nodes(stream, &node_readers, &mut own);
+    for thing in own.things.iter_mut().filter(|thing| thing.content.is_local()) {
+        thing.host = thing.host.take().or_else(|| stream.host.clone());
+    }
+    found.things.append(&mut own.things);
+    found.problems.append(&mut own.problems);
+}
+
+fn read_nodes(stream: &Stream, readers: &[fn(&Pieces, &mut Captures)], found: &mut Found) {
+    if readers.is_empty() {
+        return;
+    }
+    let (text, mut captures) = (pieces::bare(&stream.text), Captures::default());
+    let pieces = Pieces::new(&text, stream.is_labelled, &mut captures);
+    for read in readers {
+        read(&pieces, &mut captures);
+    }
+    if captures.is_full() {
+        let limit = show::count(MOST_CAPTURES as u64);
+        return found
+            .problems
+            .push(Problem::new(format!("more captures than the limit of {limit}")));
+    }
+    for mut topology in captures.topologies {
+        let (format, line) = (topology.format.clone(), stream.number(topology.line.max(1)));
+        found.add_of(topology.origin.take(), &format, line, Content::Topology(topology));
+    }
+    for mut sweep in captures.sweeps {
+        let (format, line) = (sweep.format.clone(), stream.number(sweep.line.max(1)));
+        found.add_of(sweep.origin.take(), &format, line, Content::Sweep(sweep));
+    }
+    for problem in captures.problems {
+        found
+            .problems
+            .push(Problem { line: problem.line.map(|line| stream.number(line)), ..problem });
+    }
 }

@@ -16,7 +16,11 @@ pub struct Context<'a> {
     /// The files' content without anything that identifies a machine, in a form that the tool
     /// reads. Links carry it.
     pub carried: Option<File>,
+    /// Whether a person is looking at the page, where an example beats an empty answer.
+    pub is_on_show: bool,
     pub(crate) unused: Vec<Unused>,
+    /// Inputs that the link must spell otherwise, each with its text there.
+    pub(crate) respelled: Vec<(&'static str, String)>,
     /// Whether the engine asks only if there would be an answer.
     pub(crate) is_trial: bool,
 }
@@ -29,7 +33,9 @@ impl<'a> Context<'a> {
             findings: Findings::default(),
             export: None,
             carried: None,
+            is_on_show: false,
             unused: Vec::new(),
+            respelled: Vec::new(),
             is_trial: false,
         }
     }
@@ -42,6 +48,12 @@ impl<'a> Context<'a> {
     /// The same for inputs whose place a file has taken.
     pub fn replaces(&mut self, inputs: &[&str], why: &str) {
         self.note_unused(inputs, why, true);
+    }
+
+    /// Gives an input other text in the link, so that the link has the same answer: one that holds
+    /// the files without their names cannot use those names.
+    pub fn link_says(&mut self, input: &'static str, text: String) {
+        self.respelled.push((input, text));
     }
 
     pub fn only_file(&self) -> Result<Option<&'a File>, Refusal> {

@@ -85,12 +85,12 @@ impl Engine {
     ) -> Result<Answer, Refusal> {
         let entries = scenario.form.entries();
         let mut context = Context::new(&scenario.files, progress);
-        context.findings = echoes(&entries);
+        (context.findings, context.is_on_show) = (echoes(&entries), detail == Detail::Pictures);
         let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
         let wanted = (detail != Detail::Report).then_some(&mut view);
         let (result, basis) = self.run(scenario, &entries, &mut context, wanted)?.into_json();
 
-        let Context { mut findings, export, carried, unused, .. } = context;
+        let Context { mut findings, export, carried, unused, respelled, .. } = context;
         unused::note(&unused, &entries, &mut findings);
         let data = match &carried {
             Some(file) => Some(Data::pack(&file.bytes)),
@@ -103,6 +103,10 @@ impl Engine {
                 "The files hold too much for a link, so it will ask for them again.",
             );
         }
+        let mut linked = scenario.clone();
+        for (input, text) in respelled.iter().filter(|_| data != Some(Data::Omitted)) {
+            linked.set(input, text)?;
+        }
         let input = entries
             .iter()
             .map(|entry| (entry.field.name.to_owned(), entry.field.json(entry.readable())));
@@ -113,7 +117,7 @@ impl Engine {
             basis,
             level: Level::Info,
             findings: Vec::new(),
-            link: scenario.link_with(data),
+            link: linked.link_with(data),
         };
         report.add_findings(findings.0);
         Ok(Answer { report, view, unused, export, too_long_for_link })

@@ -10,8 +10,12 @@ use crate::refusal::Refusal;
 
 /// The largest file that any tool reads.
 pub const MAX_FILE_BYTES: usize = 32_000_000;
+pub const MAX_ARCHIVE_BYTES: usize = 500_000_000;
+/// The most files that are given at once, and the most bytes in them.
+pub const MAX_FILES: usize = 200_000;
+pub const MAX_GIVEN_BYTES: usize = 1_000_000_000;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     #[serde(with = "serde_bytes")]
@@ -68,19 +72,46 @@ impl File {
     /// Refuses a file that is too large, or is not text.
     pub fn check(&self) -> Result<(), Refusal> {
         if self.bytes.len() > MAX_FILE_BYTES {
-            Err(too_large(&self.name, MAX_FILE_BYTES))
-        } else if text::is_text(&self.bytes) {
-            Ok(())
-        } else {
-            Err(self.refusal(
-                &"this is not a text file; if it is an archive or a workbook, give the text in it",
-            ))
+            return Err(too_large(&self.name, MAX_FILE_BYTES));
         }
+        check_text(&self.bytes).map_err(|why| self.refusal(&why))
     }
 
     pub fn refusal(&self, why: &dyn Display) -> Refusal {
         Refusal::new(format!("{}: {why}", show::quoted(self.short_name())))
     }
+}
+
+/// The text of a file's bytes, or why they have none.
+pub fn text_of(bytes: &[u8]) -> Result<String, String> {
+    check_text(bytes).map(|()| text::decode(bytes))
+}
+
+fn check_text(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() > MAX_FILE_BYTES {
+        Err(format!("it is larger than the limit of {}", show::bytes(MAX_FILE_BYTES as f64)))
+    } else if text::is_text(bytes) {
+        Ok(())
+    } else {
+        Err("this is not a text file; if it is an archive or a workbook, give the text in it"
+            .into())
+    }
+}
+
+/// How much of a file of this name is worth reading.
+pub fn limit_for(name: &str) -> usize {
+    let is_archive =
+        [".zip", ".tar", ".gz", ".tgz"].iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+    if is_archive { MAX_ARCHIVE_BYTES } else { MAX_FILE_BYTES }
+}
+
+/// The refusal of a folder, or of many files, named by where they start.
+pub fn too_much(name: &str) -> Refusal {
+    let (files, bytes) = (show::count(MAX_FILES as u64), show::bytes(MAX_GIVEN_BYTES as f64));
+    Refusal::new(format!(
+        "{} and the files with it are over the limit of {files} files or {bytes}",
+        show::quoted(name)
+    ))
 }
 
 /// The refusal of a file that is over the limit, for front ends to give before they read it all.

@@ -1,5 +1,6 @@
 //! A tool with the text and files that a user gave it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fabricalc_model::show;
@@ -77,7 +78,8 @@ impl Scenario {
             return None;
         }
         let settings = self.form.settings(&tied);
-        if old.iter().any(|file| self.files.contains(file)) {
+        let old: BTreeSet<&File> = old.iter().collect();
+        if self.files.iter().any(|file| old.contains(file)) {
             let has_new = self.files.iter().any(|file| !old.contains(file));
             return has_new.then(|| format!("Still in force, for the new files too: {settings}."));
         }

@@ -3,6 +3,7 @@
 
 use fabricalc_figures::chart::Chart;
 use fabricalc_figures::drawing::{Action, Drawing, Sheet};
+use fabricalc_model::finding::{Finding, Level};
 use serde::{Deserialize, Serialize};
 
 use crate::file::File;
@@ -17,6 +18,7 @@ pub struct View {
     pub sentence: String,
     pub key_figures: Vec<KeyFigure>,
     pub blocks: Vec<Block>,
+
     /// What is computed, and its formula with the user's numbers.
     pub method: Vec<(String, String)>,
     pub leaves_out: Vec<String>,
@@ -47,10 +49,22 @@ pub enum Content {
     Chart(Chart),
     Drawing(Drawing),
     Table(Table),
+    Tasks(Vec<Task>),
     /// Text to copy.
     Code(String),
     /// The caption and the offers alone.
     Nothing,
+}
+
+/// Something to mend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Task {
+    pub level: Level,
+    /// May be empty.
+    pub place: String,
+    pub problem: String,
+    pub action: String,
+    pub evidence: Vec<String>,
 }
 
 /// A button beside a block.
@@ -64,13 +78,23 @@ pub struct Offer {
 pub enum Effect {
     /// Saves what this value of the `export` input gives.
     Export(String),
+    Print,
     /// Gives the link of the shared inputs to the first free link input of this tool, and goes
     /// there.
-    Pin { tool: String },
+    Pin {
+        tool: String,
+    },
     /// Goes to a tool with this file in place of its others.
-    Carry { tool: String, file: File },
+    Carry {
+        tool: String,
+        file: File,
+    },
     /// Goes to a tool, this one or another, with these inputs changed.
-    Open { tool: String, inputs: Vec<(String, String)>, resets_others: bool },
+    Open {
+        tool: String,
+        inputs: Vec<(String, String)>,
+        resets_others: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,12 +109,37 @@ pub struct Row {
     /// A total, or the user's own case.
     pub stands_out: bool,
     pub actions: Vec<Action>,
+    /// For each cell, in a table of results. Otherwise empty.
+    pub marks: Vec<Mark>,
+}
+
+/// How a result is coloured. Its text says the same.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mark {
+    Plain,
+    Faint,
+    Good,
+    Unsure,
+    Warning,
+    Fault,
 }
 
 /// For a cell with nothing to say.
 pub const NONE: &str = "–";
 
 impl View {
+    /// Whether a block shows this finding already.
+    pub fn lists(&self, finding: &Finding) -> bool {
+        let is_it = |task: &Task| {
+            finding.level == task.level
+                && finding.message.starts_with(&task.place)
+                && finding.message.ends_with(&task.problem)
+        };
+        self.blocks
+            .iter()
+            .any(|block| matches!(&block.content, Content::Tasks(tasks) if tasks.iter().any(is_it)))
+    }
+
     /// Adds a sentence to the answer.
     pub fn say(&mut self, sentence: &str) {
         self.sentence.extend([if self.sentence.is_empty() { "" } else { " " }, sentence]);
@@ -211,7 +260,12 @@ impl Table {
     }
 
     pub fn row(&mut self, cells: impl Into<Vec<String>>) -> &mut Row {
-        self.rows.push(Row { cells: cells.into(), stands_out: false, actions: Vec::new() });
+        self.rows.push(Row {
+            cells: cells.into(),
+            stands_out: false,
+            actions: Vec::new(),
+            marks: Vec::new(),
+        });
         self.rows.last_mut().expect("a row was just added")
     }
 

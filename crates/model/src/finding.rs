@@ -22,7 +22,8 @@ pub enum Level {
 }
 
 /// What scripts know a finding by. Implemented by [`codes!`](crate::codes).
-pub trait Code: Copy {
+pub trait Code: Copy + 'static {
+    const ALL: &[Self];
     /// Each code's name and meaning, from which the manual's list is made.
     const MEANINGS: Meanings;
 
@@ -37,12 +38,13 @@ macro_rules! codes {
     ($visibility:vis enum $type:ident {
         $($(#[doc = $meaning:literal])+ $variant:ident = $name:literal,)+
     }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         $visibility enum $type {
             $($(#[doc = $meaning])+ $variant,)+
         }
 
         impl $crate::finding::Code for $type {
+            const ALL: &[Self] = &[$(Self::$variant),+];
             const MEANINGS: $crate::finding::Meanings =
                 &[$(($name, concat!($($meaning),+).trim_ascii_start())),+];
 

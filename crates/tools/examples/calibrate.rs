@@ -76,6 +76,7 @@ fn load(folder: &str) -> Result<Vec<Log>, Box<dyn Error>> {
         }
         let runs = benchmark::read(&text::decode(&fs::read(path)?)).map_err(|why| named(&why))?;
         let run = runs.first().ok_or_else(|| named(&"no benchmark"))?;
+        let run = &run.run;
         let collective = run.collective.ok_or_else(|| named(&"the collective is unclear"))?;
         let communicator =
             communicator(&facts).ok_or_else(|| named(&"the hardware is not fully described"))?;

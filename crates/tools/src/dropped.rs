@@ -12,8 +12,11 @@ use crate::list::TOOLS;
 /// A whole fabric shows itself within this many bytes of the start.
 const HEAD: usize = 8192;
 
-pub fn reader_of(file: &File, current: &'static Definition) -> &'static Definition {
+/// Several files at once are a delivery. There must be at least one.
+pub fn reader_of(files: &[File], current: &'static Definition) -> &'static Definition {
+    let file = &files[0];
     let name = match current.takes() {
+        _ if files.len() > 1 => Check::ABOUT.name,
         Some(Takes::Typed(_)) => return current,
         Some(Takes::Shared(_)) if is_fabric(file) => return current,
         _ if han::is_rules_file(file) => Han::ABOUT.name,
@@ -24,6 +27,6 @@ pub fn reader_of(file: &File, current: &'static Definition) -> &'static Definiti
 
 fn is_fabric(file: &File) -> bool {
     let start = text::decode(&file.bytes[..file.bytes.len().min(HEAD)]).to_ascii_lowercase();
-    let signs = ["switchguid", "switchname=", "blockname=", "\nswitch\t", "\nswitch "];
+    let signs = ["switchguid", "switchname=", "blockname=", "\nswitch\t", "\nswitch ", ")==>"];
     start.starts_with("switch") || signs.iter().any(|sign| start.contains(sign))
 }

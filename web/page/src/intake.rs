@@ -1,18 +1,21 @@
 //! Getting users' files, chosen, dropped or pasted, to the tool that reads them.
 
-use fabricalc_kit::file::{File, MAX_FILE_BYTES, too_large};
+use std::collections::BTreeSet;
+
+use fabricalc_kit::file::File;
 use fabricalc_kit::link;
 use fabricalc_kit::refusal::Refusal;
-use fabricalc_kit::saved::{self, MAX_SAVED_BYTES, Restored};
+use fabricalc_kit::saved::{self, Restored};
 use fabricalc_kit::tool::Takes;
-use fabricalc_model::show;
+
 use fabricalc_tools::{TOOLS, reader_of};
-use gloo::file::futures::read_as_bytes;
+
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{DataTransfer, Element, Event, FileList};
 
+use crate::reading::Search;
 use crate::route;
 use crate::state::State;
 
@@ -38,7 +41,7 @@ pub fn accept_anywhere(state: State) {
 
 pub fn receive(state: State, data: &DataTransfer) {
     match (files_in(data), data.get_data("text/plain")) {
-        (Some(files), _) => read(state, files),
+        (Some(_), _) => read(state, Search::dropped(data)),
         (None, Ok(text)) if link::is_link(&text) && !state.is_embedded() => {
             route::in_new_entry(state, || route::open(state, &text));
         }
@@ -49,24 +52,11 @@ pub fn receive(state: State, data: &DataTransfer) {
     }
 }
 
-pub fn read(state: State, list: FileList) {
-    let list = gloo::file::FileList::from(list);
+pub fn read(state: State, search: Search) {
     spawn_local(async move {
-        let (mut files, mut refusals) = (Vec::new(), Vec::new());
-        for file in list.iter() {
-            let name = file.name();
-            let limit = if name.contains(".fabricalc") { MAX_SAVED_BYTES } else { MAX_FILE_BYTES };
-            if file.size() > limit as u64 {
-                refusals.push(too_large(&name, limit));
-            } else if let Ok(bytes) = read_as_bytes(file).await {
-                files.push(File { name, bytes });
-            } else {
-                refusals.push(Refusal::new(format!(
-                    "{} could not be read; is it a folder?",
-                    show::quoted(&name)
-                )));
-            }
-        }
+        let (files, refusals) =
+            search.read(Box::new(move |done| state.reading.set(Some(done)))).await;
+        state.reading.set(None);
         add(state, files);
         state.notices.write().extend(refusals.into_iter().map(Into::into));
     });
@@ -92,12 +82,13 @@ fn add(state: State, files: Vec<File>) {
     {
         return open_saved(state, saved);
     }
-    let tool = if state.is_embedded() { current } else { reader_of(first, current) };
+    let tool = if state.is_embedded() { current } else { reader_of(&files, current) };
     let Some(takes) = tool.takes() else { return };
     let mut draft = state.resume(tool);
     // Tools that read one file take the new one in place of the old.
     let mut all = draft.working().files.to_vec();
-    all.retain(|old| takes == Takes::Several && !files.contains(old));
+    let new: BTreeSet<&File> = files.iter().collect();
+    all.retain(|old| takes == Takes::Several && !new.contains(old));
     all.extend(files);
     if tool == current {
         state.notices.set(Vec::new());

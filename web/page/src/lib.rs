@@ -17,6 +17,7 @@ mod options;
 mod page;
 mod paper;
 mod pinning;
+mod reading;
 mod route;
 mod state;
 mod steady;

@@ -10,6 +10,8 @@ use leptos::prelude::*;
 use crate::browser;
 use crate::state::use_state;
 
+const MOST_FILES: usize = 24;
+
 #[component]
 pub fn Appendix() -> impl IntoView {
     let state = use_state();
@@ -18,10 +20,13 @@ pub fn Appendix() -> impl IntoView {
         let mut entries = scenario.form.entries();
         entries.retain(|entry| entry.field.place != Place::Command);
         entries.retain(|entry| unused::find(&shown.unused, entry.field).is_none());
-        let files = scenario.files.iter().map(|file| pair("File", file.name.clone()));
+        let files =
+            scenario.files.iter().take(MOST_FILES).map(|file| pair("File", file.name.clone()));
+        let all = (scenario.files.len() > MOST_FILES)
+            .then(|| pair("Files in all", scenario.files.len().to_string()));
         let inputs =
             entries.iter().map(|entry| pair(entry.field.label, written(entry, &shown.view)));
-        inputs.chain(files).collect_view()
+        inputs.chain(files).chain(all).collect_view()
     };
     let bases = [Basis::Exact, Basis::Modelled, Basis::Read, Basis::Measured];
     view! {

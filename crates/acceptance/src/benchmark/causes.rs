@@ -8,6 +8,7 @@ use fabricalc_model::show;
 use serde::Serialize;
 
 use super::faults::{self, Fault};
+use super::shape;
 use super::share::share;
 
 /// Weights only put causes in order; they are not probabilities. What the log states comes first,
@@ -21,6 +22,7 @@ mod weight {
     pub const NVLS_STATED: u8 = 85;
     /// From here up, the log states the cause outright.
     pub const STATED: u8 = 80;
+    pub const COLLAPSE: u8 = 79;
     pub const SOCKETS_RATE_AND_LATENCY: u8 = 78;
     pub const ONE_NIC_RATE: u8 = 72;
     pub const ALGORITHM_SET: u8 = 70;
@@ -67,8 +69,15 @@ const ACS_USUAL_SHARES: Range<f64> = 0.54..0.68;
 const ACS_SHARES: Range<f64> = 0.2..0.75;
 
 /// The rules for a run that is slower than predicted, in the order in which they are tried.
-const RULES: &[fn(&SlowRun, &mut Causes)] =
-    &[nvls_off, forced_algorithm, inside_the_node, lost_nics, sockets, unstated_network_faults];
+const RULES: &[fn(&SlowRun, &mut Causes)] = &[
+    nvls_off,
+    forced_algorithm,
+    inside_the_node,
+    collapse,
+    lost_nics,
+    sockets,
+    unstated_network_faults,
+];
 
 #[derive(Serialize)]
 pub struct Cause {
@@ -148,6 +157,27 @@ impl Causes {
             weight::SLOW_LINK_POSSIBLE,
             "Links that trained at a lower rate would too.",
         );
+        causes
+    }
+
+    pub(super) fn of_unfinished_run(run: &Run, may_use_network: bool) -> Self {
+        let mut causes = Self::from_log(run, may_use_network);
+        if run.rows.is_empty() {
+            let evidence = "It can hang the first transfer between GPUs.";
+            causes.add(faults::ACS, weight::ACS_POSSIBLE, evidence);
+        }
+        let evidence = "Either ends a run, or hangs it.";
+        causes.add(faults::DROPOUT, weight::SLOW_LINK_POSSIBLE, evidence);
+        causes
+    }
+
+    pub(super) fn of_uneven_run() -> Self {
+        let mut causes = Self::default();
+        let evidence =
+            "Other traffic, or a link that retries, slows some transfers and not others.";
+        causes.add(faults::CONGESTION, weight::CONGESTION_POSSIBLE, evidence);
+        let evidence = "A protocol or a tuner that is wrong for some sizes slows only those.";
+        causes.add(faults::FORCED, weight::SLOW_LINK_POSSIBLE, evidence);
         causes
     }
 
@@ -240,6 +270,14 @@ fn inside_the_node(slow: &SlowRun, causes: &mut Causes) {
     }
     let evidence = "Every ring passes every GPU, so the slowest one sets the pace.";
     causes.add(faults::SCALE_UP, weight::SLOW_GPU_POSSIBLE, evidence);
+}
+
+/// A fault in a host leaves a low plateau. Full uplinks let small messages through, and not large.
+fn collapse(slow: &SlowRun, causes: &mut Causes) {
+    if let Some(bytes) = shape::collapse(slow.curve).filter(|_| slow.communicator.uses_network()) {
+        let evidence = format!("The rate rises until {}, and then collapses.", show::bytes(bytes));
+        causes.add(faults::CONGESTION, weight::COLLAPSE, evidence);
+    }
 }
 
 fn lost_nics(slow: &SlowRun, causes: &mut Causes) {

@@ -1,11 +1,9 @@
 //! The oversubscription cliff, from runs of `osu_mbw_mr` at several pair counts.
 
-use fabricalc_model::finding::Findings;
 use fabricalc_model::show;
 use serde::Serialize;
 
 use super::judge::Judged;
-use crate::codes::Code;
 
 /// A pair that keeps less than this share of the best rate is past the cliff.
 const KEPT: f64 = 0.85;
@@ -27,7 +25,7 @@ pub struct Cliff {
 }
 
 impl Cliff {
-    pub(super) fn find(runs: &[Judged], findings: &mut Findings) -> Option<Self> {
+    pub(super) fn find(runs: &[Judged]) -> Option<Self> {
         let mut totals: Vec<(f64, f64)> = Vec::new();
         for run in runs {
             let (Some(pairs), Some(total @ 1e-9..)) =
@@ -52,18 +50,7 @@ impl Cliff {
         }
         let saturation_pairs = first_slow_pairs.map(|_| ceiling_gbs / per_pair_gbs);
         let oversubscription = most * per_pair_gbs / ceiling_gbs;
-        if saturation_pairs.is_some() {
-            findings.warn(
-                Code::Cliff,
-                format!(
-                    "The pairs share a bottleneck of {}. If each had NICs of its own, the path \
-                     between them is oversubscribed at least {}; processes that share a NIC look \
-                     the same.",
-                    show::gbs(ceiling_gbs),
-                    show::ratio(oversubscription)
-                ),
-            );
-        }
+
         Some(Self {
             per_pair_gbs,
             ceiling_gbs,
@@ -71,6 +58,18 @@ impl Cliff {
             saturation_pairs,
             oversubscription,
             totals,
+        })
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        self.saturation_pairs.map(|_| {
+            format!(
+                "The pairs share a bottleneck of {}. If each had NICs of its own, the path \
+                 between them is oversubscribed at least {}; processes that share a NIC look the \
+                 same.",
+                show::gbs(self.ceiling_gbs),
+                show::ratio(self.oversubscription)
+            )
         })
     }
 

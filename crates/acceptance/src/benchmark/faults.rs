@@ -12,18 +12,19 @@ pub struct Fault {
 pub const CORRUPTION: Fault = Fault {
     name: "data_corruption",
     title: "Corrupted data",
-    confirm: "NCCL_NET_GDR_LEVEL=LOC NCCL_PROTO=Simple mpirun all_reduce_perf -e 1G -f 2 -c 1  # \
-              right now? then suspect GPUDirect or LL128; if not, halve the nodes until one is \
-              left",
+    confirm: "mpirun -x NCCL_NET_GDR_LEVEL=LOC -x NCCL_PROTO=Simple all_reduce_perf -e 1G -f 2 -c \
+              1  # right now? then suspect GPUDirect or LL128; if not, halve the nodes until one \
+              is left",
 };
 
 pub const FALLBACK: Fault = Fault {
     name: "sockets_fallback",
     title: "TCP sockets in place of RDMA",
-    confirm: "NCCL_DEBUG=INFO mpirun all_reduce_perf | grep 'Using network'  # must not be Socket",
+    confirm: "mpirun -x NCCL_DEBUG=INFO all_reduce_perf | grep 'Using network'  # must not be \
+              Socket",
 };
 
-const LIST_NICS: &str = "NCCL_DEBUG=INFO mpirun all_reduce_perf | grep -E \
+const LIST_NICS: &str = "mpirun -x NCCL_DEBUG=INFO all_reduce_perf | grep -E \
                          'NET/.*Using|NCCL_IB_HCA'; ibstat  # every NIC listed and Active";
 
 pub const ONE_NIC: Fault =
@@ -35,13 +36,14 @@ pub const SOME_NICS: Fault =
 pub const GPUDIRECT: Fault = Fault {
     name: "gpudirect_off",
     title: "GPUDirect RDMA off",
-    confirm: "NCCL_DEBUG=INFO mpirun all_reduce_perf | grep 'via NET'  # each should end in GDRDMA",
+    confirm: "mpirun -x NCCL_DEBUG=INFO all_reduce_perf | grep 'via NET'  # each should have \
+              GDRDMA",
 };
 
 pub const ACS: Fault = Fault {
     name: "pcie_acs",
     title: "PCIe ACS or the IOMMU on",
-    confirm: "sudo lspci -vvv | grep ACSCtl  # SrcValid+ sends peer traffic through the CPU",
+    confirm: "sudo lspci -vvv | grep ACSCtl  # ReqRedir+ sends peer traffic through the CPU",
 };
 
 pub const CONGESTION: Fault = Fault {
@@ -54,13 +56,14 @@ pub const CONGESTION: Fault = Fault {
 pub const SLOW_LINK: Fault = Fault {
     name: "slow_link",
     title: "One slow link",
-    confirm: "ibstat | grep Rate; sudo lspci -vv | grep downgraded  # on every node",
+    confirm: "ibstat | grep Rate; sudo lspci -vv | grep downgraded  # on every node, under load: \
+              an idle GPU slows its link",
 };
 
 pub const NVLS: Fault = Fault {
     name: "nvls_off",
     title: "No reduction in the NVSwitch",
-    confirm: "NCCL_DEBUG=INFO mpirun all_reduce_perf | grep -i nvls; systemctl status \
+    confirm: "mpirun -x NCCL_DEBUG=INFO all_reduce_perf | grep -i nvls; systemctl status \
               nvidia-fabricmanager",
 };
 
@@ -81,4 +84,10 @@ pub const FORCED: Fault = Fault {
     name: "forced_algorithm",
     title: "An algorithm or protocol was forced",
     confirm: "env | grep -E 'NCCL_(ALGO|PROTO)'; cat /etc/nccl.conf  # unset them and run again",
+};
+
+pub const DROPOUT: Fault = Fault {
+    name: "dropout",
+    title: "A GPU or a link that dropped out",
+    confirm: "sudo dmesg | grep -i xid; sudo ibqueryerrors  # on every node; then run it again with -x NCCL_DEBUG=WARN",
 };

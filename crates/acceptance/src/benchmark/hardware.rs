@@ -68,7 +68,7 @@ pub(super) fn in_words(keys: &[&str]) -> String {
 
 impl Hints<'_> {
     pub(super) fn complete(&self, run: &Run, findings: &mut Findings) -> Known {
-        let hints = self.with_log(run, findings).with_design(findings);
+        let hints = self.with_log(run, findings).with_design(run, findings);
         let Self { collective, gpu, nodes, ranks, transport, scale_up, .. } = hints;
         let has_nics = nodes != Some(1) && transport != Some(Transport::NvLink);
         let is_even = ranks.zip(nodes).is_none_or(|(ranks, nodes)| ranks.is_multiple_of(nodes));
@@ -78,10 +78,13 @@ impl Hints<'_> {
                 "The ranks do not divide evenly between the nodes, which the model needs.",
             );
         }
+        // A lone GPU in each node sends nothing over its scale-up links.
+        let has_peers = ranks.is_none() || ranks != nodes;
+        let is_unlisted = run.has(Clue::PcieCard) || run.has(Clue::OtherGpu) && gpu.is_none();
         let needs = [
             ("collective", collective.is_none()),
-            ("gpu", gpu.is_none() && scale_up.is_none()),
-            ("scale-up-gbs", run.has(Clue::PcieCard) && ranks != nodes && scale_up.is_none()),
+            ("gpu", has_peers && !is_unlisted && gpu.is_none() && scale_up.is_none()),
+            ("scale-up-gbs", has_peers && is_unlisted && scale_up.is_none()),
             ("nodes", nodes.is_none() || !is_even),
             ("ranks", ranks.is_none()),
             ("network", has_nics && transport.is_none()),
@@ -121,19 +124,23 @@ impl Hints<'_> {
             );
             findings.warn(Code::HintOverruled, message);
         }
+        // The user may know that an unlisted GPU has a listed one's links, but it is not that GPU.
+        let stand_in = gpu.filter(|_| run.has(Clue::OtherGpu) && run.gpu.is_none());
+        let gpu = stand_in.map(|like| Gpu { name: UNLISTED_GPU.name, ..like }).or(gpu);
         Self { collective, gpu, nodes, ranks, transport: self.transport.or(run.transport), ..*self }
     }
 
     /// Fills in the rest from the design, unless the run cannot have been on it.
-    pub(super) fn with_design(&self, findings: &mut Findings) -> Self {
+    pub(super) fn with_design(&self, run: &Run, findings: &mut Findings) -> Self {
         let Some(design) = self.design else { return *self };
         let designed = design.hardware();
         let ranks_each = self
             .ranks
             .zip(self.nodes)
             .map_or(designed.gpus_per_node, |(ranks, nodes)| ranks.div_ceil(nodes));
-        let contradiction = if let Some(gpu) = self.gpu.filter(|gpu| gpu.name != designed.gpu.name)
-        {
+        let contradiction = if run.has(Clue::OtherGpu) {
+            Some("another kind of GPU".into())
+        } else if let Some(gpu) = self.gpu.filter(|gpu| gpu.name != designed.gpu.name) {
             Some(format!("{} GPUs", gpu.name))
         } else if ranks_each > designed.gpus_per_node {
             Some(format!("{ranks_each} ranks on a node"))

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::causes::Causes;
 use super::fit::Fit;
 use super::hardware::{Hints, Known, in_words};
+use super::shape;
 use super::share::share;
 use crate::codes::Code;
 
@@ -28,6 +29,8 @@ const SLOW_IF_SMALL: f64 = 0.2;
 const SMALL: f64 = (8 << 20) as f64;
 /// From this size up, a pair of processes fills its NIC.
 const PAIRS_LARGE: f64 = 65_536.0;
+/// Pairs that pass their links' line rate by this much did not use those links.
+const ABOVE_LINE_RATE: f64 = 1.05;
 /// A printed bandwidth below this has too few digits to divide by.
 const LEAST_PRINTED_GBS: f64 = 0.1;
 
@@ -38,6 +41,7 @@ pub enum Verdict {
     AsExpected,
     CannotJudge,
     Slow,
+    Incomplete,
     Corrupt,
 }
 
@@ -77,19 +81,14 @@ impl Verdict {
             Self::AsExpected => "as expected",
             Self::CannotJudge => "cannot judge",
             Self::Slow => "slow",
+            Self::Incomplete => "incomplete",
             Self::Corrupt => "corrupt",
         }
     }
 }
 
 impl Judged {
-    pub(super) fn new(
-        run: &Run,
-        file: &str,
-        hints: &Hints,
-        is_alone: bool,
-        findings: &mut Findings,
-    ) -> Self {
+    pub(super) fn new(run: &Run, file: &str, hints: &Hints, findings: &mut Findings) -> Self {
         let (curve, peak) = (run.curve(), run.peak_busbw_gbs());
         let fastest =
             run.rows.iter().find(|row| row.busbw_gbs == peak && peak >= LEAST_PRINTED_GBS);
@@ -115,13 +114,17 @@ impl Judged {
             }),
         };
         match run.format {
-            Format::OsuPairs => judged.judge_pairs(run, &hints.with_design(findings), is_alone),
+            Format::OsuPairs => judged.judge_pairs(run, &hints.with_design(run, findings)),
             Format::OsuAllReduce => {
                 judged.summary = "This times MPI's all-reduce, which the NCCL model cannot judge; \
                                   compare it with another run."
                     .into();
             }
             _ => judged.judge_collective(run, hints.complete(run, findings), findings),
+        }
+        judged.judge_shape(run, findings);
+        if run.has(Clue::Unfinished) || run.has(Clue::Aborted) {
+            judged.judge_unfinished(run);
         }
         let wrong_rows = run.rows.iter().filter(|row| row.wrong > 0.0).count();
         if wrong_rows > 0 || run.has(Clue::Failed) {
@@ -137,16 +140,67 @@ impl Judged {
         judged
     }
 
+    /// Why it cannot be judged, in words that like runs share.
+    pub(super) fn doubt(&self) -> String {
+        match &self.missing[..] {
+            [] => self.summary.clone(),
+            missing => format!("To judge a benchmark's rate, give {}.", in_words(missing)),
+        }
+    }
+
     fn conclude(&mut self, verdict: Verdict, summary: String) {
         (self.verdict, self.summary) = (verdict, summary);
     }
 
+    /// A pass needs the whole table to bear it out.
+    fn judge_shape(&mut self, run: &Run, findings: &mut Findings) {
+        if self.verdict >= Verdict::Slow || run.format.is_osu() || run.has(Clue::WithoutMpi) {
+            return;
+        }
+        let stretch = self.model.filter(|_| self.verdict == Verdict::AsExpected).and_then(
+            |(communicator, collective)| {
+                shape::slow_stretch(&self.curve, &communicator, collective)
+            },
+        );
+        match stretch.or_else(|| shape::contradiction(run, &self.curve)) {
+            Some(why) if self.model.is_some() => {
+                self.causes = Causes::of_uneven_run();
+                self.conclude(Verdict::Slow, format!("The run is slow in part: {why}."));
+            }
+            Some(why) => findings.warn(Code::Uneven, format!("The run is uneven: {why}.")),
+            None if self.verdict == Verdict::AsExpected && run.has(Clue::Inconsistent) => {
+                let summary = "The rows' times and rates disagree. Give the log with its headings.";
+                self.conclude(Verdict::CannotJudge, summary.into());
+                findings.warn(Code::UnreadRows, summary);
+            }
+            None => {}
+        }
+    }
+
+    fn judge_unfinished(&mut self, run: &Run) {
+        let ending = if run.has(Clue::Aborted) { "died" } else { "hung or died" };
+        let summary = match self.curve.last() {
+            Some(&(largest, _)) => {
+                format!("The run {ending} after {}, before its last size.", show::bytes(largest))
+            }
+            None => format!("The run {ending} before its first size."),
+        };
+        if self.verdict != Verdict::Slow {
+            self.causes = Causes::of_unfinished_run(run, self.nodes != Some(1));
+        }
+        self.conclude(Verdict::Incomplete, summary);
+    }
+
     fn note(&self, run: &Run, findings: &mut Findings) {
-        let why =
-            self.causes.likeliest().map(|cause| format!(" {}: {}", cause.title, cause.evidence));
+        let why = self.causes.likeliest().map(|cause| match cause.in_log {
+            true => format!(" {}: {}", cause.title, cause.evidence),
+            false => format!(" First suspect: {}. {}", cause.title, cause.evidence),
+        });
         let message = format!("{}{}", self.summary, why.unwrap_or_default());
         match self.verdict {
             Verdict::Slow => findings.fault(Code::Slow, message),
+            Verdict::Incomplete if run.has(Clue::Aborted) => findings.fault(Code::Aborted, message),
+            Verdict::Incomplete => findings.fault(Code::Incomplete, message),
             Verdict::Corrupt => findings.fault(Code::Corrupt, message),
             Verdict::AsExpected | Verdict::CannotJudge => {
                 for cause in self.causes.0.iter().filter(|cause| cause.in_log) {
@@ -154,17 +208,12 @@ impl Judged {
                 }
             }
         }
-        if run.has(Clue::Aborted) {
-            findings.fault(
-                Code::Aborted,
-                "The benchmark reports a failure. Run it again with NCCL_DEBUG=WARN to see why.",
-            );
-        }
+
         if run.unread_rows > 0 {
             let rows = show::counted(run.unread_rows, "row");
             findings.warn(Code::UnreadRows, format!("{rows} could not be read in full."));
         }
-        if !run.format.is_osu() && !run.has(Clue::Validated) {
+        if !run.format.is_osu() && !run.has(Clue::Validated) && !run.rows.is_empty() {
             findings.info(
                 Code::Unchecked,
                 "The values were not checked, so wrong data would not show. Run once with -c 1.",
@@ -266,6 +315,11 @@ impl Judged {
             let size = show::bytes(largest);
             self.summary =
                 format!("The run stops at {size}, too small to show bandwidth. Run it with -e 8G.");
+        } else if share > 1.0 / slow.max(SLOW_IF_UNSURE) {
+            self.summary = format!("The run {reach}, which that hardware cannot do.");
+            let message = "The run is much faster than this hardware allows, so the hardware \
+                           given or the log is wrong.";
+            findings.warn(Code::AboveExpected, message);
         } else {
             self.conclude(Verdict::AsExpected, format!("The run is as expected: it {reach}."));
             if share < low {
@@ -273,30 +327,22 @@ impl Judged {
                     Code::OnTheLowSide,
                     "The run is on the low side, though not by enough to call it a fault.",
                 );
-            } else if share > 1.0 / slow {
-                let message = "The run is much faster than this hardware allows. Check the NICs \
-                               and rates given.";
-                findings.warn(Code::AboveExpected, message);
             }
         }
     }
 
     /// In `osu_mbw_mr` half of the nodes send, at their NICs' line rate if all is well.
-    fn judge_pairs(&mut self, run: &Run, hints: &Hints, is_alone: bool) {
+    fn judge_pairs(&mut self, run: &Run, hints: &Hints) {
         let peak = Gbs(run.peak_busbw_gbs());
         let pairs = run.pairs.map_or("The pairs".into(), |pairs| show::counted(pairs, "pair"));
         self.summary = format!("{pairs} reached {peak} in all.");
-        // Runs at several pair counts have several node counts, and are judged against each other.
-        if !is_alone {
-            return;
-        }
+
         let (Some(nodes @ 2..), Some(nics), Some(nic_rate)) =
             (hints.nodes, hints.nics_per_node, hints.nic_rate)
         else {
             self.missing = vec!["nodes", "nics-per-node", "nic-gbps"];
             let missing = in_words(&self.missing);
-            self.summary +=
-                &format!(" To judge that, give {missing}, or add runs at other pair counts.");
+            self.summary += &format!(" To judge that, give {missing}.");
             return;
         };
         // A process drives one NIC.
@@ -305,7 +351,9 @@ impl Judged {
         self.share_of_expected = Some(share);
         self.summary +=
             &format!(" That is {} of what the senders' links allow.", show::percent(share));
-        if share >= SLOW {
+        if share > ABOVE_LINE_RATE {
+            self.summary += " No link can do that, so the hardware given is wrong.";
+        } else if share >= SLOW {
             self.verdict = Verdict::AsExpected;
         } else if self.curve.last().is_some_and(|&(largest, _)| largest >= PAIRS_LARGE) {
             (self.verdict, self.causes) = (Verdict::Slow, Causes::of_slow_pairs(share));

@@ -7,4 +7,5 @@ pub mod fit;
 pub mod hardware;
 pub mod judge;
 pub mod runs;
+mod shape;
 mod share;

@@ -5,11 +5,16 @@ use fabricalc_fabric::graph::{Degree, Graph};
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_model::round::at_most;
+use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
 use serde::Serialize;
 
+use super::changes::Changes;
 use super::difference::Difference;
 use super::oddities::Oddities;
+use super::peers::Peers;
+use crate::evidence::Source;
+use crate::evidence::fabrics::Fabric;
 
 /// What a Slurm file cannot tell is `null`.
 #[derive(Serialize)]
@@ -26,7 +31,7 @@ pub struct Built {
     pub switch_links: usize,
     aggregation_nodes: u32,
     pub ungrouped_adapters: u32,
-    /// The rate of most host links.
+    /// The rate of most host links, or without any of most links.
     pub port_gbps: Option<Gbps>,
     pub worst_leaf_oversubscription: Option<f64>,
     leaves_above_1_to_1: Option<usize>,
@@ -35,10 +40,22 @@ pub struct Built {
     pub oddities: Oddities,
     /// Against the design, where there is one and the capture lists cables.
     pub design: Option<Difference>,
+    /// Since an earlier capture, where there is one.
+    pub changes: Option<Changes>,
     #[serde(skip)]
     pub designed_nodes: Option<u32>,
     #[serde(skip)]
     pub capture: Capture,
+    #[serde(skip)]
+    pub source: Source,
+    /// It is the one that is shown, and held to what was ordered.
+    #[serde(skip)]
+    pub is_main: bool,
+    #[serde(skip)]
+    pub peers: Peers,
+    /// For each device, the places of its links.
+    #[serde(skip)]
+    pub links_of: Vec<Vec<usize>>,
 }
 
 #[derive(Serialize)]
@@ -61,10 +78,14 @@ impl Leaf {
 }
 
 impl Built {
-    pub fn new(capture: Capture, design: Option<&Graph>) -> Self {
+    pub fn new(
+        Fabric { capture, source, .. }: &Fabric,
+        design: Option<&Graph>,
+        is_main: bool,
+    ) -> Self {
         let (graph, is_cabled) = (&capture.graph, capture.format.lists_cables());
         let leaf = |(device, degree): (Device, Degree)| Leaf {
-            name: graph.name(device).to_string(),
+            name: graph.called(device),
             label: graph.labels.get(device as usize).cloned().unwrap_or_default(),
             block: graph.groups.seat(device).block,
             rail: graph.groups.seat(device).port,
@@ -74,7 +95,8 @@ impl Built {
         };
         let each_leaf: Vec<Leaf> =
             graph.devices(Role::Leaf).zip(graph.degrees()).map(leaf).collect();
-        let host_links = graph.host_links().len();
+        let above_leaves = capture.links_above_leaves as usize;
+        let (host_links, peers) = (graph.host_links().len() + above_leaves, Peers::new(graph));
         Self {
             format: capture.format.name(),
             hosts: if is_cabled { host_links } else { graph.count(Role::Node) as usize },
@@ -82,23 +104,37 @@ impl Built {
             leaves: graph.count(Role::Leaf),
             spines: graph.count(Role::Spine),
             cores: graph.count(Role::Core),
-            links: graph.links.len(),
+            links: graph.links.len() + above_leaves,
             host_links,
-            switch_links: graph.links.len() - host_links,
+            switch_links: graph.switch_links().len(),
             aggregation_nodes: capture.aggregation_nodes,
             ungrouped_adapters: capture.ungrouped_adapters,
-            port_gbps: graph.usual_rate(LinkClass::EndpointLeaf).filter(|_| capture.has_rates),
+            port_gbps: graph
+                .usual_rate(LinkClass::EndpointLeaf)
+                .or_else(|| most_common((0..graph.links.len()).map(|link| graph.rate(link))))
+                .filter(|_| capture.has_rates),
             worst_leaf_oversubscription: each_leaf
                 .iter()
                 .filter_map(|leaf| leaf.oversubscription)
                 .reduce(f64::max),
             leaves_above_1_to_1: is_cabled
                 .then(|| each_leaf.iter().filter(|leaf| leaf.is_above(1.0)).count()),
-            oddities: if is_cabled { Oddities::find(&capture) } else { Oddities::default() },
-            design: design.filter(|_| is_cabled).map(|design| Difference::new(&capture, design)),
+            oddities: if capture.format.is_captured() {
+                Oddities::find(capture, &peers)
+            } else {
+                Oddities::default()
+            },
+            design: design
+                .filter(|_| capture.format.is_captured() && capture.is_whole())
+                .map(|design| Difference::new(graph, design)),
+            changes: None,
             designed_nodes: design.map(|design| design.count(Role::Node)),
             each_leaf,
-            capture,
+            capture: capture.clone(),
+            source: *source,
+            is_main,
+            peers,
+            links_of: graph.links_by_device(),
         }
     }
 
@@ -106,16 +142,28 @@ impl Built {
         self.capture.format.lists_cables()
     }
 
+    /// The rate of most of the nodes' links.
+    pub fn node_rate(&self) -> Option<Gbps> {
+        let graph = &self.capture.graph;
+        let of_nodes = graph
+            .host_links()
+            .iter()
+            .filter(|link| self.peers.apart[link.lower as usize].is_none());
+        most_common(of_nodes.map(|link| graph.type_of(link).rate))
+    }
+
     pub fn leaf(&self, leaf: Device) -> &Leaf {
         &self.each_leaf[(leaf - self.capture.graph.switches().start) as usize]
     }
 
-    /// The ratio that a leaf should keep within: its design's, or 1.
+    /// The ratio that a leaf should keep within: its design's, or that of most leaves.
     pub fn allowed_ratio(&self) -> f64 {
-        self.design.as_ref().map_or(1.0, |design| design.leaf_oversubscription.max(1.0))
-    }
-
-    pub fn oversubscribed(&self) -> usize {
-        self.each_leaf.iter().filter(|leaf| leaf.is_above(self.allowed_ratio())).count()
+        let usual = || most_common(self.each_leaf.iter().filter_map(|leaf| leaf.oversubscription));
+        self.design
+            .as_ref()
+            .map(|design| design.leaf_oversubscription)
+            .or_else(usual)
+            .unwrap_or(1.0)
+            .max(1.0)
     }
 }

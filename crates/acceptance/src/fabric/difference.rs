@@ -2,11 +2,9 @@
 
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::graph::Graph;
-use fabricalc_fabric::link::LinkClass;
+
 use fabricalc_fabric::survey::survey;
-use fabricalc_formats::fabric::capture::Capture;
-use fabricalc_model::show;
-use fabricalc_model::units::Gbps;
+
 use serde::Serialize;
 
 use super::list::{List, link_name, whereabouts};
@@ -27,37 +25,48 @@ pub struct Difference {
     /// For each captured device, how many of its cables are missing.
     #[serde(skip)]
     pub lacking: Vec<u32>,
+    /// For each device of the design, the captured one.
     #[serde(skip)]
-    pub wrong_rates: Vec<WrongRate>,
-}
-
-/// A class of links, most of which run at another rate than the design's.
-pub struct WrongRate {
-    pub class: LinkClass,
-    pub built: Gbps,
-    pub designed: Gbps,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Way {
-    Missing,
-    Extra,
+    pub twins: Vec<Option<Device>>,
+    /// The capture calls its devices as the design does.
+    #[serde(skip)]
+    pub has_designs_names: bool,
+    /// What the lists name, whole and rising: of the design, and then of the capture.
+    #[serde(skip)]
+    pub absent_devices: Vec<Device>,
+    #[serde(skip)]
+    pub absent_links: Vec<usize>,
+    #[serde(skip)]
+    pub extra_devices: Vec<Device>,
+    #[serde(skip)]
+    pub unplanned_links: Vec<usize>,
 }
 
 impl Difference {
-    pub(super) fn new(capture: &Capture, design: &Graph) -> Self {
-        let built = &capture.graph;
-        let matching = Matching::new(built, design);
-        let (is_planned, is_found) = match_links(&matching);
+    /// Devices are matched by their names if that fits as well as matching them by structure does.
+    pub(super) fn new(built: &Graph, design: &Graph) -> Self {
+        let by_name = Matching::by_name(built, design).map(|matching| Self::of(&matching, true));
+        let count = |own: &Self| own.absent_links.len() + own.unplanned_links.len();
+
+        let by_structure = Self::of(&Matching::new(built, design), false);
+        by_name.filter(|own| count(own) <= count(&by_structure)).unwrap_or(by_structure)
+    }
+
+    fn of(matching: &Matching, has_designs_names: bool) -> Self {
+        let (built, design) = (matching.built.graph, matching.design.graph);
+        let (is_planned, is_found) = match_links(matching);
         let mut difference = Self {
             leaf_oversubscription: survey(design).leaf_oversubscription.unwrap_or(1.0),
             lacking: vec![0; built.ports.len()],
-            wrong_rates: if capture.has_rates { wrong_rates(built, design) } else { Vec::new() },
+            twins: matching.design.twins.clone(),
+            has_designs_names,
+            absent_links: (0..is_found.len()).filter(|&link| !is_found[link]).collect(),
+            unplanned_links: (0..is_planned.len()).filter(|&link| !is_planned[link]).collect(),
             ..Self::default()
         };
         let as_built = |device: Device| match matching.design.twins[device as usize] {
-            Some(twin) => built.describe(twin),
-            None => format!("the design's {}", design.describe(device)),
+            Some(twin) => built.called(twin),
+            None => format!("the design's {}", design.called(device)),
         };
         for (place, link) in design.links.iter().enumerate().filter(|&(place, _)| !is_found[place])
         {
@@ -77,14 +86,16 @@ impl Difference {
                 &matching.design,
                 &is_found,
                 [&mut difference.missing_hosts, &mut difference.missing_switches],
+                &mut difference.absent_devices,
             ),
             (
                 &matching.built,
                 &is_planned,
                 [&mut difference.extra_hosts, &mut difference.extra_switches],
+                &mut difference.extra_devices,
             ),
         ];
-        for (side, is_matched, lists) in sides {
+        for (side, is_matched, lists, devices) in sides {
             for (device, links) in (0..).zip(&side.links) {
                 if side.twins[device as usize].is_none()
                     && links.iter().all(|&link| !is_matched[link])
@@ -95,43 +106,13 @@ impl Difference {
                             format!("Its first cable is {}", whereabouts(side.graph, link))
                         })
                     };
-                    list.add(|| (side.graph.name(device).to_string(), detail()));
+                    list.add(|| (side.graph.called(device), detail()));
+                    devices.push(device);
                 }
             }
         }
         difference
     }
-
-    /// Each list, whether it is missing or extra, and what it holds.
-    pub fn lists(&self) -> [(&List, Way, &'static str); 6] {
-        [
-            (&self.missing_switches, Way::Missing, "switch"),
-            (&self.missing_hosts, Way::Missing, "host"),
-            (&self.missing_cables, Way::Missing, "cable"),
-            (&self.extra_switches, Way::Extra, "switch"),
-            (&self.extra_hosts, Way::Extra, "host"),
-            (&self.extra_cables, Way::Extra, "cable"),
-        ]
-    }
-
-    /// Such as `1 switch and 2 cables`. `None` if nothing is that way.
-    pub fn summary(&self, way: Way) -> Option<String> {
-        let lists = self.lists().into_iter().filter(|&(list, own, _)| own == way && list.count > 0);
-        let counts: Vec<String> =
-            lists.map(|(list, _, noun)| show::counted(list.count as u64, noun)).collect();
-        (!counts.is_empty()).then(|| show::list(&counts, "and"))
-    }
-}
-
-fn wrong_rates(built: &Graph, design: &Graph) -> Vec<WrongRate> {
-    let rates = design.link_types.iter().filter_map(|designed| {
-        Some(WrongRate {
-            class: designed.class,
-            built: built.usual_rate(designed.class)?,
-            designed: designed.rate,
-        })
-    });
-    rates.filter(|rate| rate.built != rate.designed).collect()
 }
 
 /// Which captured links the design has, and which of the design's were captured. Matched devices
@@ -143,7 +124,8 @@ fn match_links(Matching { built, design, .. }: &Matching) -> (Vec<bool>, Vec<boo
         for (link, is_planned) in
             built.graph.links.iter().zip(&mut is_planned).filter(|(_, is_planned)| !**is_planned)
         {
-            let is_lone = link.lower < built.graph.switches().start
+            let is_lone = built.twins[link.lower as usize].is_none()
+                && link.lower < built.graph.switches().start
                 && built.links[link.lower as usize].len() == 1;
             let (lower, Some(upper)) =
                 (built.twins[link.lower as usize], built.twins[link.upper as usize])

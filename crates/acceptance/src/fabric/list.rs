@@ -3,6 +3,8 @@
 use fabricalc_fabric::graph::Graph;
 use serde::Serialize;
 
+use crate::atlas::Wire;
+
 /// Further items are counted, not listed.
 const MOST_ITEMS: usize = 1000;
 
@@ -29,30 +31,16 @@ impl List {
     }
 }
 
-/// A link as the cable list has it, with ports counted from 0: `leaf0:32-spine0:0`.
+/// A link as `fail` takes it: `leaf01:33-spine02:1`.
 pub fn link_name(graph: &Graph, link: usize) -> String {
-    let link = graph.links[link];
-    format!(
-        "{}:{}-{}:{}",
-        graph.name(link.lower),
-        link.lower_port,
-        graph.name(link.upper),
-        link.upper_port
-    )
+    wire_name(&Wire::of_link(graph, link))
 }
 
-/// A link as someone at the rack finds it, with switches' ports counted from 1.
+pub fn wire_name(Wire { ends: [a, b], .. }: &Wire) -> String {
+    format!("{}:{}-{}:{}", a.device, a.port, b.device, b.port)
+}
+
+/// A link as someone at the rack finds it.
 pub fn whereabouts(graph: &Graph, link: usize) -> String {
-    let link = graph.links[link];
-    let near = if graph.role(link.lower).is_switch() {
-        format!("port {}", link.lower_port + 1)
-    } else {
-        format!("rail {}", link.lower_port)
-    };
-    format!(
-        "{} {near} to {} port {}",
-        graph.describe(link.lower),
-        graph.describe(link.upper),
-        link.upper_port + 1
-    )
+    Wire::of_link(graph, link).to_string()
 }

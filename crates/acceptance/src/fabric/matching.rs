@@ -119,6 +119,26 @@ impl<'a> Matching<'a> {
         matching
     }
 
+    /// `None` unless most of the captured devices have names of the design's, in their own tiers.
+    pub fn by_name(built: &'a Graph, design: &'a Graph) -> Option<Self> {
+        let twin = |(device, name): (Device, &String)| {
+            let twin = design
+                .find(name.parse().ok()?)
+                .filter(|&twin| design.role(twin) == built.role(device));
+            Some((device, twin.filter(|&twin| design.called(twin) == *name)?))
+        };
+        let twins: Vec<(Device, Device)> = (0..).zip(&built.own.devices).filter_map(twin).collect();
+        if 2 * twins.len() <= built.ports.len() {
+            return None;
+        }
+        let side = |graph: &'a Graph| Side::new(graph, graph.groups.clone());
+        let mut matching = Self { built: side(built), design: side(design), scores: Vec::new() };
+        for (device, twin) in twins {
+            matching.pair(device, twin);
+        }
+        Some(matching)
+    }
+
     fn pair(&mut self, built: Device, design: Device) {
         if self.built.is_free(built) && self.design.is_free(design) {
             (self.built.twins[built as usize], self.design.twins[design as usize]) =

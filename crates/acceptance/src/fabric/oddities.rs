@@ -7,16 +7,18 @@ use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_model::stats::most_common;
+use fabricalc_model::units::Gbps;
 use serde::Serialize;
 
 use super::list::{List, link_name, whereabouts};
-use crate::codes::Code;
+use super::peers::Peers;
+use crate::case::yardstick;
 
 #[derive(Default, Serialize)]
 pub struct Oddities {
     pub absent_leaves: List,
     slow_links: List,
-    uneven_spines: List,
+    pub uneven_spines: List,
     wrong_rail: List,
     /// Links between two switches of one tier.
     sideways_links: List,
@@ -31,48 +33,56 @@ pub struct Oddities {
     pub odd_links: BTreeSet<usize>,
     #[serde(skip)]
     pub odd_spines: Vec<Device>,
+    #[serde(skip)]
+    pub slow: Vec<SlowLink>,
+    /// Each node's link that is on another rail's leaf, and the leaf of its own rail.
+    #[serde(skip)]
+    pub strays: Vec<(usize, Device)>,
+}
+
+pub struct SlowLink {
+    pub link: usize,
+    pub expected: Gbps,
+    /// At least three in four of its peers have that rate.
+    pub is_rare: bool,
 }
 
 impl Oddities {
-    pub fn find(capture: &Capture) -> Self {
+    pub fn find(capture: &Capture, peers: &Peers) -> Self {
         let (graph, mut found) = (&capture.graph, Self::default());
-        found.find_gaps(capture);
-        found.compare_links(graph);
-        found.compare_spines(graph);
-        for &(link, home) in &graph.groups.strays {
+        if capture.is_whole() {
+            found.find_gaps(capture, peers);
+            found.compare_spines(graph);
+        }
+        found.compare_links(graph, peers);
+        for &(link, home) in graph
+            .groups
+            .strays
+            .iter()
+            .filter(|stray| peers.is_node(graph, graph.links[stray.0].lower))
+        {
+            found.strays.push((link, home));
             found.odd_links.insert(link);
-            let detail = || {
-                format!("{}; that rail is on {}", whereabouts(graph, link), graph.describe(home))
-            };
+            let detail =
+                || format!("{}; that rail is on {}", whereabouts(graph, link), graph.called(home));
             found.wrong_rail.add(|| (link_name(graph, link), detail()));
         }
         found
     }
 
-    /// Each kind of oddity with its code and its title.
-    pub fn lists(&self) -> [(&List, Code, &'static str); 5] {
-        [
-            (&self.absent_leaves, Code::AbsentLeaf, "Missing leaves"),
-            (&self.slow_links, Code::SlowLink, "Links below their peers' rate"),
-            (&self.wrong_rail, Code::WrongRail, "Host links on the wrong rail"),
-            (&self.uneven_spines, Code::UnevenSpines, "Spines with fewer links than their peers"),
-            (&self.sideways_links, Code::SidewaysLink, "Links within a tier"),
-        ]
-    }
-
     /// A block that has at least half the rails evidently lacks the others.
-    fn find_gaps(&mut self, Capture { graph, ungrouped_adapters, .. }: &Capture) {
+    fn find_gaps(&mut self, Capture { graph, ungrouped_adapters, .. }: &Capture, peers: &Peers) {
         let (groups, blocks) = (&graph.groups, graph.groups.blocks());
         let rail = |&leaf: &Device| groups.seat(leaf).port;
         let rails: BTreeSet<u16> =
             blocks.iter().filter(|leaves| leaves.len() > 1).flatten().map(rail).collect();
-        let with_nodes = graph
-            .endpoints()
-            .iter()
-            .map(|link| groups.seat(link.upper).block + 1)
-            .max()
-            .unwrap_or(0);
-        for (block, leaves) in blocks.iter().enumerate().take(with_nodes as usize) {
+        let of_nodes =
+            graph.endpoints().iter().filter(|link| peers.apart[link.lower as usize].is_none());
+        let with_nodes: BTreeSet<usize> =
+            of_nodes.map(|link| groups.seat(link.upper).block as usize).collect();
+        for (block, leaves) in
+            blocks.iter().enumerate().filter(|(block, _)| with_nodes.contains(block))
+        {
             let is_placed = leaves.len() > 1 || *ungrouped_adapters == 0;
             if !is_placed || leaves.len() >= rails.len() || leaves.len() * 2 < rails.len() {
                 continue;
@@ -80,22 +90,41 @@ impl Oddities {
             for &gap in rails.iter().filter(|&&gap| leaves.iter().all(|leaf| rail(leaf) != gap)) {
                 self.gaps.insert((block, gap));
                 let detail =
-                    || format!("No leaf serves it; the block has {}", graph.describe(leaves[0]));
+                    || format!("No leaf serves it; the block has {}", graph.called(leaves[0]));
                 self.absent_leaves.add(|| (format!("rail {gap} of block {block}"), detail()));
             }
         }
         self.rails = rails.into_iter().collect();
     }
 
-    /// A link's peers are the links of its class.
-    fn compare_links(&mut self, graph: &Graph) {
-        let mut usual_rates = BTreeMap::new();
+    /// A link's peers are the links of its class, and for a host's those of hosts of its kind.
+    fn compare_links(&mut self, graph: &Graph, peers: &Peers) {
+        let kind = |link: usize| {
+            (
+                graph.class(link),
+                peers.apart.get(graph.links[link].lower as usize).and_then(Option::as_ref),
+            )
+        };
+        let mut rates = BTreeMap::<_, Vec<f64>>::new();
         for link in 0..graph.links.len() {
-            let (class, rate) = (graph.class(link), graph.rate(link));
-            let usual = *usual_rates
-                .entry(class)
-                .or_insert_with(|| graph.usual_rate(class).unwrap_or(rate));
+            rates.entry(kind(link)).or_default().push(graph.rate(link).0);
+        }
+        let expect = |(kind, rates): (_, Vec<f64>)| {
+            let usual = yardstick(rates.iter().copied()).unwrap_or(0.0);
+            (
+                kind,
+                (
+                    Gbps(usual),
+                    4 * rates.iter().filter(|&&rate| rate < usual).count() <= rates.len(),
+                ),
+            )
+        };
+        let expected: BTreeMap<_, _> = rates.into_iter().map(expect).collect();
+        for link in 0..graph.links.len() {
+            let (class, rate, (usual, is_rare)) =
+                (graph.class(link), graph.rate(link), expected[&kind(link)]);
             if rate < usual {
+                self.slow.push(SlowLink { link, expected: usual, is_rare });
                 self.odd_links.insert(link);
                 let detail = || format!("{}: {rate}, not {usual}", whereabouts(graph, link));
                 self.slow_links.add(|| (link_name(graph, link), detail()));
@@ -126,13 +155,9 @@ impl Oddities {
                 (down(spine), most_common(said[spine as usize].iter().copied()).unwrap_or(0));
             if down < most {
                 self.odd_spines.push(spine);
-                let detail = || {
-                    format!(
-                        "{} has {down} links down, where its fullest peer has {most}",
-                        graph.describe(spine)
-                    )
-                };
-                self.uneven_spines.add(|| (graph.name(spine).to_string(), detail()));
+                let detail =
+                    || format!("It has {down} links down, where its fullest peer has {most}");
+                self.uneven_spines.add(|| (graph.called(spine), detail()));
             }
         }
     }

@@ -1,27 +1,289 @@
-//! What is said about a fabric as built.
+//! What is said about each fabric that was given.
 
-use fabricalc_model::finding::Findings;
+use std::collections::HashSet;
+
+use fabricalc_fabric::device::Role;
+use fabricalc_fabric::link::LinkClass;
+use fabricalc_formats::fabric::capture::Format;
+use fabricalc_model::round::at_most;
 use fabricalc_model::show;
+use fabricalc_model::stats::quantile;
 
 use super::built::Built;
-use super::difference::{Way, WrongRate};
+use super::changes::Changes;
+use super::peers::named_hosts;
+use super::{absences, against_design, against_plan, rates};
+use crate::atlas::{End, Wire};
+use crate::case::{Case, Notes};
 use crate::codes::Code;
+use crate::coverage::{Check, Status};
+use crate::evidence::Source;
+use crate::evidence::fabrics::Fabric;
+use crate::punch_list::some_of;
+use crate::symptom::{self, MANY, Symptom};
 
-/// For a capture that lists its cables.
-const RULES: &[fn(&Built, &mut Findings)] =
-    &[missing_and_extra, design_rates, oversubscribed, oddities, no_uplinks, ungrouped, no_rates];
+type Rule = fn(&Built, &Case, &mut Notes);
 
-pub fn judge(built: &Built, findings: &mut Findings) {
-    if !built.lists_cables() {
-        return nodes_alone(built, findings);
+/// For any capture of links that were up.
+const RULES: &[Rule] = &[
+    rates::judge,
+    against_design::judge,
+    absences::absent_leaves,
+    absences::absent_host_links,
+    absences::wrong_rails,
+    no_uplinks,
+    extent,
+];
+
+/// For a capture with no design or plan to say what is meant.
+const UNPLANNED_RULES: &[Rule] =
+    &[absences::absent_uplinks, absences::wrong_blocks, oversubscription, sideways_links, islands];
+
+/// Few fabrics are designed between 1:1 and this, and many get there by losing a spine.
+const LEAST_MEANT_RATIO: f64 = 1.5;
+
+/// Returns the one to show.
+pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
+    let fabrics = &case.evidence.fabrics;
+    let mut all: Vec<Built> = fabrics
+        .captured
+        .iter()
+        .enumerate()
+        .map(|(nth, fabric)| judge_capture(fabric, nth == 0, case, notes))
+        .collect();
+    one_sided_links(case, notes);
+    absent_hosts(case, notes);
+    for fabric in fabrics.plans.iter().chain(&fabrics.schedules) {
+        for (line, gap) in &fabric.listing.gaps {
+            let symptom = Symptom::warning(
+                Code::SlurmTopology,
+                Check::Files,
+                format!("{}.", show::capitalised(gap)),
+            );
+            notes.add(
+                symptom
+                    .at(&case.evidence.files[fabric.source.file])
+                    .seen(fabric.source.at(*line))
+                    .gathered_as(MANY, "Parts of Slurm's topology are not whole."),
+            );
+        }
+        for note in &fabric.listing.notes {
+            notes.remark(Code::SlurmTopology, note);
+        }
     }
+    if all.is_empty() && !fabrics.plans.is_empty() {
+        notes.coverage.doubt(
+            None,
+            Check::Cabling,
+            "A plan says what should be cabled. Add a capture of what is: ibnetdiscover, or each \
+             switch's LLDP neighbours.",
+        );
+    }
+    all.extend(
+        fabrics.plans.first().filter(|_| all.is_empty()).map(|plan| Built::new(plan, None, true)),
+    );
+    for schedule in &fabrics.schedules {
+        let built = Built::new(schedule, case.designed.filter(|_| all.is_empty()), all.is_empty());
+        judge_schedule(&built, case, notes);
+        all.push(built);
+    }
+    all.into_iter().next()
+}
+
+fn judge_capture(fabric: &Fabric, is_main: bool, case: &Case, notes: &mut Notes) -> Built {
+    let plans = &case.evidence.fabrics.plans;
+    let plan = plans.iter().rfind(|plan| plan.shares_names(fabric));
+    let mut built = Built::new(fabric, case.designed.filter(|_| is_main), is_main);
     for rule in RULES {
-        rule(built, findings);
+        rule(&built, case, notes);
+    }
+    match plan {
+        Some(plan) => against_plan::judge(plan, fabric, &built, case, notes),
+        None if built.design.is_none() => {
+            for rule in UNPLANNED_RULES {
+                rule(&built, case, notes);
+            }
+            if is_main && !plans.is_empty() {
+                notes.coverage.doubt(
+                    None,
+                    Check::Cabling,
+                    "The plan has other names than the capture, so the two cannot be compared.",
+                );
+            }
+        }
+        None => {}
+    }
+    built.changes = fabric.before.as_ref().map(|before| Changes::find(before, fabric, case, notes));
+    built
+}
+
+/// What the capture covers, and what it leaves out.
+fn extent(built: &Built, case: &Case, notes: &mut Notes) {
+    let (capture, graph) = (&built.capture, &built.capture.graph);
+    if !built.is_main {
+        let file = show::quoted(&case.evidence.files[built.source.file]);
+        notes.remark(
+            Code::Caveat,
+            format!("{file} is of another network. It is judged against itself, and not drawn."),
+        );
+    }
+    if capture.is_whole() {
+        notes.coverage.mark(None, Check::Cabling, Status::Passed);
+        for host in named_hosts(graph) {
+            notes.passed(host, Check::Cabling);
+        }
+    } else if built.is_main {
+        let unlisted = capture.unlisted.iter().filter(|&&device| graph.role(device).is_switch());
+        let names: Vec<String> = unlisted.map(|&switch| graph.called(switch)).collect();
+        let why = match &names[..] {
+            [] => "The fabric's capture shows no host, so it is only a part of the fabric.".into(),
+            _ => format!(
+                "The fabric's capture is only a part of it: it lacks the links of {}.",
+                some_of(&names)
+            ),
+        };
+        notes.coverage.doubt(None, Check::Cabling, &why);
+    }
+    if built.nodes == 1 && built.design.is_none() {
+        notes.coverage.doubt(
+            None,
+            Check::Cabling,
+            "The fabric has one node, and nothing to compare it with. Give a design.",
+        );
+    }
+    if built.ungrouped_adapters > 0 {
+        let adapters = show::counted(built.ungrouped_adapters, "adapter");
+        notes.remark(
+            Code::Ungrouped,
+            format!(
+                "The descriptions of {adapters} name no host, so each counts as a node. Their \
+                 hosts' ibstat would name them."
+            ),
+        );
+    }
+    if capture.links_above_leaves > 0 {
+        let ports = show::counted(capture.links_above_leaves, "host port");
+        notes.remark(
+            Code::OtherHosts,
+            format!("Spines or cores have {ports}. Those are counted, and not drawn."),
+        );
     }
 }
 
-fn nodes_alone(built: &Built, findings: &mut Findings) {
-    findings.info(
+fn no_uplinks(built: &Built, _: &Case, notes: &mut Notes) {
+    let leaves = built.capture.graph.devices(Role::Leaf).zip(&built.each_leaf);
+    for (_, leaf) in leaves.filter(|(device, leaf)| {
+        leaf.up == 0
+            && built.spines > 0
+            && built.capture.is_whole()
+            && built.links_of[*device as usize].len() == leaf.down as usize
+    }) {
+        let symptom =
+            Symptom::warning(Code::NoUplinks, Check::Cabling, "It has no link to a spine.");
+        notes.add(symptom.at(&leaf.name).seen(built.source).gathered(MANY));
+    }
+}
+
+/// That of the usual leaf. One that is worse than its peers lacks uplinks, which another rule finds.
+fn oversubscription(built: &Built, case: &Case, notes: &mut Notes) {
+    let ratios: Vec<f64> =
+        built.each_leaf.iter().filter_map(|leaf| leaf.oversubscription).collect();
+    let Some(usual) = quantile(&ratios, 0.5).filter(|_| built.capture.is_whole()) else { return };
+    let allowed = case.hints.oversubscription.filter(|_| built.is_main);
+    if at_most(usual, allowed.unwrap_or(1.0)) {
+        return;
+    }
+    let most = format!("Most leaves are oversubscribed {}", show::ratio(usual));
+    let symptom = match allowed {
+        Some(allowed) => Symptom::fault(
+            Code::Oversubscribed,
+            Check::Cabling,
+            format!("{most}, where {} was ordered.", show::ratio(allowed)),
+        ),
+        None if usual < LEAST_MEANT_RATIO => Symptom::warning(
+            Code::Oversubscribed,
+            Check::Cabling,
+            format!("{most}, as a 1:1 fabric is when it has lost a spine."),
+        ),
+        None => {
+            return notes.coverage.doubt(
+                None,
+                Check::Cabling,
+                &format!(
+                    "{most}. Give a design or the oversubscription, to say whether that is meant."
+                ),
+            );
+        }
+    };
+    notes.add(symptom.seen(built.source).tied_to(LinkClass::LeafSpine.label().into()));
+}
+
+fn sideways_links(built: &Built, case: &Case, notes: &mut Notes) {
+    let graph = &built.capture.graph;
+    let links: Vec<usize> =
+        (0..graph.links.len()).filter(|&link| graph.class(link) == LinkClass::Local).collect();
+    if links.is_empty() {
+        return;
+    }
+    // Ethernet leaves come in joined pairs, and a fabric without spines has only such links.
+    if built.capture.format == Format::Lldp || built.spines == 0 {
+        return notes.remark(
+            Code::SidewaysLink,
+            format!(
+                "{} join switches of one tier, which is taken to be meant.",
+                show::counted(links.len() as u64, "link")
+            ),
+        );
+    }
+    for wire in links.into_iter().map(|link| case.atlas.link(graph, link)) {
+        let symptom = Symptom::warning(
+            Code::SidewaysLink,
+            Check::Cabling,
+            "This joins two switches of one tier.",
+        );
+        notes.add(
+            wire.holds(symptom)
+                .seen(wire.source)
+                .gathered_as(2, "These join switches of one tier."),
+        );
+    }
+}
+
+/// Planes and rails are separate networks too, but the same hosts are on them all.
+fn islands(built: &Built, _: &Case, notes: &mut Notes) {
+    let graph = &built.capture.graph;
+    let mut parts = graph.parts(&LinkClass::BETWEEN_SWITCHES);
+    for link in graph.host_links() {
+        parts.join(link.lower, link.upper);
+    }
+    let mut sizes = Vec::new();
+    for number in parts.number(graph.devices(Role::Node)) {
+        sizes.resize(sizes.len().max(number as usize + 1), 0_u32);
+        sizes[number as usize] += 1;
+    }
+    let is_explained = built.capture.format.is_captured()
+        && (built.ungrouped_adapters > 0
+            || !built.capture.is_whole()
+            || built.spines > 0 && built.each_leaf.iter().any(|leaf| leaf.up == 0));
+    if sizes.len() > 1 && !is_explained {
+        let listed: Vec<String> = sizes.iter().take(12).map(|&size| show::count(size)).collect();
+        let what = format!(
+            "The nodes are on {} separate islands, of {} nodes, and a job cannot span them.",
+            sizes.len(),
+            show::list(&listed, "and")
+        );
+        notes.add(Symptom::warning(Code::Islands, Check::Cabling, what).seen(built.source));
+    }
+}
+
+fn judge_schedule(built: &Built, case: &Case, notes: &mut Notes) {
+    if built.capture.format.is_tree() {
+        islands(built, case, notes);
+    }
+    if !built.is_main {
+        return;
+    }
+    notes.remark(
         Code::SlurmTopology,
         "A Slurm topology lists no cables, so it cannot show oversubscription.",
     );
@@ -30,74 +292,69 @@ fn nodes_alone(built: &Built, findings: &mut Findings) {
     let message =
         format!("Only nodes can be compared with the design: {here} here, and {there} there.");
     if planned == built.nodes {
-        findings.info(Code::DesignNodes, message);
+        notes.remark(Code::DesignNodes, message);
     } else {
-        findings.warn(Code::DesignNodes, message);
+        notes.add(Symptom::warning(Code::DesignNodes, Check::Cabling, message).seen(built.source));
     }
 }
 
-fn missing_and_extra(built: &Built, findings: &mut Findings) {
-    let Some(difference) = &built.design else { return };
-    if let Some(missing) = difference.summary(Way::Missing) {
-        findings.fault(Code::Missing, format!("Missing against the design: {missing}."));
-    }
-    if let Some(extra) = difference.summary(Way::Extra) {
-        findings.warn(Code::Extra, format!("Not in the design: {extra}."));
+fn one_sided_links(case: &Case, notes: &mut Notes) {
+    for link in &case.evidence.fabrics.one_sided {
+        let source = Source { file: link.file, line: link.line };
+        let ends = link.ends.clone().map(|(device, port)| End { device, port, is_host: false });
+        let known = [false, true]
+            .into_iter()
+            .find_map(|is_host| case.atlas.wire(&End { is_host, ..ends[0].clone() }));
+        let what = format!("{} sees this link, and {} does not.", ends[0].device, ends[1].device);
+        let wire = known.cloned().unwrap_or(Wire { ends, rate: None, source });
+        notes.add(
+            wire.holds(Symptom::warning(Code::OneSided, Check::Cabling, what))
+                .seen(source)
+                .gathered_as(MANY, "These links are seen from one end only."),
+        );
     }
 }
 
-fn design_rates(built: &Built, findings: &mut Findings) {
-    for WrongRate { class, built, designed } in
-        built.design.iter().flat_map(|difference| &difference.wrong_rates)
+/// Hosts that have adapters, or that Slurm is told of, and that no capture has.
+fn absent_hosts(case: &Case, notes: &mut Notes) {
+    let (evidence, captured) = (case.evidence, &case.evidence.fabrics.captured);
+    if captured.is_empty()
+        || captured
+            .iter()
+            .any(|fabric| !fabric.capture.is_whole() || fabric.capture.ungrouped_adapters > 0)
     {
-        let message =
-            format!("Most {} links run at {built}, and the design's at {designed}.", class.label());
-        findings.warn(Code::DesignRate, message);
+        return;
     }
-}
-
-fn oversubscribed(built: &Built, findings: &mut Findings) {
-    if let Some(worst) = built.worst_leaf_oversubscription.filter(|_| built.oversubscribed() > 0) {
-        let (count, allowed) =
-            (show::count(built.oversubscribed() as u64), show::ratio(built.allowed_ratio()));
-        let message =
-            format!("Leaves above {allowed}: {count}. The worst is at {}.", show::ratio(worst));
-        findings.warn(Code::Oversubscribed, message);
-    }
-}
-
-fn oddities(built: &Built, findings: &mut Findings) {
-    for (list, code, title) in built.oddities.lists() {
-        let Some(first) = list.items.first() else { continue };
-        let (count, which) =
-            (show::count(list.count as u64), if list.count > 1 { "The first" } else { "It" });
-        findings
-            .warn(code, format!("{title}: {count}. {which} is {}. {}.", first.name, first.detail));
-    }
-}
-
-fn no_uplinks(built: &Built, findings: &mut Findings) {
-    let cut_off = built.each_leaf.iter().filter(|leaf| leaf.up == 0).count();
-    if cut_off > 0 && built.spines > 0 {
-        findings.warn(
-            Code::NoUplinks,
-            format!("Leaves with no link to a spine: {}.", show::count(cut_off as u64)),
-        );
-    }
-}
-
-fn ungrouped(built: &Built, findings: &mut Findings) {
-    if built.ungrouped_adapters > 0 {
-        let count = show::count(built.ungrouped_adapters);
-        let message = format!(
-            "Adapters with no usable host name: {count}. Each counts as a node of its own."
-        );
-        findings.info(Code::Ungrouped, message);
-    }
-}
-
-fn no_rates(built: &Built, findings: &mut Findings) {
-    if built.port_gbps.is_none() {
-        findings.info(Code::NoRates, "The file gives no link rates, so all links count as equal.");
+    let units = captured.iter().flat_map(|fabric| Wire::all_of(&fabric.listing));
+    let present: HashSet<String> = units.map(|wire| wire.ends[0].device.to_lowercase()).collect();
+    let with_ports = evidence
+        .ports
+        .iter()
+        .filter(|seen| !evidence.unnamed.contains(&seen.host))
+        .map(|seen| (seen.host.as_str(), seen.source));
+    let scheduled = evidence
+        .fabrics
+        .schedules
+        .iter()
+        .flat_map(|own| named_hosts(&own.capture.graph).map(|host| (host, own.source)));
+    for known in [with_ports.collect::<Vec<_>>(), scheduled.collect()] {
+        let absent: Vec<_> =
+            known.iter().filter(|(host, _)| !present.contains(&host.to_lowercase())).collect();
+        // If most are not there, the files only call them differently.
+        for (host, source) in absent.iter().filter(|_| 2 * absent.len() <= known.len()) {
+            let symptom = Symptom::warning(
+                Code::DeviceMissing,
+                Check::Cabling,
+                "It is not in the fabric's capture.",
+            )
+            .on(host, "")
+            .seen(*source);
+            notes.add(
+                symptom
+                    .tied_to(format!("the links of {host}"))
+                    .acting_as(symptom::NETWORK)
+                    .gathered(MANY),
+            );
+        }
     }
 }

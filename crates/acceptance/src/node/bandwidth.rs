@@ -63,6 +63,7 @@ impl Bandwidth {
         match self.slowest() {
             None if !self.corrupt_pairs.is_empty() => "Data was corrupted in copying.".into(),
             None if !self.failed_pairs.is_empty() => "Some copies failed.".into(),
+            None if self.sweep.setback.is_some() => "The test of copies did not finish.".into(),
             _ if self.sweep.format == SELF_TEST_FORMAT => {
                 "This is a self-test within one GPU: it says nothing about any link.".into()
             }
@@ -93,9 +94,11 @@ impl Bandwidth {
 
 /// What a rate was compared with, and the commands that would show why it fell short.
 pub fn evidence(against: Against) -> (&'static str, &'static str) {
-    const LINKS: &str = "# Has a link trained narrow or slow?\nnvidia-smi \
-                         --query-gpu=index,pci.bus_id,pcie.link.gen.current,pcie.link.width.\
-                         current --format=csv\nnvidia-smi nvlink --status";
+    const LINKS: &str = "# Has a link trained narrow or slow? Run this under load: an idle GPU \
+                         slows its link.\nnvidia-smi \
+                         --query-gpu=index,pci.bus_id,pcie.link.gen.current,pcie.link.gen.max,\
+                         pcie.link.width.current,pcie.link.width.max --format=csv\nnvidia-smi \
+                         nvlink --status";
     const ROUTE: &str = "# Is PCIe ACS or an IOMMU sending peer traffic through the CPU?\nsudo \
                          lspci -vvv | grep ACSCtl\nsudo dmesg | grep -i iommu";
     const ERRORS: &str = "# Is one direction retrying?\nnvidia-smi nvlink \

@@ -2,6 +2,7 @@
 
 pub mod bandwidth;
 pub mod fleet;
+pub mod links;
 pub mod rules;
 pub mod search;
 pub mod topology;

@@ -1,11 +1,13 @@
 //! A node's topology: its classes, its best sets of GPUs and their adapters.
 
+use fabricalc_formats::node::sweep::Sweep;
 use fabricalc_formats::node::topology::Topology;
 use fabricalc_model::link_class::Class;
 use fabricalc_model::show;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::links::{self, Objection};
 use super::search;
 
 #[derive(Serialize)]
@@ -16,6 +18,8 @@ pub struct Node {
     pub worst_all_gpus: Option<Class>,
     unclassified: Vec<String>,
     pairs: Map<String, Value>,
+    /// The fewest and the most bonded links of a direct pair, where the capture counts them.
+    pub direct_links: Option<[u32; 2]>,
     p2p_status: Option<Map<String, Value>>,
     pub group: Option<GpuSet>,
     pub best_group: Option<GpuSet>,
@@ -24,6 +28,8 @@ pub struct Node {
     pub environment: String,
     #[serde(skip)]
     pub topology: Topology,
+    #[serde(skip)]
+    objections: Vec<Objection>,
 }
 
 #[derive(Clone, Serialize)]
@@ -32,6 +38,8 @@ pub struct GpuSet {
     pub worst: Class,
     pub worst_pair: String,
     pub accepted: bool,
+    /// What other captures show to be wrong with that pair.
+    pub objection: Option<&'static str>,
     #[serde(skip)]
     pub places: Vec<usize>,
 }
@@ -56,10 +64,20 @@ pub enum BadSet {
 }
 
 impl Node {
-    /// `group` is the user's choice, and `best_size` the size of the best set to look for.
-    pub fn new(topology: &Topology, group: Option<GpuSet>, best_size: Option<usize>) -> Self {
+    /// `group` holds the places of the user's choice, and `best_size` is the size of the best set to look
+    /// for.
+    pub fn new(
+        topology: &Topology,
+        sweep: Option<&Sweep>,
+        group: Option<Vec<usize>>,
+        best_size: Option<usize>,
+    ) -> Self {
         let (gpus, nics) = (topology.gpus.len(), topology.nics.len());
-        let best_group = best_size.and_then(|size| GpuSet::best(topology, size));
+        let objections = links::objections(topology, sweep);
+        let group = group.and_then(|places| GpuSet::new(topology, places, &objections));
+        let best_group = best_size.and_then(|size| GpuSet::best(topology, size, &objections));
+        let counts =
+            || topology.cells.iter().flatten().map(|cell| cell.links).filter(|&links| links > 0);
         let affinity = |(place, nic): (usize, Option<usize>)| Affinity {
             gpu: topology.gpus[place].index,
             nic,
@@ -80,11 +98,12 @@ impl Node {
             format: topology.format.clone(),
             gpus,
             nics,
-            worst_all_gpus: GpuSet::new(topology, all.clone()).map(|group| group.worst),
+            worst_all_gpus: GpuSet::new(topology, all.clone(), &[]).map(|group| group.worst),
             unclassified: topology.unclassified.clone(),
             pairs: pairs
                 .map(|(a, b)| (pair_name(topology, a, b), topology.cells[a][b].class.name().into()))
                 .collect(),
+            direct_links: counts().min().zip(counts().max()).map(Into::into),
             p2p_status: Some(statuses.collect()).filter(|_| !topology.p2p_status.is_empty()),
             environment: environment(
                 topology,
@@ -95,27 +114,49 @@ impl Node {
             best_group,
             affinity,
             topology: topology.clone(),
+            objections,
         }
+    }
+
+    pub fn best_set(&self, size: usize) -> Option<GpuSet> {
+        GpuSet::best(&self.topology, size, &self.objections)
     }
 }
 
 impl GpuSet {
     /// `None` for fewer than two.
-    fn new(topology: &Topology, places: Vec<usize>) -> Option<Self> {
-        let (a, b) = search::worst_pair(topology, &places)?;
+    fn new(topology: &Topology, places: Vec<usize>, objections: &[Objection]) -> Option<Self> {
+        let pair @ (a, b) = search::worst_pair(topology, &places)?;
         let worst = topology.cells[a][b].class;
+        let is_within = |((a, b), _): &&Objection| places.contains(a) && places.contains(b);
+        let objection = objections.iter().find(is_within).filter(|_| worst == Class::DirectLink);
+        let (a, b) = objection.map_or(pair, |objection| objection.0);
         let gpus = places.iter().map(|&place| topology.gpus[place].index).collect();
         Some(Self {
             gpus,
             worst,
             worst_pair: pair_name(topology, a, b),
-            accepted: worst == Class::DirectLink,
+            accepted: worst == Class::DirectLink && objection.is_none(),
+            objection: objection.map(|objection| objection.1),
             places,
         })
     }
 
-    pub fn best(topology: &Topology, size: usize) -> Option<Self> {
-        Self::new(topology, search::best_group(topology, size)?)
+    /// The search takes a pair with an objection for the worst there is.
+    fn best(topology: &Topology, size: usize, objections: &[Objection]) -> Option<Self> {
+        let mut sound = topology.clone();
+        for &((a, b), _) in objections {
+            (sound.cells[a][b].class, sound.cells[b][a].class) = (Class::Unknown, Class::Unknown);
+        }
+        Self::new(topology, search::best_group(&sound, size)?, objections)
+    }
+
+    /// Such as `GPU0-GPU2 is cross-socket`.
+    pub fn reason(&self) -> String {
+        match self.objection {
+            Some(objection) => format!("{} {objection}", self.worst_pair),
+            None => format!("{} is {}", self.worst_pair, self.worst.name()),
+        }
     }
 
     pub fn list(&self) -> String {
@@ -131,8 +172,8 @@ fn pair_name(topology: &Topology, a: usize, b: usize) -> String {
     format!("{}-{}", topology.label(a), topology.label(b))
 }
 
-/// The GPUs that some text lists, such as `0,1` or `GPU0-GPU3`.
-pub fn read_set(topology: &Topology, text: &str) -> Result<GpuSet, BadSet> {
+/// The places of the GPUs that some text lists, such as `0,1` or `GPU0-GPU3`.
+pub fn read_set(topology: &Topology, text: &str) -> Result<Vec<usize>, BadSet> {
     let place = |word: &str| {
         let index = word.trim_start_matches(['G', 'P', 'U', 'g', 'p', 'u']).parse().ok();
         topology.gpus.iter().position(|gpu| Some(gpu.index) == index).ok_or_else(|| {
@@ -150,8 +191,8 @@ pub fn read_set(topology: &Topology, text: &str) -> Result<GpuSet, BadSet> {
         let (from, to) = (place(from)?, place(to)?);
         is_member[from.min(to)..=from.max(to)].fill(true);
     }
-    let members = (0..is_member.len()).filter(|&gpu| is_member[gpu]).collect();
-    GpuSet::new(topology, members).ok_or_else(|| BadSet::NoPair(text.to_owned()))
+    let members: Vec<usize> = (0..is_member.len()).filter(|&gpu| is_member[gpu]).collect();
+    if members.len() > 1 { Ok(members) } else { Err(BadSet::NoPair(text.to_owned())) }
 }
 
 fn environment(topology: &Topology, places: &[usize], affinity: &[Affinity]) -> String {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use fabricalc_fabric::device::{Device, Name, Role};
+use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
@@ -23,8 +23,8 @@ const LIKE_GBPS: f64 = 1e-4;
 /// From a leaf beside the damage, the leaf that lost the largest share of its paths; of several,
 /// the one with fewest.
 pub struct PathsLeft {
-    pub from: Name,
-    pub to: Name,
+    pub from: String,
+    pub to: String,
     pub link_paths_before: u64,
     /// Of the same length as before.
     pub link_paths: u64,
@@ -62,8 +62,8 @@ pub fn paths_left(before: &LiveFabric, after: &LiveFabric) -> Option<PathsLeft> 
         let was = was.reach[leaf as usize].filter(|_| leaf != from)?;
         let as_short = is.reach[leaf as usize].filter(|is| is.hops == was.hops);
         Some(PathsLeft {
-            from: graph.name(after.device(from)),
-            to: graph.name(after.device(leaf)),
+            from: graph.called(after.device(from)),
+            to: graph.called(after.device(leaf)),
             link_paths_before: was.link_paths,
             link_paths: as_short.map_or(0, |is| is.link_paths),
         })
@@ -92,7 +92,7 @@ pub fn rank(
         let (stranded, throughput) =
             (damaged.stranded(), demand.ideal_throughput(cluster, &damaged));
         tried.push(WorstFailure {
-            fail: failure.to_string(),
+            fail: cluster.graph.spell(failure),
             disconnected_endpoints: stranded,
             throughput_fraction: throughput,
             traffic_fraction: traffic_left(graph, throughput, stranded),

@@ -133,9 +133,9 @@ fn note(exchange: &Exchange, stranded: u32, findings: &mut Findings) {
 impl Bottleneck {
     fn new(graph: &Graph, Busiest { link, is_up, utilisation }: Busiest) -> Self {
         let ends = [graph.links[link].lower, graph.links[link].upper];
-        let [lower, upper] = ends.map(|device| graph.name(device).to_string());
+        let [lower, upper] = ends.map(|device| graph.called(device));
         let (from, to) = if is_up { (lower, upper) } else { (upper, lower) };
-        let name = Failure::of_link(graph, link).to_string();
+        let name = graph.spell(Failure::of_link(graph, link));
         Self { from, to, link: name, class: graph.class(link), utilisation, index: link }
     }
 }

@@ -53,17 +53,14 @@ pub fn gather(line: &str, run: &mut Run) {
     if let Some(&(_, network)) = NETWORKS.iter().find(|(phrase, _)| line.contains(phrase)) {
         run.transport = Some(network);
     }
-    if let Some((_, list)) = line.split_once("NET/IB : Using") {
-        let devices = list.split(' ').filter(|word| word.starts_with('[') && word.contains(':'));
-        let nics = devices.map(|device| device.split('+').count() as u32).sum::<u32>();
-        if nics > 0 {
-            run.nics_used = Some(run.nics_used.map_or(nics, |fewest| fewest.min(nics)));
-            run.transport.get_or_insert(if list.contains("/IB") {
-                Transport::InfiniBand
-            } else {
-                Transport::Roce
-            });
-        }
+    if let Some(nics) = listed_nics(line) {
+        run.nics_used = Some(run.nics_used.map_or(nics, |fewest| fewest.min(nics)));
+        let is_infiniband = line.matches("/IB").count() > 1;
+        run.transport.get_or_insert(if is_infiniband {
+            Transport::InfiniBand
+        } else {
+            Transport::Roce
+        });
     }
     let stated = |key: &str| count(line.split_once(key)?.1.split(' ').next()?);
     run.ranks = run.ranks.or(stated(" nranks ")).or(stated(" nRanks "));
@@ -71,4 +68,11 @@ pub fn gather(line: &str, run: &mut Run) {
     if !line.contains("MNNVL 1") {
         run.nodes = run.nodes.or(stated(" nNodes "));
     }
+}
+
+/// How many NICs are in `NET/IB : Using [0]mlx5_0:1/IB [1]mlx5_1+mlx5_2:1/IB`.
+pub fn listed_nics(line: &str) -> Option<u32> {
+    let (_, list) = line.split_once("NET/IB : Using")?;
+    let devices = list.split(' ').filter(|word| word.starts_with('[') && word.contains(':'));
+    Some(devices.map(|device| device.split('+').count() as u32).sum()).filter(|&nics| nics > 0)
 }

@@ -5,7 +5,7 @@ use fabricalc_catalogue::gpus;
 
 use super::run::{Clue, MOST_RANKS, Run};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Devices<'a> {
     hosts: Vec<&'a str>,
     ranks: u32,
@@ -37,22 +37,33 @@ impl<'a> Devices<'a> {
                 run.note(Clue::PcieCard);
             }
         }
+        if run.gpu.is_none() && name.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()))
+        {
+            run.note(Clue::OtherGpu);
+        }
+    }
+
+    pub fn ranks(&self) -> u32 {
+        self.ranks
     }
 
     /// `implied` is the range of rank counts that the table allows. It exposes a list that was cut
-    /// short.
-    pub fn settle(mut self, implied: Option<(f64, f64)>, run: &mut Run) {
+    /// short. Returns the hosts.
+    pub fn settle(mut self, implied: Option<(f64, f64)>, run: &mut Run) -> Vec<String> {
+        let is_whole = self.hosts.len() == self.ranks as usize && !self.is_masked;
+        self.hosts.sort_unstable();
+        self.hosts.dedup();
+        self.hosts.retain(|host| !host.is_empty());
         let fits =
             |ranks: u32| implied.is_none_or(|(least, most)| (least..=most).contains(&ranks.into()));
         if self.ranks > 0 && fits(self.ranks) {
             run.ranks = Some(self.ranks);
-            if self.hosts.len() == self.ranks as usize && !self.is_masked {
-                self.hosts.sort_unstable();
-                self.hosts.dedup();
+            if is_whole && !self.hosts.is_empty() {
                 run.nodes = Some(self.hosts.len() as u32);
             }
         } else if let Some((least, _)) = implied.filter(|(least, most)| least == most) {
             run.ranks = run.ranks.or(Some(least as u32));
         }
+        self.hosts.into_iter().map(str::to_owned).collect()
     }
 }

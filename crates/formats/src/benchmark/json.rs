@@ -3,35 +3,28 @@
 use serde_json::Value;
 
 use super::clue;
+use super::columns::Half;
 use super::devices::Devices;
-use super::row::{Half, Table};
-use super::run::{Clue, Format, Run};
-use super::words::collective_of;
+use super::run::{Clue, Format, Logged, Run};
+use super::table::Table;
+use super::words::{Sizes, collective_of};
 use crate::problem::Problem;
 
-pub fn read(file: &Value) -> Result<Run, Problem> {
+pub fn read(file: &Value) -> Result<Logged, Problem> {
     let mut run = Run { format: Format::NcclTestsJson, ..Run::default() };
-    run.collective = file["args"][0].as_str().and_then(collective_of);
-    if run.collective.is_some() {
-        run.note(Clue::Named);
+    if let Some(program) = file["args"][0].as_str().filter(|program| program.contains("_perf")) {
+        run.name(collective_of(program));
     }
     for variable in items(&file["env"]).iter().filter_map(Value::as_str) {
         clue::gather(variable, &mut run);
     }
-    let mut devices = Devices::default();
-    for device in items(&file["config"]["devices"]).iter().chain(items(&file["devices"])) {
-        let (Some(rank), Some(host)) = (number(&device["rank"]), device["hostname"].as_str())
-        else {
-            continue;
-        };
-        let name: Vec<&str> =
-            device["device_info"].as_str().unwrap_or_default().split(' ').collect();
-        // Hosts are never masked here, so any place will do that differs from rank 0's.
-        devices.add(rank as u32, (host, if rank == 0.0 { "0" } else { "" }, ""), &name, &mut run);
-    }
+    let devices = devices(file, &mut run);
     let mut table = Table::default();
     for result in items(&file["results"]) {
         let root = result["root"].as_str().and_then(|root| root.trim().parse().ok());
+        let mut halves = [&result["out_of_place"], &result["in_place"]].into_iter();
+        table.is_cpu_time =
+            halves.any(|half| half["time"].is_null() && !half["cpu_time"].is_null());
         table.note_operation(result["redop"].as_str(), root);
         match number(&result["size"]) {
             Some(bytes) => table.push(
@@ -46,13 +39,55 @@ pub fn read(file: &Value) -> Result<Run, Problem> {
     if number(&bounds["count"]).or(number(bounds)).is_some_and(|count| count > 0.0) {
         run.note(Clue::Failed);
     }
-    let implied = table.settle(&mut run);
-    devices.settle(implied, &mut run);
-    if run.rows.is_empty() {
-        Err(Problem::new("\"results\" holds no row with a size and a time".into()))
-    } else {
-        Ok(run)
+    if items(&file["errors"]).iter().filter_map(Value::as_str).any(|error| !error.is_empty()) {
+        run.note(Clue::Aborted);
     }
+    if run.rows.is_empty() && run.unread_rows > 0 {
+        return Err(Problem::new("\"results\" holds no row with a size and a time".into()));
+    }
+    let largest = run.rows.iter().map(|row| row.bytes).max();
+    let stops_early =
+        promised(&file["config"]).zip(largest).is_some_and(|(sizes, last)| sizes.go_past(last));
+    if largest.is_none() || stops_early && bounds.is_null() {
+        run.note(Clue::Unfinished);
+    }
+    let hosts = devices.settle(table.settle(&mut run), &mut run);
+    Ok(Logged { run, line: 1, hosts })
+}
+
+/// The file lists the first rank of each process. The others follow it on the same host.
+fn devices<'a>(file: &'a Value, run: &mut Run) -> Devices<'a> {
+    const MOST_RANKS_A_PROCESS: f64 = 256.0;
+    let config = &file["config"];
+    let [gpus, threads] = ["ngpus", "nthreads"].map(|key| number(&config[key]).unwrap_or(1.0));
+    let ranks_each = (gpus * threads).clamp(1.0, MOST_RANKS_A_PROCESS) as u32;
+    let mut devices = Devices::default();
+    for device in items(&config["devices"]).iter().chain(items(&file["devices"])) {
+        let (Some(first), Some(host)) = (number(&device["rank"]), device["hostname"].as_str())
+        else {
+            continue;
+        };
+        let first = first as u32;
+        // A later version may list every rank.
+        if first % ranks_each != 0 {
+            continue;
+        }
+        let name: Vec<&str> =
+            device["device_info"].as_str().unwrap_or_default().split(' ').collect();
+        for rank in first..first.saturating_add(ranks_each) {
+            // Hosts are never masked here, so any place will do that differs from rank 0's.
+            devices.add(rank, (host, if rank == 0 { "0" } else { "" }, ""), &name, run);
+        }
+    }
+    devices
+}
+
+fn promised(config: &Value) -> Option<Sizes> {
+    Some(Sizes {
+        most: number(&config["maximum_bytes"])?,
+        factor: number(&config["step_factor"]).unwrap_or(1.0),
+        step_bytes: number(&config["step_bytes"]).unwrap_or(0.0),
+    })
 }
 
 fn items(list: &Value) -> &[Value] {

@@ -8,7 +8,7 @@ use fabricalc_catalogue::gpus;
 use fabricalc_model::collective::{Collective, Transport};
 
 use super::read;
-use super::run::{Clue, Format, MOST_RUNS, Row, Run};
+use super::run::{Clue, Format, Logged, MOST_RUNS, Row, Run};
 use crate::stored::captures::{self, Contents};
 
 const HEAD: &str = "\
@@ -39,7 +39,7 @@ const JSON: &str = r#"{"args":["./build/all_gather_perf"],"env":["NCCL_P2P_DISAB
 fn only(text: &str) -> Run {
     let mut runs = read(text).unwrap();
     assert_eq!(runs.len(), 1, "{text}");
-    runs.remove(0)
+    runs.remove(0).run
 }
 
 #[test]
@@ -132,7 +132,8 @@ fn a_list_of_ranks_is_trusted_only_when_whole() {
         let run = only(&format!("{head}{TABLE}"));
         assert_eq!((run.ranks, run.nodes), (Some(4), None));
     }
-    assert!(only(&format!("{HEAD}{HEAD}{TABLE}")).has(Clue::WithoutMpi));
+    let alone: String = HEAD.lines().take(3).map(|line| format!("{line}\n")).collect();
+    assert!(only(&format!("{alone}{alone}{TABLE}")).has(Clue::WithoutMpi));
 }
 
 #[test]
@@ -140,6 +141,7 @@ fn one_file_holds_runs_of_several_kinds() {
     let runs = read(&format!("{HEAD}{TABLE}{OSU}{}", TABLE.replace("0 OK", "2 FAILED"))).unwrap();
     let found: Vec<_> = runs
         .iter()
+        .map(|logged| &logged.run)
         .map(|run| (run.format, run.peak_busbw_gbs(), run.pairs, run.has(Clue::Failed)))
         .collect();
     let nccl = Format::NcclTests;
@@ -154,6 +156,67 @@ fn one_file_holds_runs_of_several_kinds() {
 }
 
 #[test]
+fn columns_are_found_by_their_headings() {
+    let tables = [
+        "size count type redop root iters time algbw busbw #wrong time algbw busbw \
+         #wrong\n1000000000 9 float sum -1 20 20000 50.00 75.00 0 25000 40.00 60.00 0",
+        "size count type redop root busbw algbw time #wrong busbw algbw time #wrong\n1000000000 9 \
+         float sum -1 75.00 50.00 20000 0 60.00 40.00 25000 0",
+        "count size type redop root time algbw busbw #wrong algo time algbw busbw #wrong node\n9 \
+         1000000000 float sum -1 20000 50.00 75.00 0 RING 25000 40.00 60.00 0 7",
+    ];
+    for table in tables {
+        assert_eq!(only(table).rows, only(TABLE).rows[1..], "{table}");
+    }
+    assert!(
+        only("1000000000 9 float sum -1 20 20000 50.00 75.00 0 25000 40.00 60.00 0")
+            .has(Clue::Inconsistent)
+    );
+}
+
+#[test]
+fn a_run_that_stops_is_unfinished() {
+    let unfinished = |text: &str| -> Vec<bool> {
+        read(text).unwrap().iter().map(|logged| logged.run.has(Clue::Unfinished)).collect()
+    };
+    let rows: Vec<&str> = TABLE.lines().collect();
+    assert_eq!(unfinished(HEAD), [true]);
+    assert_eq!(unfinished(&format!("{HEAD}{}", rows[..2].join("\n"))), [true]);
+    assert_eq!(unfinished(&format!("{HEAD}{}", rows[..3].join("\n"))), [false]);
+    assert_eq!(unfinished(&format!("{HEAD}{HEAD}{TABLE}")), [true, false]);
+}
+
+#[test]
+fn wrong_values_count_except_in_place_in_an_all_to_all() {
+    let wrong = |text: &str| only(text).rows.iter().map(|row| row.wrong).sum::<f64>();
+    let row = |operation: &str, checks: [&str; 2]| {
+        format!(
+            "1000000000 9 float {operation} 20000 50.00 37.50 {} 20000 50.00 37.50 {}\n",
+            checks[0], checks[1]
+        )
+    };
+    assert_eq!(wrong(&row("sum -1", ["nan", "0"])), 1.0);
+    assert_eq!(wrong(&row("sum -1", ["0", "7"])), 7.0);
+    let all_to_all = "# Collective test starting: alltoall_perf\n";
+    assert_eq!(wrong(&format!("{all_to_all}{}", row("none -1", ["0", "7"]))), 0.0);
+    assert_eq!(wrong(&format!("{all_to_all}{}", row("none -1", ["3", "7"]))), 3.0);
+}
+
+#[test]
+fn json_counts_every_rank_of_a_process_and_not_the_hosts_time() {
+    let file = JSON
+        .replace("\"config\":{", "\"config\":{\"ngpus\":4,")
+        .replace("\"rank\":1,\"hostname\":\"a\"", "\"rank\":4,\"hostname\":\"b\"");
+    let run = only(
+        &file
+            .replace("\"time\":20000", "\"cpu_time\":7.5")
+            .replace("bus_bw\":25", "bus_bw\":43.75"),
+    );
+    assert_eq!((run.ranks, run.nodes, run.curve()), (Some(8), Some(2), vec![(1e9, 0.02)]));
+    assert!(only(&JSON.replace("all_gather", "alltoallv")).has(Clue::OtherCollective));
+}
+
+#[test]
 fn json_is_read() {
     let run = only(JSON);
     assert_eq!((run.collective, run.gpu), (Some(Collective::AllGather), gpus::named("B200")));
@@ -164,16 +227,12 @@ fn json_is_read() {
 #[test]
 fn what_cannot_be_read_is_named() {
     let problem = |text: &str| read(text).unwrap_err().to_string();
-    assert_eq!(problem(HEAD), "line 1: a benchmark starts here, but it has no rows");
-    assert_eq!(
-        problem(&format!("{HEAD}a NCCL WARN No route")),
-        "line 8: the benchmark has no readable row: \"NCCL WARN No route\""
-    );
+
     assert!(
         problem(&TABLE.replace('.', ",")).starts_with("line 2: the benchmark has no readable row")
     );
     assert!(problem("# OSU MPI Latency Test v7\n1 2.0").contains("neither"));
-    assert!(problem(&TABLE.repeat(MOST_RUNS + 1)).contains("limit of 256"));
+    assert!(problem(&TABLE.repeat(MOST_RUNS + 1)).contains("limit of 25,000"));
     assert_eq!(only(&TABLE.replace("40.00", "forty")).unread_rows, 1);
     assert_eq!(read("GPU0 X NV18\n1 2 3\n"), Ok(Vec::new()));
 }
@@ -218,7 +277,7 @@ proptest! {
         for (place, word) in edits {
             *place.get_mut(&mut words) = odd[word.index(odd.len())];
         }
-        for run in read(&words.join(" ")).unwrap_or_default() {
+        for Logged { run, .. } in read(&words.join(" ")).unwrap_or_default() {
             prop_assert!(run.curve().iter().all(|(bytes, seconds)| (bytes / seconds).is_normal()));
             let stored =
                 captures::write(&Contents { runs: vec![run.clone()], ..Contents::default() });

@@ -62,3 +62,28 @@ fn expand_item(mut rest: &str, room: usize) -> Result<Vec<String>, &'static str>
     }
     Ok(names)
 }
+
+/// Names in natural order as a host list: `n[01-03,07],login`.
+pub fn fold(names: &[String]) -> String {
+    fn split(name: &str) -> (&str, &str) {
+        name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+    }
+    let follows =
+        |a: &&str, b: &&str| a.parse::<u64>().is_ok_and(|a| b.parse() == Ok(a.saturating_add(1)));
+    let fold_alike = |alike: &[String]| {
+        let numbers: Vec<&str> = alike.iter().map(|name| split(name).1).collect();
+        let range = |run: &[&str]| {
+            if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_owned() }
+        };
+        let ranges: Vec<String> = numbers.chunk_by(follows).map(range).collect();
+        if let [only] = alike {
+            only.clone()
+        } else {
+            format!("{}[{}]", split(&alike[0]).0, ranges.join(","))
+        }
+    };
+    let is_alike = |a: &String, b: &String| {
+        split(a).0 == split(b).0 && !split(a).1.is_empty() && !split(b).1.is_empty()
+    };
+    names.chunk_by(is_alike).map(fold_alike).collect::<Vec<_>>().join(",")
+}

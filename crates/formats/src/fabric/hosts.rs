@@ -4,14 +4,13 @@ use fabricalc_model::show;
 
 use super::capture::MOST_HOST_PORTS;
 use super::listing::{Cable, Listed, Unit};
-use super::names::{Names, natural_ranks};
+use super::names::{Names, is_mac, natural_ranks};
+use super::naming::Called;
 use crate::problem::Problem;
-
-/// What a host is called before anyone has named it.
-const UNNAMED: [&str; 5] = ["localhost", "ubuntu", "debian", "(none)", "unknown"];
 
 pub struct Host<'a> {
     pub label: &'a str,
+    pub called: &'a str,
     pub is_named: bool,
     /// Each of its cables, and the port that it counts as.
     pub cables: Vec<(usize, usize)>,
@@ -19,29 +18,16 @@ pub struct Host<'a> {
 
 impl Host<'_> {
     pub fn is_manager(&self) -> bool {
-        self.is_named && self.label.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("ufm"))
+        self.is_named && self.label.to_ascii_lowercase().contains("ufm")
     }
-}
-
-/// The host and the adapter in `node07 mlx5_2`. A factory's description has more words.
-fn host_and_adapter(unit: &Unit) -> Option<(&str, &str)> {
-    let (host, adapter) = unit.label.split_once(' ').unwrap_or((&unit.label, ""));
-    let short = host.split('.').next().unwrap_or_default();
-    let is_usable = !host.is_empty() && !adapter.trim().contains(' ') && !UNNAMED.contains(&short);
-    (is_usable || unit.listed == Listed::Node).then_some((host, adapter.trim()))
 }
 
 /// The hosts, and how many rails a whole one has. A host's end of a cable must come first.
-pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, usize), Problem> {
-    // Two adapters with one description show that several hosts share the name.
-    let (mut descriptions, mut shared, mut count) = (Names::default(), Names::default(), 0);
-    for unit in units.iter().filter(|unit| unit.listed == Listed::Adapter) {
-        if descriptions.number(&unit.label) == count {
-            count += 1;
-        } else if let Some((host, _)) = host_and_adapter(unit) {
-            shared.number(host);
-        }
-    }
+pub fn group<'a>(
+    units: &'a [Unit],
+    called: &'a [Called],
+    cables: &'a [Cable],
+) -> Result<(Vec<Host<'a>>, usize), Problem> {
     let (mut names, mut hosts, mut adapters) =
         (Names::default(), Vec::new(), vec![""; cables.len()]);
     for (place, cable) in cables
@@ -49,16 +35,18 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
         .enumerate()
         .filter(|(_, cable)| units[cable.units[0]].listed != Listed::Switch)
     {
-        let unit = &units[cable.units[0]];
-        let named = host_and_adapter(unit).filter(|(host, _)| shared.find(host).is_none());
-        // No host name holds a space.
-        let host =
-            named.map_or_else(|| format!(" {}", cable.units[0]), |(host, _)| host.to_owned());
-        let (host, (label, adapter)) = (names.number(&host), named.unwrap_or((&unit.label, "")));
+        let (unit, Called { device, adapter, is_named }) =
+            (&units[cable.units[0]], &called[cable.units[0]]);
+        let (host, label) = (names.number(device), if *is_named { device } else { &unit.label });
         if host == hosts.len() {
-            hosts.push(Host { label, is_named: named.is_some(), cables: Vec::new() });
+            hosts.push(Host { label, called: device, is_named: *is_named, cables: Vec::new() });
         }
-        adapters[place] = adapter;
+        adapters[place] = match &cable.port_names {
+            // A MAC address says nothing of a port's rail, so its switch's name stands in.
+            Some([port, _]) if is_mac(port) => &units[cable.units[1]].label,
+            Some([port, _]) => port,
+            None => adapter,
+        };
         hosts[host].cables.push((place, 0));
         if hosts[host].cables.len() > MOST_HOST_PORTS {
             return Err(Problem::at(
@@ -68,7 +56,9 @@ pub fn group<'a>(units: &'a [Unit], cables: &[Cable]) -> Result<(Vec<Host<'a>>, 
         }
     }
     let ranks = natural_ranks(&adapters);
-    let rails = number_ports(&mut hosts, &|cable| (ranks[cable], cables[cable].ports[0]));
+    let rails = number_ports(&mut hosts, &|cable| {
+        (ranks[cable], if cables[cable].port_names.is_some() { 0 } else { cables[cable].ports[0] })
+    });
     Ok((hosts, rails))
 }
 

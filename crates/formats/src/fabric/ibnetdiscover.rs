@@ -8,14 +8,17 @@ use fabricalc_fabric::graph::Graph;
 use fabricalc_model::show;
 use fabricalc_model::units::Gbps;
 
-use super::assemble::assemble;
-use super::capture::{Capture, Format, MOST_DEVICES};
-use super::listing::{Cable, Listed, Unit, lines};
+use super::capture::{Format, MOST_DEVICES, MOST_PORTS};
+use super::listing::{Cable, Listed, Listing, Unit};
 use super::names::Names;
 use super::rate;
+use crate::found::Found;
+use crate::observed;
+use crate::prefix::MONTHS;
 use crate::problem::Problem;
+use crate::stream::Stream;
 
-const MOST_PORTS: usize = 2048;
+const TITLE: &str = "# Topology file:";
 
 struct Header<'a> {
     listed: Listed,
@@ -49,11 +52,7 @@ fn header(line: &str) -> Option<Header<'_>> {
         .split_once('"')
         .and_then(|(_, rest)| rest.rsplit_once('"'))
         .map_or(id, |(text, _)| text);
-    let listed = if listed == Listed::Adapter && description.contains("Aggregation Node") {
-        Listed::Aggregation
-    } else {
-        listed
-    };
+
     Some(Header { listed, ports: ports.trim().parse().ok()?, id, description })
 }
 
@@ -70,24 +69,65 @@ fn bracketed(text: &str) -> Option<(usize, &str)> {
     Some((number.parse().ok()?, rest))
 }
 
-/// `None` if the text is in another format.
-pub(crate) fn read(text: &str) -> Option<Result<Capture, Problem>> {
-    lines(text).any(|(_, line)| header(line).is_some()).then(|| read_records(text))
+pub(crate) fn read(stream: &Stream, found: &mut Found) {
+    if !stream.lines().any(|(_, line)| header(line).is_some()) {
+        return;
+    }
+    let lines: Vec<(usize, &str)> = stream.lines().collect();
+    match read_records(&lines) {
+        // Captures of separate planes are one listing, and those of one fabric repeat its records.
+        Err(_) if lines.iter().filter(|(_, text)| text.starts_with(TITLE)).count() > 1 => {
+            let captures = lines.chunk_by(|_, next| !next.1.starts_with(TITLE));
+            for own in captures.filter(|own| own.iter().any(|(_, line)| header(line).is_some())) {
+                found.add_listing(read_records(own));
+            }
+        }
+        listing => found.add_listing(listing),
+    }
 }
 
-fn read_records(text: &str) -> Result<Capture, Problem> {
+/// `# Topology file: generated on Thu Oct 10 08:15:02 2024`.
+fn taken(title: &str) -> Option<[u32; 6]> {
+    let words: Vec<&str> = title
+        .split_once("generated on")?
+        .1
+        .split([' ', ':'])
+        .filter(|word| !word.is_empty())
+        .collect();
+    let [_, month, day, hour, minute, second, year] = words[..] else { return None };
+    let month = MONTHS.iter().position(|&own| own == month)? as u32 + 1;
+    let [year, day, hour, minute, second] =
+        [year, day, hour, minute, second].map(|word| word.parse().ok());
+    Some([year?, month, day?, hour?, minute?, second?])
+}
+
+/// The LID of a switch is at the end of its header, and an adapter's port's starts its comment.
+fn note_ids(unit: &mut Unit, text: &str) {
+    let lid = |rest: &str| observed::lid(rest.split_once("lid ")?.1.split(' ').next()?);
+    if !text.starts_with('[') {
+        unit.add_id(text.rsplit_once('"').and_then(|(_, rest)| lid(rest)));
+    } else if unit.listed != Listed::Switch {
+        let own = text.split('"').next().unwrap_or_default();
+        unit.add_id(own.split(['(', ')']).nth(1).map(observed::guid));
+        unit.add_id(text.split_once('#').and_then(|(_, rest)| lid(rest.split('"').next()?)));
+    }
+}
+
+fn read_records(lines: &[(usize, &str)]) -> Result<Listing, Problem> {
     let (mut ids, mut units, mut ends) = (Names::default(), Vec::<Unit>::new(), Vec::new());
-    for (line, text) in lines(text) {
+    for &(line, text) in lines {
         let refuse =
             |what: &str, why: &str| Err(Problem::at(line, [&show::quoted(what), why].join(" ")));
         if matches!(text.as_bytes(), [b'[', b'0'..=b'9', ..]) {
-            let Some(unit) = units.last() else {
+            let place = units.len().wrapping_sub(1);
+            let Some(unit) = units.last_mut() else {
                 return refuse(
                     text,
                     "comes before any Switch or Ca line; the start of the file is missing",
                 );
             };
-            match end(line, units.len() - 1, text) {
+            note_ids(unit, text);
+            match end(line, place, text) {
                 Some(end) if (1..=unit.ports).contains(&end.port) => ends.push(end),
                 Some(_) => return refuse(text, "is for a port that its device does not have"),
                 None => return refuse(text, "is not a whole port line; the file may be cut short"),
@@ -101,11 +141,17 @@ fn read_records(text: &str) -> Result<Capture, Problem> {
                     "is past the limit of 2,048 ports a device or 500,000 devices",
                 );
             }
-            units.push(Unit { listed, ports, line, label: description.trim().to_owned() });
+            let mut unit = Unit::new(listed, ports, line, description);
+            let digits = id.split_once('-').map(|(_, digits)| digits);
+            unit.add_id(digits.filter(|digits| digits.len() == 16).map(observed::guid));
+            note_ids(&mut unit, text);
+            units.push(unit);
         }
     }
     let cables = pair_ends(&ids, &units, &ends)?;
-    assemble(Format::Ibnetdiscover, units, cables)
+    let taken =
+        lines.iter().find(|(_, text)| text.starts_with(TITLE)).and_then(|(_, title)| taken(title));
+    Ok(Listing { taken, ..Listing::new(Format::Ibnetdiscover, units, cables) })
 }
 
 /// Each link once, having checked that its two ends tell the same story.
@@ -149,7 +195,7 @@ fn pair_ends(ids: &Names, units: &[Unit], ends: &[End]) -> Result<Vec<Cable>, Pr
             return refuse("and neither is a switch", None);
         } else if place < back {
             let ports = [end.port as u16 - 1, other.port as u16 - 1];
-            cables.push(Cable { units: [end.unit, peer], ports, rate: end.rate.or(other.rate) });
+            cables.push(Cable::new([end.unit, peer], ports, end.rate.or(other.rate), end.line));
         }
     }
     Ok(cables)
@@ -172,8 +218,18 @@ pub fn write(graph: &Graph) -> Result<String, NoSuchRate> {
     let guid = |device: Device, port: u16| {
         (u64::from(device) + 1) << 12 | if device < first_switch { u64::from(port) * 2 } else { 0 }
     };
-    let mut text =
-        String::from("#\n# Topology file: a design from fabricalc. GUIDs are invented.\n#\n");
+    let adapters = graph.host_links().len();
+    let (switches, ports) = (
+        graph.switches().len(),
+        graph.ports.iter().map(|&own| usize::from(own) + 1).sum::<usize>(),
+    );
+    let mut text = format!(
+        "#\n{TITLE} a design from fabricalc. GUIDs are invented.\n# To load it: ibsim -s -n -N {} \
+         -S {switches} -P {} FILE\n# ibsim 0.10 knows no speed above HDR. It warns of each faster \
+         link, and takes it for SDR.\n#\n",
+        adapters + switches,
+        ports + adapters
+    );
     for switch in graph.switches().filter(|&switch| !links[switch as usize].is_empty()) {
         let (id, ports, name) = (guid(switch, 0), graph.ports[switch as usize], graph.name(switch));
         _ = writeln!(

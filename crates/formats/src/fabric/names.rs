@@ -30,7 +30,7 @@ pub fn natural_ranks(names: &[&str]) -> Vec<usize> {
 }
 
 /// Puts its length before each run of digits, so that text order is numeric order.
-fn padded(name: &str) -> String {
+pub fn padded(name: &str) -> String {
     let mut key = String::new();
     for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
@@ -39,4 +39,22 @@ fn padded(name: &str) -> String {
         key.extend(run.iter().map(|&byte| char::from(byte)));
     }
     key
+}
+
+/// A host's name without its domain. An address stays whole.
+pub fn short_host(name: &str) -> &str {
+    match name.split_once('.') {
+        Some((first, _)) if first.parse::<u32>().is_err() && !is_mac(name) => first,
+        _ => name,
+    }
+}
+
+/// What the names of like hosts share: `gpu-a` of `gpu-a07`.
+pub fn family(name: &str) -> String {
+    name.chars().filter(|c| !c.is_ascii_digit()).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+pub fn is_mac(text: &str) -> bool {
+    let is_plain = text.chars().all(|c| c.is_ascii_hexdigit() || ":.-".contains(c));
+    is_plain && text.len() >= 14 && text.chars().filter(char::is_ascii_hexdigit).count() == 12
 }

@@ -25,6 +25,14 @@ pub fn read(word: &str) -> Option<Gbps> {
     Some(Gbps(look_up(&WIDTHS, width)? * look_up(&SPEEDS, speed)?))
 }
 
+/// From a width such as `4X`, and a lane's Gb/s as it is signalled, such as 25.78125.
+pub fn of_lanes(width: &str, lane: &str) -> Option<Gbps> {
+    let lanes = WIDTHS.iter().find(|own| own.0 == width.trim_end_matches(['x', 'X']))?.1;
+    let signalled: f64 = lane.parse().ok()?;
+    let nominal = SPEEDS.iter().find(|(_, own)| (1.0..1.1).contains(&(signalled / own)));
+    Some(Gbps(lanes * nominal?.1))
+}
+
 pub fn word(rate: Gbps) -> Option<String> {
     WIDTHS.iter().find_map(|(width, lanes)| {
         SPEEDS

@@ -6,21 +6,23 @@ use fabricalc_fabric::device::Role;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_model::show;
 
-use super::assemble::assemble;
-use super::capture::{Capture, Format, MOST_DEVICES};
+use super::capture::{Format, MOST_DEVICES};
 use super::hostlist;
-use super::listing::{Cable, Listed, Unit, lines};
+use super::listing::{Cable, Listed, Listing, Unit};
 use super::names::Names;
+use crate::found::Found;
 use crate::problem::Problem;
+use crate::stream::Stream;
 
 const MOST_LINKS: usize = 60_000;
 
 /// A switch's or a block's line.
-struct Definition<'a> {
-    line: usize,
-    name: &'a str,
-    nodes: &'a str,
-    switches: &'a str,
+#[derive(Default)]
+pub(super) struct Definition {
+    pub line: usize,
+    pub name: String,
+    pub nodes: String,
+    pub switches: String,
 }
 
 fn is_definition(line: &str) -> bool {
@@ -33,9 +35,9 @@ fn problem(line: usize, what: &str, why: &str) -> Problem {
 }
 
 /// Lines without comments, joined where one ends in a backslash, and with no space around `=`.
-fn statements(text: &str) -> Vec<(usize, String)> {
+fn statements(stream: &Stream) -> Vec<(usize, String)> {
     let (mut statements, mut continues) = (Vec::<(usize, String)>::new(), false);
-    for (line, text) in lines(text) {
+    for (line, text) in stream.lines() {
         let text = text.split('#').next().unwrap_or_default().trim_end();
         let tight = text.trim_end_matches('\\').split('=').collect::<Vec<_>>();
         let tight =
@@ -52,47 +54,113 @@ fn statements(text: &str) -> Vec<(usize, String)> {
     statements
 }
 
-/// `None` if the text is in another format.
-pub(crate) fn read(text: &str) -> Option<Result<Capture, Problem>> {
-    lines(text).any(|(_, line)| is_definition(line)).then(|| read_definitions(text))
+pub(crate) fn read(stream: &Stream, found: &mut Found) {
+    if stream.lines().any(|(_, line)| is_definition(line)) {
+        found.add_listing(read_statements(&statements(stream)));
+    }
 }
 
-fn read_definitions(text: &str) -> Result<Capture, Problem> {
-    let statements = statements(text);
-    let (mut definitions, mut names, mut format) = (Vec::new(), Names::default(), None);
-    for (line, statement) in statements.iter().filter(|(_, statement)| is_definition(statement)) {
-        let mut definition = Definition { line: *line, name: "", nodes: "", switches: "" };
-        for word in statement.split([' ', '\t']).filter(|word| !word.is_empty()) {
-            let (key, value) = word.split_once('=').unwrap_or_default();
-            let (slot, own) = match key.to_ascii_lowercase().as_str() {
-                "switchname" => (&mut definition.name, Some(Format::SlurmTree)),
-                "blockname" => (&mut definition.name, Some(Format::SlurmBlock)),
-                "nodes" => (&mut definition.nodes, None),
-                "switches" => (&mut definition.switches, Some(Format::SlurmTree)),
-                "linkspeed" => continue,
-                _ => return Err(problem(*line, word, "is not a setting of a switch or a block")),
-            };
-            if own.is_some_and(|own| *format.get_or_insert(own) != own) {
-                return Err(problem(*line, word, "mixes switches and blocks in one file"));
-            } else if !std::mem::replace(slot, value.trim_matches('"')).is_empty() {
-                return Err(problem(*line, word, "repeats a setting"));
-            }
-        }
-        if definition.nodes.is_empty() == definition.switches.is_empty() {
-            return Err(problem(
+fn read_statements(statements: &[(usize, String)]) -> Result<Listing, Problem> {
+    let (mut definitions, mut format, mut least_block) = (Vec::new(), None, None);
+    let mut includes = Vec::new();
+    for (line, statement) in statements {
+        let (first, rest) = statement.split_once([' ', '\t', '=']).unwrap_or_default();
+        if is_definition(statement) {
+            definitions.push(definition(*line, statement, &mut format)?);
+        } else if first.eq_ignore_ascii_case("Include") {
+            includes.push((
                 *line,
-                definition.name,
-                "needs either Nodes or Switches, and not both",
+                format!(
+                    "it includes {}, which is not read: paste that file in place of the line",
+                    show::quoted(rest.trim())
+                ),
             ));
-        } else if names.number(definition.name) != definitions.len() {
-            return Err(problem(*line, definition.name, "is defined already"));
+        } else if first.eq_ignore_ascii_case("BlockSizes") {
+            least_block = rest.split(',').next().and_then(|size| size.trim().parse().ok());
         }
-        definitions.push(definition);
     }
-    let format = format.unwrap_or(Format::SlurmTree);
-    let (units, cables) = connect(format, &definitions, &names)?;
-    refuse_loops(&definitions, &cables)?;
-    assemble(format, units, cables)
+    let mut listing = listing(format.unwrap_or(Format::SlurmTree), &definitions, least_block)
+        .map_err(|problem| {
+            includes.first().map_or(problem, |(line, why)| Problem::at(*line, why.clone()))
+        })?;
+    listing.gaps.extend(includes);
+    Ok(listing)
+}
+
+fn definition(
+    line: usize,
+    statement: &str,
+    format: &mut Option<Format>,
+) -> Result<Definition, Problem> {
+    let (mut definition, mut is_shown) = (Definition { line, ..Definition::default() }, false);
+    let mut is_quoted = false;
+    let is_gap = |c: char| {
+        is_quoted ^= c == '"';
+        matches!(c, ' ' | '\t') && !is_quoted
+    };
+    for word in statement.split(is_gap).filter(|word| !word.is_empty()) {
+        let (key, value) = word.split_once('=').unwrap_or_default();
+        let (slot, own) = match key.to_ascii_lowercase().as_str() {
+            "switchname" => (&mut definition.name, Some(Format::SlurmTree)),
+            "blockname" => (&mut definition.name, Some(Format::SlurmBlock)),
+            "nodes" => (&mut definition.nodes, None),
+            "switches" => (&mut definition.switches, Some(Format::SlurmTree)),
+            "linkspeed" => continue,
+            "level" | "blockindex" | "blocksize" => {
+                is_shown = true;
+                continue;
+            }
+            _ => return Err(problem(line, word, "is not a setting of a switch or a block")),
+        };
+        if own.is_some_and(|own| *format.get_or_insert(own) != own) {
+            return Err(problem(line, word, "mixes switches and blocks in one file"));
+        } else if !std::mem::replace(slot, value.trim_matches('"').replace(' ', ",")).is_empty() {
+            return Err(problem(line, word, "repeats a setting"));
+        }
+    }
+    // `scontrol show topology` also lists the nodes below a switch's children.
+    if is_shown && !definition.switches.is_empty() {
+        definition.nodes.clear();
+    }
+    Ok(definition)
+}
+
+/// `least_block` is the size that every block with any nodes must have.
+pub(super) fn listing(
+    format: Format,
+    definitions: &[Definition],
+    least_block: Option<usize>,
+) -> Result<Listing, Problem> {
+    let mut names = Names::default();
+    for (place, Definition { line, name, nodes, switches }) in definitions.iter().enumerate() {
+        if nodes.is_empty() == switches.is_empty() && format != Format::SlurmBlock {
+            return Err(problem(*line, name, "needs either Nodes or Switches, and not both"));
+        } else if names.number(name) != place {
+            return Err(problem(*line, name, "is defined already"));
+        }
+    }
+    let (mut units, cables) = connect(format, definitions, &names)?;
+    refuse_loops(definitions, &cables)?;
+    let mut gaps = Vec::new();
+    for block in units
+        .iter_mut()
+        .filter(|unit| unit.listed == Listed::Switch && format == Format::SlurmBlock)
+    {
+        if block.ports == 0 {
+            // An empty block only keeps a place, and is no switch.
+            block.listed = Listed::Router;
+        } else if let Some(least) = least_block.filter(|&least| block.ports < least) {
+            gaps.push((
+                block.line,
+                format!(
+                    "the block {} has {} of the {least} nodes that a block needs",
+                    show::quoted(&block.label),
+                    block.ports
+                ),
+            ));
+        }
+    }
+    Ok(Listing { gaps, ..Listing::new(format, units, cables) })
 }
 
 /// A node is an adapter with a port for each switch that lists it.
@@ -101,12 +169,12 @@ fn connect(
     definitions: &[Definition],
     names: &Names,
 ) -> Result<(Vec<Unit>, Vec<Cable>), Problem> {
-    let unit = |listed, line, label: &str| Unit { listed, ports: 0, line, label: label.to_owned() };
+    let unit = |listed, line, label: &str| Unit::new(listed, 0, line, label);
     let mut units: Vec<Unit> =
-        definitions.iter().map(|switch| unit(Listed::Switch, switch.line, switch.name)).collect();
+        definitions.iter().map(|switch| unit(Listed::Switch, switch.line, &switch.name)).collect();
     let (mut cables, mut nodes, mut room) = (Vec::new(), Names::default(), MOST_DEVICES);
     let mut last_parent = vec![usize::MAX; units.len()];
-    for (parent, &Definition { line, name, nodes: listed, switches }) in
+    for (parent, &Definition { line, ref name, nodes: ref listed, ref switches }) in
         definitions.iter().enumerate()
     {
         let children =
@@ -123,7 +191,9 @@ fn connect(
             if place == units.len() {
                 units.push(unit(Listed::Node, line, &child));
                 last_parent.push(usize::MAX);
-            } else if format == Format::SlurmBlock || last_parent[place] == parent {
+            } else if last_parent[place] == parent {
+                continue;
+            } else if format == Format::SlurmBlock {
                 return Err(problem(line, &child, "is listed twice"));
             }
             last_parent[place] = parent;
@@ -134,11 +204,7 @@ fn connect(
             if ports[0].max(ports[1]) >= MOST_LINKS {
                 return Err(problem(line, name, "is past the limit of 60,000 links a switch"));
             }
-            cables.push(Cable {
-                units: [place, parent],
-                ports: ports.map(|port| port as u16),
-                rate: None,
-            });
+            cables.push(Cable::new([place, parent], ports.map(|port| port as u16), None, line));
         }
     }
     Ok((units, cables))
@@ -164,7 +230,7 @@ fn refuse_loops(definitions: &[Definition], cables: &[Cable]) -> Result<(), Prob
     }
     let looped = children.iter().position(|&count| count > 0).map(|switch| &definitions[switch]);
     looped.map_or(Ok(()), |switch| {
-        Err(problem(switch.line, switch.name, "has a loop of switches below it"))
+        Err(problem(switch.line, &switch.name, "has a loop of switches below it"))
     })
 }
 

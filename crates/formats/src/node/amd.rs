@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::captures::Captures;
 use super::devices::{MOST_DEVICES, too_many};
-use super::stream::Stream;
+use super::pieces::Pieces;
 use super::table::{Table, gpu_index};
 use super::topology::{Cell, Gpu, Topology};
 use crate::json;
@@ -20,6 +20,7 @@ enum Section {
     Hops,
     Weight,
     Bandwidth,
+    Access,
 }
 
 /// One capture, gathered from its sections.
@@ -28,13 +29,13 @@ struct Gathered {
     line: usize,
     gpus: Vec<Gpu>,
     /// For each [`Section`]: row, column, value and line.
-    sections: [Vec<(usize, usize, String, usize)>; 4],
+    sections: [Vec<(usize, usize, String, usize)>; 5],
     notes: Vec<(usize, String)>,
 }
 
-pub fn read(stream: &Stream, captures: &mut Captures) {
-    read_tables(stream.text, &stream.tables, captures);
-    for topology in stream.documents.iter().filter_map(|document| read_json(document).transpose()) {
+pub fn read(pieces: &Pieces, captures: &mut Captures) {
+    read_tables(pieces.text, &pieces.tables, captures);
+    for topology in pieces.documents.iter().filter_map(|document| read_json(document).transpose()) {
         captures.add_topology(topology);
     }
 }
@@ -106,6 +107,7 @@ fn section(table: &Table) -> Option<Section> {
         ("hops", Section::Hops),
         ("weight", Section::Weight),
         ("numa bw", Section::Bandwidth),
+        ("access", Section::Access),
     ];
     let has_types =
         table.rows.iter().flat_map(|row| &row.words).any(|word| matches!(*word, "XGMI" | "PCIE"));
@@ -144,6 +146,7 @@ fn read_json(document: &Value) -> Result<Option<Topology>, Problem> {
                     "num_hops",
                     "weight",
                     "bandwidth",
+                    "link_status",
                 ]) {
                     cells.extend(link.get(key).map(|value| (row, column, text(value), 0)));
                 }
@@ -254,6 +257,14 @@ impl Gathered {
             };
             topology.set(a, b, cell, line);
         }
+        for &(a, b, ref access, _) in
+            self.sections[Section::Access as usize].iter().filter(|(a, b, ..)| a != b)
+        {
+            let status = if matches!(access.as_str(), "ENABLED" | "True") { "OK" } else { access };
+            let (from, to) = (topology.gpus[a].index, topology.gpus[b].index);
+            topology.p2p_status.push((from, to, status.chars().take(8).collect()));
+        }
+        topology.line = self.line;
         topology.note_missing(self.line);
         topology
             .caveat("AMD's tools list no network adapters, and cannot show a shared PCIe switch.");

@@ -5,7 +5,7 @@ use super::topology::Topology;
 use crate::problem::Problem;
 
 /// The most captures of one kind.
-pub const MOST_CAPTURES: usize = 2000;
+pub const MOST_CAPTURES: usize = 50_000;
 
 /// Everything found in some text, and what could not be read of it.
 #[derive(Clone, Debug, Default)]

@@ -3,12 +3,14 @@
 pub(crate) mod amd;
 pub mod captures;
 mod devices;
+pub(crate) mod lstopo;
 pub(crate) mod nccl_xml;
 pub(crate) mod nvidia_smi;
 pub mod peer_probe;
 pub(crate) mod peer_tests;
+pub(crate) mod pieces;
 mod smi_codes;
-pub(crate) mod stream;
+
 pub mod sweep;
 mod table;
 pub mod topology;

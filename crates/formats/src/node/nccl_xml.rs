@@ -6,7 +6,7 @@ use xmlparser::{ElementEnd, Token, Tokenizer};
 
 use super::captures::Captures;
 use super::devices::{MOST_DEVICES, adapter_name, pci_numbers, too_many};
-use super::stream::Stream;
+use super::pieces::Pieces;
 use super::topology::{Cell, Gpu, Topology};
 use crate::problem::Problem;
 
@@ -17,6 +17,7 @@ const CPU: &str = "0x068001";
 /// A GPU or an adapter, and where it hangs.
 #[derive(Clone, Default)]
 struct Device<'a> {
+    host: &'a str,
     cpu: Option<&'a str>,
     affinity: &'a str,
     /// The outermost `pci` element above it, by its place in the text.
@@ -30,25 +31,24 @@ struct Device<'a> {
     links: Vec<(&'a str, &'a str, u32)>,
 }
 
-pub fn read(&Stream { text, .. }: &Stream, captures: &mut Captures) {
-    if text.contains("<topology") && text.contains("<object") {
-        captures.problems.push(Problem::new(
-            "this is hwloc's XML, not NCCL's: write that with NCCL_TOPO_DUMP_FILE".into(),
-        ));
-    }
+pub fn read(&Pieces { text, .. }: &Pieces, captures: &mut Captures) {
     let (mut rest, mut line) = (text, 1);
     while let Some(start) = rest.find("<system").filter(|_| !captures.is_full()) {
         let end = rest[start..]
             .find("</system>")
             .map_or(rest.len(), |length| start + length + "</system>".len());
         line += rest[..start].matches('\n').count();
-        captures.add_topology(system(&rest[start..end], line));
+        match system(&rest[start..end], line) {
+            Ok(topologies) => captures.topologies.extend(topologies),
+            Err(problem) => captures.problems.push(problem),
+        }
         line += rest[start..end].matches('\n').count();
         rest = &rest[end..];
     }
 }
 
-fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
+/// A topology for each host. Under multi-node NVLink one file has all the hosts of a domain.
+fn system(xml: &str, first_line: usize) -> Result<Vec<Topology>, Problem> {
     let line_at = |offset: usize| first_line + xml[..offset].matches('\n').count();
     let (mut gpus, mut nics) = (Vec::<Device>::new(), Vec::<Device>::new());
     let (mut open, mut attributes, mut element) =
@@ -108,8 +108,28 @@ fn system(xml: &str, first_line: usize) -> Result<Topology, Problem> {
             first_line,
             "the XML marks no device as a GPU, by its class or a gpu element".into(),
         )),
-        (true, false) => Ok(classify(gpus, &nics)),
+        (true, false) => Ok(by_host(&gpus, &nics, first_line)),
     }
+}
+
+fn by_host(gpus: &[Device], nics: &[Device], line: usize) -> Vec<Topology> {
+    let mut hosts: Vec<&str> = Vec::new();
+    for gpu in gpus {
+        if !hosts.contains(&gpu.host) {
+            hosts.push(gpu.host);
+        }
+    }
+    let of_host = |host: &&str| {
+        let own = |device: &&Device| device.host == *host || hosts.len() == 1;
+        let nics: Vec<Device> = nics.iter().filter(own).cloned().collect();
+        Topology { line, ..classify(gpus.iter().filter(own).cloned().collect(), &nics) }
+    };
+    hosts.iter().map(of_host).collect()
+}
+
+/// Whether a PCI class is a GPU's. An MI300 is a "processing accelerator".
+fn is_gpu(class: &str) -> bool {
+    class.starts_with("0x03") || class.starts_with("0x12")
 }
 
 /// Notes what an element adds, and returns the place of whatever is inside it.
@@ -122,7 +142,10 @@ fn visit<'a>(
 ) -> Device<'a> {
     let is_own = |device: &&mut Device| device.element.is_some() && device.element == here.element;
     match name {
-        "cpu" => (here.cpu, here.affinity) = (Some(get("numaid")), get("affinity")),
+        "cpu" => {
+            (here.host, here.cpu, here.affinity) =
+                (get("host_hash"), Some(get("numaid")), get("affinity"));
+        }
         "pci" => {
             (here.root, here.element, here.bus_id) =
                 (here.root.or(Some(offset)), Some(offset), get("busid"));
@@ -137,7 +160,10 @@ fn visit<'a>(
             None => gpus.push(Device { dev: get("dev").parse().ok(), ..here.clone() }),
         },
         "net" => {
-            let name = Some(get("name")).filter(|name| !name.is_empty()).unwrap_or("?");
+            // NCCL_IB_HCA is matched before Data Direct adds its suffix.
+            let name = Some(get("name").trim_end_matches("_dma"))
+                .filter(|name| !name.is_empty())
+                .unwrap_or("?");
             match nics.last_mut().filter(is_own).filter(|nic| nic.name.is_empty()) {
                 Some(nic) => nic.name = name,
                 None => nics.push(Device { name, ..here.clone() }),
@@ -180,9 +206,7 @@ fn classify(mut gpus: Vec<Device>, nics: &[Device]) -> Topology {
         .map(|gpu| count(gpu, &|target, class| class == NVSWITCH || target.starts_with("fffffff")))
         .collect();
     let to = |from: &Device, to: &Device| {
-        count(from, &|target, class| {
-            class.starts_with("0x03") && target.eq_ignore_ascii_case(to.bus_id)
-        })
+        count(from, &|target, class| is_gpu(class) && target.eq_ignore_ascii_case(to.bus_id))
     };
     for (a, gpu) in gpus.iter().enumerate() {
         for (b, other) in gpus.iter().chain(nics).enumerate().skip(a + 1) {
@@ -214,9 +238,7 @@ fn classify(mut gpus: Vec<Device>, nics: &[Device]) -> Topology {
             );
         }
         for (_, class, _) in gpu.links.iter().filter(|l| {
-            !l.1.starts_with("0x03")
-                && ![NVSWITCH, CPU].contains(&l.1)
-                && !l.0.starts_with("fffffff")
+            !is_gpu(l.1) && ![NVSWITCH, CPU].contains(&l.1) && !l.0.starts_with("fffffff")
         }) {
             topology.unclassify(class, 0);
         }

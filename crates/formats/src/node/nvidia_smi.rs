@@ -4,15 +4,15 @@ use fabricalc_model::link_class::Class;
 
 use super::captures::Captures;
 use super::devices::{MOST_DEVICES, adapter_name, too_many};
+use super::pieces::Pieces;
 use super::smi_codes::{CODES, cell, is_affinity};
-use super::stream::Stream;
 use super::table::{Row, Table, gpu_index};
 use super::topology::{Gpu, STATUS_FORMAT, Topology};
 use crate::problem::Problem;
 
 const STATUSES: [&str; 7] = ["OK", "CNS", "GNS", "TNS", "NS", "DR", "U"];
 
-pub fn read(Stream { text, tables, .. }: &Stream, captures: &mut Captures) {
+pub fn read(Pieces { text, tables, .. }: &Pieces, captures: &mut Captures) {
     if tables.is_empty() {
         return;
     }
@@ -76,6 +76,7 @@ fn matrix(table: &Table) -> Result<Topology, Problem> {
         && table.rows.iter().flat_map(|row| &row.words).any(|word| STATUSES.contains(word));
     let mut topology =
         Topology::new(if is_status { STATUS_FORMAT } else { "nvidia-smi-topo" }, gpus, nics);
+    topology.line = table.line;
     for row in &table.rows {
         let Some((codes, affinity)) = split_row(row, table.devices.len()) else {
             topology.note(
@@ -135,6 +136,18 @@ fn matrix(table: &Table) -> Result<Topology, Problem> {
 fn split_row<'a>(row: &Row<'a>, width: usize) -> Option<(Vec<&'a str>, Vec<&'a str>)> {
     let start = row.words.iter().position(|word| !is_affinity(word))?;
     let end = row.words.iter().rposition(|word| !is_affinity(word))? + 1;
+    // Someone's notes may follow a row that has all its cells.
+    if let Some((codes, rest)) = row.words[start..].split_at_checked(width)
+        && end > start + width
+        && codes[row.device] == "X"
+        && codes.iter().all(|code| cell(code).is_some())
+        && rest.iter().all(|word| cell(word).is_none())
+    {
+        return Some((
+            codes.to_vec(),
+            rest.iter().copied().take_while(|word| is_affinity(word)).collect(),
+        ));
+    }
     let mut codes = row.words[start..end].to_vec();
     let mut affinity = [&row.words[..start], &row.words[end..]].concat();
     if codes.len() < width || codes.last().is_some_and(|last| cell(last).is_none()) {

@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::captures::Captures;
 use super::devices::{MOST_DEVICES, pci_numbers, too_many};
 use super::nvidia_smi;
-use super::stream::{self, Stream};
+use super::pieces::{self, Pieces};
 use super::sweep::{Device, MOST_SIZES, Pair, SELF_TEST_FORMAT, Sweep};
 use super::topology::Topology;
 use crate::probe;
 use crate::problem::Problem;
 
-pub(crate) fn read(stream: &Stream, captures: &mut Captures) {
-    for document in stream.documents.iter().filter(|document| document["format"] == probe::FORMAT) {
+pub(crate) fn read(pieces: &Pieces, captures: &mut Captures) {
+    for document in pieces.documents.iter().filter(|document| document["format"] == probe::FORMAT) {
         captures.add_sweep(read_report(document));
     }
 }
@@ -77,6 +77,7 @@ pub fn sweep(report: probe::Report) -> Result<Sweep, Problem> {
         notes: Vec::new(),
         topology: report.topology.as_deref().and_then(topology),
         origin: report.host,
+        ..Sweep::default()
     };
     if sweep.is_whole() { Ok(sweep) } else { Err(damaged()) }
 }
@@ -84,8 +85,7 @@ pub fn sweep(report: probe::Report) -> Result<Sweep, Problem> {
 /// The output of `nvidia-smi topo -m` that came in a report.
 fn topology(printed: &str) -> Option<Topology> {
     let mut captures = Captures::default();
-    for (_, text) in stream::by_label(&text::decode(printed.as_bytes())) {
-        nvidia_smi::read(&Stream::new(&text, false, &mut captures), &mut captures);
-    }
+    let text = pieces::bare(&text::decode(printed.as_bytes()));
+    nvidia_smi::read(&Pieces::new(&text, false, &mut captures), &mut captures);
     captures.topologies.into_iter().next()
 }

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::captures::Captures;
 use super::devices::{MOST_DEVICES, pci_numbers, too_many};
-use super::stream::Stream;
-use super::sweep::{Device, Pair, Sweep, is_rate};
+use super::pieces::Pieces;
+use super::sweep::{Device, Pair, Setback, Sweep, is_rate};
 use crate::json;
+use crate::prefix::is_name;
 use crate::problem::Problem;
 
 const P2P_TEST: &str = "p2p-bandwidth-test";
@@ -38,19 +39,22 @@ struct Run {
     devices: Vec<(usize, Device)>,
     matrices: Vec<Matrix>,
     notes: Vec<String>,
+    setback: Option<Setback>,
+    line: usize,
+    host: Option<String>,
 }
 
-pub fn read(stream: &Stream, captures: &mut Captures) {
-    if stream.text.contains("GB/s") || stream.text.contains("nvbandwidth") {
-        read_text(stream.text, captures);
-    }
-    for tests in stream.documents.iter().filter_map(|document| document.get("nvbandwidth")) {
+pub fn read(pieces: &Pieces, captures: &mut Captures) {
+    read_text(pieces.text, captures);
+    for tests in pieces.documents.iter().filter_map(|document| document.get("nvbandwidth")) {
         captures.add_sweep(read_nvbandwidth_json(tests));
     }
 }
 
 fn read_text(text: &str, captures: &mut Captures) {
     let (mut run, mut is_in_matrix) = (Run::default(), false);
+    // The nvbandwidth test that is running, and the line before this one.
+    let (mut test, mut previous) = ("", "");
     let finish = |run: &mut Run, captures: &mut Captures| {
         captures.sweeps.extend(std::mem::take(run).into_sweep());
     };
@@ -61,7 +65,12 @@ fn read_text(text: &str, captures: &mut Captures) {
         if captures.is_full() {
             return;
         }
-        if let Some((format, role)) = title(text) {
+        let above = std::mem::replace(&mut previous, text);
+        if let Some(name) = text.strip_prefix("Running ") {
+            (test, is_in_matrix) = (name, false);
+        } else if let Some(setback) = setback(text, test).filter(|_| !run.format.is_empty()) {
+            run.setback = run.setback.max(Some(setback));
+        } else if let Some((format, role)) = title(text, test) {
             if format != run.format && !run.format.is_empty()
                 || role != Role::Other && run.matrices.iter().any(|m| m.role == role)
             {
@@ -77,6 +86,9 @@ fn read_text(text: &str, captures: &mut Captures) {
                 cells: Vec::new(),
             }));
             run.format = format;
+            if run.line == 0 {
+                run.line = line;
+            }
         } else if let Some((format, index, device)) = device(text) {
             if !run.matrices.is_empty() || run.devices.iter().any(|(known, _)| *known == index) {
                 finish(&mut run, captures);
@@ -84,6 +96,14 @@ fn read_text(text: &str, captures: &mut Captures) {
             if index >= MOST_DEVICES {
                 return captures.problems.push(too_many(line, "GPUs"));
             }
+            if run.devices.is_empty() {
+                // Since version 0.8 the host's name stands alone above the devices.
+                let is_host = format == NVBANDWIDTH
+                    && is_name(above)
+                    && above.contains(|c: char| c.is_ascii_digit());
+                (run.line, run.host) = (line, is_host.then(|| above.to_owned()));
+            }
+            run.host = run.host.take().or(host_of(text));
             (run.format, is_in_matrix) = (format, false);
             run.devices.push((index, device));
         } else if is_in_matrix {
@@ -96,7 +116,35 @@ fn read_text(text: &str, captures: &mut Captures) {
     finish(&mut run, captures);
 }
 
-fn title(text: &str) -> Option<(&'static str, Role)> {
+/// Why nvbandwidth skipped or ended a test, or p2pBandwidthLatencyTest its run.
+fn setback(text: &str, test: &str) -> Option<Setback> {
+    let is_waiver = text.starts_with("Waiving ") || text.starts_with("Waived");
+    if text.contains("Invalid value when checking the pattern") || text.contains("h_errorFlag") {
+        Some(Setback::Corrupt)
+    } else if text.contains("ASSERT in expression")
+        || text.contains("CUDA_ERROR_")
+        || text.contains("Cuda failure")
+    {
+        Some(Setback::Failed)
+    } else if is_waiver && is_between_two(text.strip_prefix("Waiving ").unwrap_or(test)) {
+        Some(Setback::NoPeerAccess)
+    } else {
+        None
+    }
+}
+
+fn is_between_two(test: &str) -> bool {
+    test.starts_with("device_to_device_memcpy")
+}
+
+/// The host of `0: NAME (ADDRESS): (HOST)`.
+fn host_of(device: &str) -> Option<String> {
+    Some(device.rsplit_once(": (")?.1.trim_end_matches(')').to_owned()).filter(|host| is_name(host))
+}
+
+/// `test` is nvbandwidth's name for it, if known: those of one GPU with all the others have the
+/// titles of the tests of pairs.
+fn title(text: &str, test: &str) -> Option<(&'static str, Role)> {
     if text.contains("Matrix") && text.contains("P2P") {
         let role = match (
             text.contains("Unidirectional") && text.contains("GB/s"),
@@ -113,7 +161,9 @@ fn title(text: &str) -> Option<(&'static str, Role)> {
     }
     // The arrow points against the data: the read test prints `->` and copies from column to row.
     let is_read = text.contains("GPU(row) -> GPU(column)");
-    let is_one_way = (is_read || text.contains("GPU(row) <- GPU(column)")) && text.contains("GB/s");
+    let is_one_way = (is_read || text.contains("GPU(row) <- GPU(column)"))
+        && text.contains("GB/s")
+        && (test.is_empty() || is_between_two(test));
     let rates = Role::Rates {
         rank: 2 * u8::from(text.contains(" SM ")) + u8::from(is_read),
         is_transposed: is_read,
@@ -142,6 +192,7 @@ fn device(text: &str) -> Option<(&'static str, usize, Device)> {
         ));
     }
     let (index, rest) = text.strip_prefix("Device ").unwrap_or("").split_once(':')?;
+    let rest = rest.rsplit_once(": (").map_or(rest, |(device, _host)| device);
     let addressed = rest
         .rsplit_once('(')
         .and_then(|(name, address)| Some((name, pci_numbers(address.trim_end_matches(')'))?)));
@@ -162,10 +213,24 @@ fn read_nvbandwidth_json(report: &Value) -> Result<Sweep, Problem> {
     let mut run = Run {
         format: "nvbandwidth-json",
         devices: listed.map(|(_, index, device)| (index, device)).collect(),
+        host: items(&report["GPU Device list"]).iter().find_map(|entry| host_of(entry.as_str()?)),
         ..Run::default()
     };
+    let complaint = |value: &Value| {
+        value["error"].as_str().map(|error| setback(error, "").unwrap_or(Setback::Failed))
+    };
+    run.setback = complaint(report);
     for test in items(&report["testcases"]) {
-        let Some((_, role)) = test["bandwidth_description"].as_str().and_then(title) else {
+        let name = test["name"].as_str().unwrap_or_default();
+        let by_status = match test["status"].as_str() {
+            Some("Waived") if is_between_two(name) => Some(Setback::NoPeerAccess),
+            Some("Error" | "Failed") => Some(Setback::Failed),
+            _ => None,
+        };
+        run.setback = run.setback.max(by_status).max(complaint(test));
+        let Some((_, role)) =
+            test["bandwidth_description"].as_str().and_then(|own| title(own, name))
+        else {
             continue;
         };
         let rows = items(&test["bandwidth_matrix"]);
@@ -281,7 +346,11 @@ impl Run {
         };
         let pairs: Vec<Pair> =
             (0..count * count).filter(|at| at / count != at % count).filter_map(pair).collect();
-        if pairs.is_empty() && count > 1 {
+        // A lone GPU has no peer to lack.
+        let setback = self
+            .setback
+            .filter(|&own| own > Setback::NoPeerAccess || pairs.is_empty() && count > 1);
+        if pairs.is_empty() && count > 1 && setback.is_none() {
             let wanted = if self.format == P2P_TEST {
                 "the Unidirectional P2P=Enabled matrix"
             } else {
@@ -299,7 +368,10 @@ impl Run {
             sizes: vec![0],
             pairs,
             notes: self.notes,
-            ..Sweep::default()
+            topology: None,
+            setback,
+            line: self.line,
+            origin: self.host,
         })
     }
 

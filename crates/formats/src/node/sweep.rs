@@ -21,8 +21,21 @@ pub struct Sweep {
     pub notes: Vec<String>,
     /// The topology that came in the same report.
     pub topology: Option<Topology>,
-    /// The host or file that it came from. It is never stored.
+    /// Why the tool gave up, where it names no pair.
+    pub setback: Option<Setback>,
+    /// Where it starts, or 0, and the host that it names. Neither is stored.
+    pub line: usize,
     pub origin: Option<String>,
+}
+
+/// Worst last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Setback {
+    /// It waived its tests between GPUs, as it does when none can reach another.
+    NoPeerAccess,
+    Failed,
+    /// It read back other data than it had copied.
+    Corrupt,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

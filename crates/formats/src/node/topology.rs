@@ -27,7 +27,8 @@ pub struct Topology {
     pub caveats: Vec<String>,
     /// From `topo -p2p`: source, destination and status.
     pub p2p_status: Vec<(u32, u32, String)>,
-    /// The host or file that it came from. It is never stored.
+    /// Where it starts, or 0, and the host that it names. Neither is stored.
+    pub line: usize,
     pub origin: Option<String>,
 }
 

@@ -23,6 +23,9 @@ pub struct Contents {
     pub topologies: Vec<Topology>,
     pub sweeps: Vec<Sweep>,
     pub runs: Vec<Run>,
+    /// Whether each sweep holds its own topology, if it has one. In older text the nth sweep goes
+    /// with the nth topology.
+    pub is_paired: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -35,6 +38,8 @@ struct StoredCaptures {
     topologies: Vec<StoredTopology>,
     sweeps: Vec<StoredSweep>,
     benchmarks: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    paired: bool,
 }
 
 pub fn write(contents: &Contents) -> String {
@@ -45,6 +50,7 @@ pub fn write(contents: &Contents) -> String {
         topologies: contents.topologies.iter().cloned().map(Into::into).collect(),
         sweeps: contents.sweeps.iter().cloned().map(Into::into).collect(),
         benchmarks: contents.runs.iter().map(run::write).collect(),
+        paired: contents.is_paired,
     };
     serde_json::to_string(&stored).expect("captures have string keys")
 }
@@ -68,6 +74,7 @@ fn parse(text: &str) -> Result<Contents, Problem> {
         topologies: stored.topologies.into_iter().map(Into::into).collect(),
         sweeps: stored.sweeps.into_iter().map(Into::into).collect(),
         runs: run::read(&stored.benchmarks).ok_or_else(damaged)?,
+        is_paired: stored.paired,
     };
     let is_whole = contents.topologies.iter().all(Topology::is_whole)
         && contents.sweeps.iter().all(Sweep::is_whole);

@@ -16,18 +16,27 @@ use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
 
 use crate::fabric::capture::{ASSUMED_RATE, Capture, Format, MOST_DEVICES, MOST_HOST_PORTS};
+use crate::found::{Content, Found};
 use crate::problem::Problem;
+use crate::stream::Stream;
 
-const MARK: &str = "fabricalc-fabric ";
+pub(crate) const MARK: &str = "fabricalc-fabric ";
 const VERSION: &str = "1 ";
 
 /// The roles that this version counts, in the order in which it numbers their devices.
 const ROLES: [Role; 5] = [Role::Node, Role::Manager, Role::Leaf, Role::Spine, Role::Core];
 
-const FORMATS: [(&str, Format); 3] = [
+const FORMATS: [(&str, Format); 10] = [
     ("ibnetdiscover", Format::Ibnetdiscover),
     ("slurm-tree", Format::SlurmTree),
     ("slurm-block", Format::SlurmBlock),
+    ("iblinkinfo", Format::Iblinkinfo),
+    ("ibdiagnet", Format::Ibdiagnet),
+    ("lldp", Format::Lldp),
+    ("ptm", Format::Ptm),
+    ("cables", Format::Cables),
+    ("slurm-yaml-tree", Format::SlurmYamlTree),
+    ("slurm-yaml-block", Format::SlurmYamlBlock),
 ];
 
 /// More than any capture has; they bound the work that a damaged link can cause.
@@ -61,6 +70,14 @@ pub fn read(text: &str) -> Option<Result<Capture, Problem>> {
     let body = text.strip_prefix(MARK)?;
     let damaged = || Problem::new("this saved fabric is damaged, or from a later release".into());
     Some(StoredFabric::parse(body).and_then(|stored| stored.capture()).ok_or_else(damaged))
+}
+
+pub(crate) fn add(stream: &Stream, found: &mut Found) {
+    match read(&stream.text) {
+        Some(Ok(capture)) => found.add(capture.format.name(), 1, Content::Saved(capture)),
+        Some(Err(problem)) => found.problems.push(problem),
+        None => {}
+    }
 }
 
 impl StoredFabric {
@@ -177,6 +194,8 @@ impl StoredFabric {
             has_rates: self.gbps > 0.0,
             aggregation_nodes,
             ungrouped_adapters,
+            links_above_leaves: 0,
+            unlisted: Vec::new(),
         })
     }
 

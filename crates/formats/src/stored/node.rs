@@ -3,7 +3,7 @@
 use fabricalc_model::link_class::Class;
 use serde::{Deserialize, Serialize};
 
-use crate::node::sweep::{Device, Pair, Sweep};
+use crate::node::sweep::{Device, Pair, Setback, Sweep};
 use crate::node::topology::{Cell, Gpu, Topology};
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +47,16 @@ pub struct StoredSweep {
     pairs: Vec<StoredPair>,
     notes: Vec<String>,
     topology: Option<StoredTopology>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    setback: Option<StoredSetback>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum StoredSetback {
+    NoPeerAccess,
+    Failed,
+    Corrupt,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,6 +89,7 @@ impl From<Topology> for StoredTopology {
             notes,
             caveats,
             p2p_status,
+            line: _,
             origin: _,
         } = topology;
         let gpu =
@@ -99,7 +110,18 @@ impl From<StoredTopology> for Topology {
         let cell = |(class, code, links): (StoredClass, _, _)| Cell::new(class.into(), code, links);
         let gpus = gpus.into_iter().map(gpu).collect();
         let cells = cells.into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
-        Self { format, gpus, nics, cells, unclassified, notes, caveats, p2p_status, origin: None }
+        Self {
+            format,
+            gpus,
+            nics,
+            cells,
+            unclassified,
+            notes,
+            caveats,
+            p2p_status,
+            line: 0,
+            origin: None,
+        }
     }
 }
 
@@ -130,7 +152,7 @@ impl From<StoredClass> for Class {
 }
 
 impl From<Sweep> for StoredSweep {
-    fn from(Sweep { format, devices, sizes, pairs, notes, topology, origin: _ }: Sweep) -> Self {
+    fn from(Sweep { format, devices, sizes, pairs, notes, topology, setback, .. }: Sweep) -> Self {
         let device = |Device { name, pci, smi_index }| StoredDevice { name, pci, smi_index };
         let pair = |pair: Pair| StoredPair {
             source: pair.source,
@@ -143,12 +165,19 @@ impl From<Sweep> for StoredSweep {
         };
         let devices = devices.into_iter().map(device).collect();
         let pairs = pairs.into_iter().map(pair).collect();
-        Self { format, devices, sizes, pairs, notes, topology: topology.map(Into::into) }
+        let setback = setback.map(|setback| match setback {
+            Setback::NoPeerAccess => StoredSetback::NoPeerAccess,
+            Setback::Failed => StoredSetback::Failed,
+            Setback::Corrupt => StoredSetback::Corrupt,
+        });
+        Self { format, devices, sizes, pairs, notes, topology: topology.map(Into::into), setback }
     }
 }
 
 impl From<StoredSweep> for Sweep {
-    fn from(StoredSweep { format, devices, sizes, pairs, notes, topology }: StoredSweep) -> Self {
+    fn from(
+        StoredSweep { format, devices, sizes, pairs, notes, topology, setback }: StoredSweep,
+    ) -> Self {
         let device = |StoredDevice { name, pci, smi_index }| Device { name, pci, smi_index };
         let pair = |pair: StoredPair| Pair {
             source: pair.source,
@@ -168,6 +197,12 @@ impl From<StoredSweep> for Sweep {
             pairs,
             notes,
             topology: topology.map(Into::into),
+            setback: setback.map(|setback| match setback {
+                StoredSetback::NoPeerAccess => Setback::NoPeerAccess,
+                StoredSetback::Failed => Setback::Failed,
+                StoredSetback::Corrupt => Setback::Corrupt,
+            }),
+            line: 0,
             origin: None,
         }
     }

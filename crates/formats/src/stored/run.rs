@@ -19,7 +19,7 @@ const FORMATS: [(&str, Format); 5] = [
 ];
 
 /// Each is stored as the bit of its place here, so a new one goes at the end.
-const CLUES: [Clue; 16] = [
+const CLUES: [Clue; 19] = [
     Clue::Named,
     Clue::OtherCollective,
     Clue::Failed,
@@ -36,6 +36,9 @@ const CLUES: [Clue; 16] = [
     Clue::PeerToPeerOff,
     Clue::AlgorithmChosen,
     Clue::Validated,
+    Clue::Unfinished,
+    Clue::OtherGpu,
+    Clue::Inconsistent,
 ];
 
 /// The collective, the GPU and the transport are spelled as the inputs spell them, which is just as
@@ -79,7 +82,7 @@ pub fn read(text: &str) -> Option<Vec<Run>> {
             runs.last_mut()?.rows.push(row(&words)?);
         }
     }
-    runs.iter().all(|run| !run.rows.is_empty()).then_some(runs)
+    runs.iter().all(|run| !run.rows.is_empty() || run.has(Clue::Unfinished)).then_some(runs)
 }
 
 fn heading(words: &[&str]) -> Option<Run> {

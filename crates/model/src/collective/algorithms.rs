@@ -165,9 +165,11 @@ impl<'a> Machine<'a> {
     /// A ring for every NIC, so that the NICs' rates add up.
     fn ring(&self, collective: Collective, protocol: usize) -> Way {
         let laps = if collective == Collective::AllReduce { 2.0 } else { 1.0 };
-        let steps = laps * (self.ranks - 1.0);
+        // Rooted collectives follow each other down the ring, so each is charged one hop.
+        let is_rooted = matches!(collective, Collective::Broadcast | Collective::Reduce);
+        let steps = if is_rooted { (self.ranks - 1.0).min(1.0) } else { laps * (self.ranks - 1.0) };
         let (crossings, local_us) = match self.nodes > 1.0 {
-            true => (steps.min(laps * self.nodes), RING_LOCAL[protocol].max(PROXY_STEP)),
+            true => (steps.min(laps * (self.nodes - 1.0)), RING_LOCAL[protocol].max(PROXY_STEP)),
             false => (0.0, RING_LOCAL[protocol]),
         };
         let network_us = (self.hop_us + RING_NETWORK[protocol]).max(self.hop_us / 2.0);

@@ -17,6 +17,8 @@ use fabricalc_model::collective::{Collective, Communicator};
 
 /// Longer sweeps are thinned to about this many sizes.
 const MOST_POINTS: usize = 40;
+/// After this many runs, only those with a fault are listed.
+const MOST_RUNS: usize = 40;
 
 pub fn results(benchmark: &Benchmark) -> Results {
     let worst = benchmark.worst_run();
@@ -45,7 +47,12 @@ pub fn present(benchmark: &Benchmark, view: &mut View) {
     }
 
     view.key_figure("Verdict", run.verdict.label().into(), run.format.into(), Basis::Modelled);
-    if let Some(peak) = run.peak_busbw_gbs {
+    if let Some(peak) = benchmark
+        .peak_busbw_gbs()
+        .filter(|_| run.pairs.is_some())
+        .or(run.peak_busbw_gbs)
+        .filter(|_| run.rows > 0)
+    {
         let note =
             if run.pairs.is_some() { "over all pairs" } else { "bus bandwidth, out of place" };
         view.key_figure("Peak", show::gbs(peak), note.into(), Basis::Measured);
@@ -83,6 +90,9 @@ pub fn present(benchmark: &Benchmark, view: &mut View) {
     if let Some(cliff) = &benchmark.cliff {
         present_cliff(cliff, view);
     }
+    if run.curve.is_empty() && is_alone {
+        return;
+    }
     let bandwidth = |run: &Judged, bytes: f64, seconds: f64| run.bus_factor * bytes / seconds / 1e9;
     let more = if benchmark.runs.len() > Ink::SERIES.len() {
         " The worst run and the four after it are drawn."
@@ -111,7 +121,9 @@ pub fn present(benchmark: &Benchmark, view: &mut View) {
             offer_fit(block, fit, &fit.matching(&run.curve, communicator, collective), collective);
         }
     }
-    view.table("Measured by message size", sizes_table(run));
+    if !run.curve.is_empty() {
+        view.table("Measured by message size", sizes_table(run));
+    }
     view.step(
         "Benchmark",
         "predicted ÷ measured time, as the median over the three largest sizes. Below 70% is \
@@ -159,7 +171,12 @@ fn overlay(benchmark: &Benchmark, y: Axis, value: &dyn Fn(&Judged, f64, f64) -> 
 fn runs_table(benchmark: &Benchmark) -> Table {
     let mut table =
         Table::new(&["Run", "File", "Peak, GB/s", "Of expected", "Verdict", "Likeliest cause"]);
-    for (i, run) in benchmark.runs.iter().enumerate() {
+    let shown = benchmark
+        .runs
+        .iter()
+        .enumerate()
+        .filter(|&(i, run)| i < MOST_RUNS || run.verdict >= Verdict::Slow);
+    for (i, run) in shown.take(2 * MOST_RUNS) {
         table
             .row([
                 (i + 1).to_string(),
@@ -222,8 +239,6 @@ fn present_cliff(cliff: &Cliff, view: &mut View) {
     }
 }
 
-/// Offers `predict` with the rates at which it matches the run, and `allreduce` with a flat ring
-/// that does.
 /// The hardware that the run was held to, whether its log or the design gave it.
 fn show_in_use(communicator: &Communicator, collective: Collective, view: &mut View) {
     view.uses("collective", collective.label());
@@ -238,6 +253,8 @@ fn show_in_use(communicator: &Communicator, collective: Collective, view: &mut V
     }
 }
 
+/// Offers `predict` with the rates at which it matches the run, and `allreduce` with a flat ring
+/// that does.
 fn offer_fit(block: &mut Block, fit: &Fit, matching: &Communicator, collective: Collective) {
     let text = |value: f64| format!("{value:.3}");
     let shape = [

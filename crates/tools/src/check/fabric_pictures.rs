@@ -23,7 +23,7 @@ const ABSENT: Paint = Paint::fill(Ink::Fault);
 const ODD_LINK: Paint = Paint::stroke(Ink::Fault, 1.6);
 
 pub fn draw(built: &Built, selected: Option<Device>, view: &mut View) {
-    if !view.with_pictures {
+    if !view.with_pictures || built.nodes == 0 {
         return;
     }
     let graph = &built.capture.graph;
@@ -170,10 +170,8 @@ impl Marks<'_> {
 impl Look for Marks<'_> {
     fn switch(&self, switch: Device) -> Mark {
         let graph = &self.built.capture.graph;
-        let mut mark = Mark {
-            tip: graph.describe(switch),
-            ..Mark::plain(self.paint(switch).unwrap_or(SWITCH))
-        };
+        let mut mark =
+            Mark { tip: graph.called(switch), ..Mark::plain(self.paint(switch).unwrap_or(SWITCH)) };
         if graph.role(switch) == Role::Leaf {
             let leaf = self.built.leaf(switch);
             mark.tip += &format!(": {} down, {} up", leaf.down, leaf.up);

@@ -4,7 +4,7 @@ use fabricalc_model::show;
 
 use super::fabric_pictures;
 use fabricalc_acceptance::fabric::built::{Built, Leaf};
-use fabricalc_acceptance::fabric::difference::Way;
+
 use fabricalc_acceptance::fabric::list::List;
 use fabricalc_fabric::device::Device;
 use fabricalc_kit::results::Basis;
@@ -12,18 +12,22 @@ use fabricalc_kit::view::{Annotate, NONE, Table, View};
 
 const MOST_ROWS: usize = 40;
 
-pub fn present(built: &Built, selected: Option<Device>, view: &mut View) {
+/// `is_sound` says that the punch list is empty.
+pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &mut View) {
     let is_cabled = built.capture.format.lists_cables();
     let noun = if is_cabled { "host link" } else { "node" };
     let tiers = [(built.leaves, "leaf"), (built.spines, "spine"), (built.cores, "core")];
     let tiers: Vec<String> =
         tiers.iter().filter(|tier| tier.0 > 0).map(|&(n, noun)| show::counted(n, noun)).collect();
     view.say(&format!(
-        "This fabric has {} on {}.",
+        "This {} has {} on {}.",
+        if built.capture.format.is_plan() { "plan" } else { "fabric" },
         show::counted(built.hosts as u64, noun),
         show::list(&tiers, "and")
     ));
-    say_what_is_wrong(built, view);
+    if is_sound && built.design.is_some() {
+        view.say("It is wired as designed.");
+    }
 
     let switches = show::count(built.leaves + built.spines + built.cores);
     view.key_figure("Switches", switches, tiers.join(", "), Basis::Read);
@@ -33,7 +37,7 @@ pub fn present(built: &Built, selected: Option<Device>, view: &mut View) {
     by_ratio.sort_by(|a, b| {
         b.oversubscription.unwrap_or(0.0).total_cmp(&a.oversubscription.unwrap_or(0.0))
     });
-    if let Leaf { oversubscription: Some(ratio), name, down, up, .. } = by_ratio[0] {
+    if let Some(Leaf { oversubscription: Some(ratio), name, down, up, .. }) = by_ratio.first() {
         view.key_figure(
             "Worst leaf",
             show::ratio(*ratio),
@@ -52,64 +56,29 @@ pub fn present(built: &Built, selected: Option<Device>, view: &mut View) {
     }
 
     fabric_pictures::draw(built, selected, view);
-    for (list, way, noun) in built.design.iter().flat_map(|design| design.lists()) {
-        let (way, plural) = (
-            if way == Way::Missing { "Missing " } else { "Extra " },
-            if noun == "switch" { "es" } else { "s" },
-        );
-        present_list(list, &[way, noun, plural].concat(), view);
+    if let Some(changes) = &built.changes {
+        for (list, what) in changes.lists() {
+            present_list(list, &format!("Since the earlier capture: links {what}"), view);
+        }
     }
-    for (list, _, title) in built.oddities.lists() {
-        present_list(list, title, view);
-    }
-    let mut table =
-        Table::new(&["Leaf", "Calls itself", "Block", "Rail", "Down", "Up", "Oversubscription"]);
+    let mut table = Table::new(&["Leaf", "Block", "Rail", "Down", "Up", "Oversubscription"]);
     for leaf in by_ratio.iter().take(MOST_ROWS) {
         let [block, rail, down, up] =
             [leaf.block, leaf.rail.into(), leaf.down, leaf.up].map(show::count);
         let ratio = leaf.oversubscription.map_or(NONE.into(), show::ratio);
-        table
-            .row(vec![leaf.name.clone(), show::one_line(&leaf.label), block, rail, down, up, ratio])
-            .stands_out = leaf.is_above(built.allowed_ratio());
+        table.row(vec![show::one_line(&leaf.name), block, rail, down, up, ratio]).stands_out =
+            leaf.is_above(built.allowed_ratio());
     }
     view.table("Leaves, the most oversubscribed first", table)
         .caption(shortened(built.each_leaf.len()));
     view.step(
         "Tiers",
-        "A leaf has hosts, a spine is linked to a leaf, and a core to spines only".into(),
+        "A leaf has hosts, a spine is linked to a leaf, and a core to spines only. A few hosts do \
+         not make a spine a leaf"
+            .into(),
     );
-    view.leave_out(&[
-        "A capture holds only the links that were up, so a dead cable and an absent one look the \
-         same.",
-        "Routing, error counters and congestion.",
-    ]);
-}
-
-fn say_what_is_wrong(built: &Built, view: &mut View) {
-    let mut say_count = |count: usize, what: &str| {
-        let verb = if count == 1 { "is" } else { "are" };
-        if count > 0 {
-            view.say(&format!("{} {verb} {what}.", show::counted(count as u64, "leaf")));
-        }
-    };
-    say_count(built.oddities.absent_leaves.count, "missing");
-    say_count(
-        built.oversubscribed(),
-        &format!("oversubscribed beyond {}", show::ratio(built.allowed_ratio())),
-    );
-    let Some(difference) = &built.design else { return };
-    match (difference.summary(Way::Missing), difference.summary(Way::Extra)) {
-        (None, None) if difference.wrong_rates.is_empty() => view.say("It is wired as designed."),
-        (None, None) => {}
-        (Some(missing), None) => view.say(&format!("Against the design it lacks {missing}.")),
-        (None, Some(extra)) => view.say(&format!("It has {extra} more than the design.")),
-        (Some(missing), Some(extra)) => {
-            view.say(&format!("Against the design it lacks {missing}, and has {extra} besides."));
-        }
-    }
-    if !difference.wrong_rates.is_empty() {
-        view.say("Its links do not run at the design's rates.");
-    }
+    view.leave_out(&["A capture holds only the links that were up, so a dead cable and an \
+                      absent one look the same."]);
 }
 
 fn present_list(list: &List, title: &str, view: &mut View) {

@@ -16,29 +16,39 @@ const FEW_NODES: usize = 12;
 pub fn present(fleet: &Fleet, view: &mut View) {
     let (nodes, differing) = (show::count(fleet.nodes as u64), fleet.differing.len());
     view.say(&match differing {
+        0 if fleet.uncompared == fleet.nodes => {
+            format!("No two of the {nodes} nodes are alike, so none was compared.")
+        }
+        0 if fleet.uncompared > 0 => {
+            format!("{} of {nodes} nodes had no like to be compared with.", fleet.uncompared)
+        }
         0 => format!("None of {nodes} nodes differs from its like."),
         1 => format!("1 of {nodes} nodes stands out."),
         _ => format!("{differing} of {nodes} nodes stand out."),
     });
-    view.say(&format!("Node {} is shown.", fleet.shown));
+    let shown = fleet.all.get(fleet.shown).and_then(|member| member.name.clone());
+    view.say(&format!("Shown in full: {}.", shown.unwrap_or(format!("node {}", fleet.shown))));
     view.key_figure(
         "Nodes that stand out",
         differing.to_string(),
         format!("of {nodes}"),
         Basis::Measured,
     );
-    let mut table = Table::new(&["Node", "From", "Worst pair against its like", "What differs"]);
+    let mut table = Table::new(&["Node", "Number", "Worst pair against its like", "What differs"]);
     let rest = fleet.all.iter().filter(|member| {
         member.reasons.is_empty() && (fleet.nodes <= FEW_NODES || member.node == fleet.shown)
     });
     for member in fleet.differing.iter().take(MOST_ROWS).chain(rest) {
-        let reasons =
-            if member.reasons.is_empty() { "nothing".into() } else { member.reasons.join("; ") };
+        let reasons = match &member.reasons[..] {
+            [] if member.is_compared => "nothing".into(),
+            [] => "it has no like".into(),
+            reasons => reasons.join("; "),
+        };
         let (name, share) = (
-            member.name.clone().unwrap_or_else(|| NONE.into()),
+            member.name.clone().unwrap_or_else(|| format!("node {}", member.node)),
             member.worst_share.map_or(NONE.into(), show::percent),
         );
-        let row = table.row([format!("node {}", member.node), name, share, reasons]);
+        let row = table.row([name, member.node.to_string(), share, reasons]);
         (row.stands_out, row.actions) =
             (member.node == fleet.shown, vec![Action::set("node", member.node)]);
     }
@@ -70,8 +80,8 @@ pub fn present(fleet: &Fleet, view: &mut View) {
     }
     view.step(
         "Fleets",
-        "nodes with the same GPU model are alike. A pair is slow under 85% of its upper quartile \
-         over those measured the same way"
+        "nodes with the same GPU model are alike. A pair is slow under 85% of what the best tenth \
+         reach, of those measured the same way"
             .into(),
     );
 }

@@ -4,13 +4,25 @@ use fabricalc_acceptance::benchmark::hardware::Hints;
 use fabricalc_cluster::design::Design;
 use fabricalc_kit::field::{Accepts, Field, Place, Sharing, Tie};
 use fabricalc_kit::inputs;
+use fabricalc_model::choices;
 use fabricalc_model::collective::{Collective, Transport};
 use fabricalc_model::units::{Gbps, Gbs};
 
 use super::samples::Sample;
 use crate::inputs::cluster::{MOST_NODES, gpu_field, gpu_named, nics, port_rate, ratio};
 
-const UNSAID: &str = "What a benchmark log leaves unsaid";
+const UNSAID: &str = "What was ordered, or a log leaves unsaid";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Export {
+    PunchList,
+    Collector,
+}
+
+choices!(Export {
+    PunchList: "punch-list" "The punch list, as CSV",
+    Collector: "collector" "The script that collects a node's outputs",
+});
 
 const fn hint(field: Field) -> Field {
     field.optional().under(UNSAID).tied(Tie::Files)
@@ -33,7 +45,7 @@ inputs! {
         ranks: Option<u32> = hint(Field::count("Ranks", 1, 16 * MOST_NODES, "unknown")),
         /// Ranks on each node.
         gpus_per_node: Option<u32> = hint(Field::count("GPUs per node", 1, 1024, "unknown")),
-        /// The NICs that the run should have used.
+        /// The compute ports that each node should have, and a run should have used.
         nics_per_node: Option<f64> = hint(nics("unknown")),
         /// One NIC's line rate, one way.
         nic_gbps: Option<Gbps> = hint(port_rate("NIC rate", "unknown")),
@@ -60,8 +72,8 @@ inputs! {
         /// With several nodes or captures, the one to show in full, counted from 0; by default the
         /// first that stands out.
         node: Option<u32> = selector(Field::count("Show node", 0, 1_000_000, "auto")),
-        /// A link to the design that a captured fabric should match. It also gives the hardware
-        /// that a benchmark log leaves unsaid.
+        /// A link to the design that the fabric and the hosts should match. It also gives the
+        /// hardware that a benchmark log leaves unsaid.
         design: Option<String> = Field::new("Compare with a design", Accepts::Link, "none")
             .optional()
             .sharing(Sharing::FollowsChanges),
@@ -70,6 +82,9 @@ inputs! {
         /// An invented sample to try, used when no file is given.
         sample: Option<Sample> =
             Field::choice::<Sample>("Or try an invented sample", "none").optional(),
+        /// Print this file in place of the report.
+        export: Option<Export> =
+            Field::choice::<Export>("Export", "none").optional().at(Place::Command),
     }
 }
 

@@ -8,7 +8,7 @@ use fabricalc_model::link_class::Class;
 use fabricalc_model::show;
 
 use fabricalc_acceptance::node::search;
-use fabricalc_acceptance::node::topology::{GpuSet, Node, list};
+use fabricalc_acceptance::node::topology::{Node, list};
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
 
@@ -42,7 +42,13 @@ pub fn present(node: &Node, view: &mut View) {
         (topology.gpus.len() as u64, topology.nics.len() as u64, search::islands(topology));
     let joined = match (node.worst_all_gpus, islands.len() as u64) {
         (None, _) => "no pair to rank".into(),
-        (Some(Class::DirectLink), _) => "every pair has a direct link".into(),
+        (Some(Class::DirectLink), _) => match node.direct_links.filter(|&[_, most]| most > 1) {
+            Some([least, most]) if least < most => {
+                format!("every pair has a direct link, of {least} to {most} bonded links")
+            }
+            Some([links, _]) => format!("every pair has a direct link, of {links} bonded links"),
+            None => "every pair has a direct link".into(),
+        },
         (Some(worst), 0) => {
             format!("no direct link is shown, and the worst pair is {}", worst.name())
         }
@@ -69,10 +75,7 @@ pub fn present(node: &Node, view: &mut View) {
     );
     let mut verdict = "Select GPUs to judge them as one job's placement.".to_owned();
     if let Some(group) = &node.group {
-        let (outcome, why) = (
-            if group.accepted { "accepted" } else { "refused" },
-            format!("{} is {}", group.worst_pair, group.worst.name()),
-        );
+        let (outcome, why) = (if group.accepted { "accepted" } else { "refused" }, group.reason());
         verdict = format!("GPUs {} are {outcome}: their worst pair, {why}.", group.list());
         view.key_figure("Your group", outcome.into(), why, Basis::Read);
     }
@@ -97,7 +100,8 @@ pub fn present(node: &Node, view: &mut View) {
     }
     if gpus > 1 {
         view.table("Best groups", best_groups(node)).input("group-size").caption(
-            "A group is as good as its worst pair, and is accepted only if that is direct-link.",
+            "A group is as good as its worst pair, and is accepted only if that is a direct link \
+             with nothing against it.",
         );
     }
     view.table("Nearest adapter and cores", affinities(node)).caption(format!(
@@ -122,7 +126,7 @@ fn best_groups(node: &Node) -> Table {
         (node.topology.gpus.len(), node.best_group.as_ref().map(|group| group.gpus.len()));
     let sizes =
         (2..=count).filter(|&size| size.is_power_of_two() || size == count || Some(size) == wanted);
-    for group in sizes.filter_map(|size| GpuSet::best(&node.topology, size)) {
+    for group in sizes.filter_map(|size| node.best_set(size)) {
         let verdict = if group.accepted { "accepted" } else { "refused" };
         let gpus = if group.gpus.len() > 8 && group.gpus.len() == count {
             "all".into()
@@ -133,7 +137,7 @@ fn best_groups(node: &Node) -> Table {
             gpus,
             group.gpus.len().to_string(),
             group.worst_pair.clone(),
-            group.worst.name().into(),
+            group.objection.unwrap_or(group.worst.name()).into(),
             verdict.into(),
         ]);
         (row.stands_out, row.actions) =

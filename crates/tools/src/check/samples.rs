@@ -11,12 +11,15 @@ use fabricalc_kit::file::File;
 use fabricalc_model::choices;
 use fabricalc_model::units::Gbps;
 
+use super::invented;
+
 const TWO_ISLANDS: &str = include_str!("samples/two-islands.txt");
 const SLOW_GPU: &str = include_str!("samples/slow-gpu.txt");
 const ONE_NIC: &str = include_str!("samples/one-nic.txt");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sample {
+    Delivery,
     TwoIslands,
     MissingLeaf,
     SlowLinks,
@@ -24,6 +27,7 @@ pub enum Sample {
 }
 
 choices!(Sample {
+    Delivery: "delivery" "A delivery with a few faults",
     TwoIslands: "two-islands" "A node with two islands",
     MissingLeaf: "missing-leaf" "A fabric with a missing leaf",
     SlowLinks: "slow-links" "A node with slow links",
@@ -31,26 +35,30 @@ choices!(Sample {
 });
 
 impl Sample {
-    pub fn file(self) -> File {
+    pub fn files(self) -> Vec<File> {
         let text = match self {
+            Self::Delivery => return invented::delivery(),
             Self::TwoIslands => TWO_ISLANDS.to_owned(),
             Self::MissingLeaf => faulty_fabric(),
             Self::SlowLinks => [TWO_ISLANDS, SLOW_GPU].concat(),
             Self::OneNic => ONE_NIC.to_owned(),
         };
-        File::text("invented sample", text)
+        vec![File::text("invented sample", text)]
     }
-}
 
-/// Fills in the hardware of the invented log, which is not that of any design.
-pub fn with_invented_hardware(hints: Hints) -> Hints {
-    Hints {
-        gpu: hints.gpu.or(gpus::named("H100")),
-        nodes: hints.nodes.or(Some(4)),
-        nics_per_node: hints.nics_per_node.or(Some(8.0)),
-        nic_rate: hints.nic_rate.or(Some(Gbps(400.0))),
-        design: None,
-        ..hints
+    /// A sample is of no design, and the log's hardware is filled in.
+    pub fn with_its_hardware(self, hints: Hints) -> Hints {
+        if self != Self::OneNic {
+            return Hints { design: None, ..hints };
+        }
+        Hints {
+            gpu: hints.gpu.or(gpus::named("H100")),
+            nodes: hints.nodes.or(Some(4)),
+            nics_per_node: hints.nics_per_node.or(Some(8.0)),
+            nic_rate: hints.nic_rate.or(Some(Gbps(400.0))),
+            design: None,
+            ..hints
+        }
     }
 }
 

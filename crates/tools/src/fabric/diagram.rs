@@ -342,7 +342,7 @@ impl<'a> Diagram<'a> {
             placed.frame(frame, &block.hosts);
             let nodes = self.nodes_in(block);
             let ends = [block.hosts.first(), block.hosts.last()]
-                .map(|host| host.map(|&host| self.graph.name(host)));
+                .map(|host| host.map(|&host| self.graph.called(host)));
             let tip = if let [Some(first), Some(last)] = ends {
                 format!("{first} to {last}")
             } else {

@@ -21,7 +21,7 @@ const MOST_IN_VIEW: usize = 4;
 
 impl Subject {
     pub fn link_name(&self, link: usize) -> String {
-        Failure::of_link(self.graph(), link).to_string()
+        self.graph().spell(Failure::of_link(self.graph(), link))
     }
 
     /// The switches at the failures, to keep in view.
@@ -52,7 +52,7 @@ impl Subject {
         let next_rail = (0..rails).map(Failure::Rail).find(|rail| !self.failures.contains(rail));
         if let Some(rail) = next_rail.filter(|_| rails > 1) {
             let listed: Vec<String> =
-                self.failures.iter().chain([&rail]).map(Failure::to_string).collect();
+                self.failures.iter().chain([&rail]).map(|&part| self.graph().spell(part)).collect();
             block = block.open(&format!("Fail {rail}"), tool, &[("fail", listed.join(","))]);
         }
         if !self.failures.is_empty() {
@@ -90,7 +90,7 @@ impl<'a> FailureMarks<'a> {
 
     pub fn switch(&self, switch: Device, paint: Paint) -> Mark {
         let (graph, killer) = (self.subject.graph(), self.device_killers[switch as usize]);
-        let mark = self.mark(&graph.describe(switch), graph.name(switch).to_string(), killer);
+        let mark = self.mark(&graph.called(switch), graph.called(switch), killer);
         let paint = if killer.is_some() { FAILED } else { paint };
         Mark { paint, is_crossed_out: killer.is_some(), ..mark }
     }
@@ -98,7 +98,7 @@ impl<'a> FailureMarks<'a> {
     /// `note` is for the read-out of a sound link, and may be empty.
     pub fn link(&self, link: usize, paint: Paint, note: &str) -> Mark {
         let (graph, killer) = (self.subject.graph(), self.link_killers[link]);
-        let (name, upper) = (self.subject.link_name(link), graph.name(graph.links[link].upper));
+        let (name, upper) = (self.subject.link_name(link), graph.called(graph.links[link].upper));
         let separator = if note.is_empty() { "" } else { ": " };
         let (paint, what) = match killer {
             Some(_) => (FAILED_LINK, format!("{name} to {upper}")),

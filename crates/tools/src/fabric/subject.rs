@@ -4,7 +4,7 @@ use fabricalc_cluster::captured;
 use fabricalc_cluster::description::Description;
 use fabricalc_cluster::design::Design;
 use fabricalc_cluster::wired::Cluster;
-use fabricalc_fabric::device::{Device, Name, Role};
+use fabricalc_fabric::device::{Name, Role};
 use fabricalc_fabric::failure::{Damage, Failure};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
@@ -33,7 +33,8 @@ codes!(
 
 pub const CAPTURE: Files = Files {
     label: "Or a captured fabric",
-    help: "The output of ibnetdiscover, or a Slurm topology.conf, to use in place of the design",
+    help: "The output of ibnetdiscover or iblinkinfo, a cabling plan or a Slurm topology, to use \
+           in place of the design",
     takes: Takes::Shared("captured fabric"),
     leads: false,
 };
@@ -86,6 +87,10 @@ impl Subject {
             design,
         };
         subject.fail(fail.fail.as_deref().unwrap_or_default(), &mut context.findings)?;
+        if subject.design.is_none() && !subject.failures.is_empty() {
+            let ours: Vec<String> = subject.failures.iter().map(Failure::to_string).collect();
+            context.link_says("fail", ours.join(","));
+        }
         Ok(subject)
     }
 
@@ -122,29 +127,33 @@ impl Subject {
     /// The endpoint that `text`, the value of `input`, names. A bare node means its first port.
     pub fn endpoint(
         &self,
-        input: &str,
+        input: &'static str,
         text: &str,
-        findings: &mut Findings,
+        context: &mut Context,
     ) -> Result<u32, Refusal> {
         let refuse = |why: String| {
             Refusal::of(input, format!("{} {why}", show::quoted(text))).try_values(["auto"])
         };
-        let (name, port) = match text.parse() {
+        let (name, port) = match self.graph().read_part(text) {
             Ok(Failure::Port(name @ Name { role: Role::Node, .. }, port)) => (name, Some(port)),
             Ok(Failure::Device(name @ Name { role: Role::Node, .. })) => (name, None),
             _ => {
-                return Err(refuse(format!(
-                    "is not an endpoint, such as node3:1{}",
-                    self.renamed(text)
-                )));
+                let example = self.graph().spell(Failure::of_link(self.graph(), 0));
+                let example = if self.design.is_some() { "node3:1" } else { &example };
+                return Err(refuse(format!("is not an endpoint, such as {example}")));
             }
         };
-        self.say_which(Failure::Device(name), findings);
+        self.say_which(text, Failure::Device(name), &mut context.findings);
         let mut endpoints = self.graph().endpoints().iter();
         match endpoints.position(|link| {
             link.lower == name.index && port.is_none_or(|port| link.lower_port == port)
         }) {
-            Some(endpoint) => Ok(endpoint as u32),
+            Some(endpoint) => {
+                if self.design.is_none() {
+                    context.link_says(input, Failure::of_link(self.graph(), endpoint).to_string());
+                }
+                Ok(endpoint as u32)
+            }
             None => {
                 Err(refuse(format!("is not in this fabric{}", self.hint(Failure::Device(name)))))
             }
@@ -160,13 +169,16 @@ impl Subject {
             return Err(Refusal::of("fail", message));
         }
         for &item in &items {
-            let why = match item.parse::<Failure>() {
+            let why = match self.graph().read_part(item) {
+                Err(_) if self.design.is_none() && !self.graph().own.devices.is_empty() => {
+                    format!("is not a part of this fabric, such as {}", self.link_name(0))
+                }
                 Err(unread) => unread.to_string(),
                 Ok(failure) if self.failures.contains(&failure) => continue,
                 Ok(failure) => match self.damage.add(&self.cluster.graph, failure) {
                     Err(absent) => format!("{absent}{}", self.hint(failure)),
                     Ok(()) => {
-                        self.say_which(failure, findings);
+                        self.say_which(item, failure, findings);
                         self.failures.push(failure);
                         self.spellings.push(item.to_owned());
                         continue;
@@ -175,41 +187,23 @@ impl Subject {
             };
             let others: Vec<&str> = items.iter().copied().filter(|&other| other != item).collect();
             let without = if others.is_empty() { "none".into() } else { others.join(",") };
-            let message = format!("{} {why}{}", show::quoted(item), self.renamed(item));
+            let message = format!("{} {why}", show::quoted(item));
             return Err(Refusal::of("fail", message).try_values([without]));
         }
         Ok(())
     }
 
-    /// A capture's devices are renumbered, and its own names may look like ours.
-    fn say_which(&self, part: Failure, findings: &mut Findings) {
+    /// Our numbering still names a captured device where its own names do not, so say which it is.
+    fn say_which(&self, text: &str, part: Failure, findings: &mut Findings) {
         let (Failure::Device(name) | Failure::Port(name, _) | Failure::Between(name, _)) = part
         else {
             return;
         };
-        let label =
-            self.graph().find(name).and_then(|device| self.graph().labels.get(device as usize));
-        if let Some(label) = label.filter(|label| !label.is_empty() && **label != name.to_string())
-        {
+        let own = self.graph().spell(Failure::Device(name));
+        if own != name.to_string() && !text.to_lowercase().contains(&own.to_lowercase()) {
             let message =
-                format!("{name} is the device that the capture calls {}.", show::quoted(label));
+                format!("{name} is the device that the capture calls {}.", show::quoted(&own));
             findings.info(Code::Renumbered, message);
-        }
-    }
-
-    /// Our name for the captured device that calls itself `text`, if there is one.
-    fn renamed(&self, text: &str) -> String {
-        let graph = self.graph();
-        match graph
-            .labels
-            .iter()
-            .position(|label| label.split([' ', ';', ':']).any(|word| word == text))
-        {
-            Some(device) => format!(
-                "; the capture's device of that name is {} here",
-                graph.name(device as Device)
-            ),
-            None => String::new(),
         }
     }
 
@@ -236,7 +230,10 @@ fn read_capture(
     context: &mut Context,
 ) -> Result<Cluster, Refusal> {
     let unknown = || {
-        Err(Problem::new("this is neither ibnetdiscover's output nor a Slurm topology.conf".into()))
+        Err(Problem::new(
+            "this is no capture of a fabric, such as ibnetdiscover's output or a Slurm topology"
+                .into(),
+        ))
     };
     let capture = file.read(|text| readers::fabric(text).unwrap_or_else(unknown))?;
     context.carried = Some(anonymous(&capture));

@@ -12,6 +12,7 @@ use fabricalc_cluster::load::outcome::{self, Outcome};
 use fabricalc_cluster::training::{request, traffic};
 use fabricalc_cluster::{captured, design};
 use fabricalc_fabric::device::Device;
+use fabricalc_fabric::failure::Failure;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::refusal::Refusal;
@@ -64,7 +65,13 @@ impl Tool for Load {
         let subject = Subject::new(input.cluster.description(), &input.fail, context)?;
         let (cluster, fabric) = (&subject.cluster, subject.fabric());
         input.note_unused(context);
-        let shown = input.show.as_ref().and_then(|name| cluster.graph.find(name.parse().ok()?));
+        let shown = input.show.as_ref().and_then(|name| match cluster.graph.read_part(name) {
+            Ok(Failure::Device(name)) => cluster.graph.find(name),
+            _ => None,
+        });
+        if let Some(switch) = shown.filter(|_| subject.design.is_none()) {
+            context.link_says("show", cluster.graph.name(switch).to_string());
+        }
         let shown = shown.filter(|switch| cluster.graph.switches().contains(switch));
         if input.show.is_some() && shown.is_none() {
             context.ignores(&["show"], "it is not a switch of this fabric, such as leaf0");

@@ -224,7 +224,7 @@ impl Look for Heat<'_> {
     }
 
     fn network(&self, first_leaf: Device) -> Action {
-        Action::set("show", self.subject.graph().name(first_leaf))
+        Action::set("show", self.subject.graph().called(first_leaf))
     }
 
     fn legend(&self) -> Vec<(Paint, &'static str)> {

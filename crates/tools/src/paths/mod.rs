@@ -45,11 +45,11 @@ impl Tool for Paths {
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let subject = Subject::new(input.cluster.description(), &input.fail, context)?;
-        let findings = &mut context.findings;
         let mut endpoint = |key, text: &Option<String>| {
-            text.as_ref().map(|text| subject.endpoint(key, text, findings)).transpose()
+            text.as_ref().map(|text| subject.endpoint(key, text, context)).transpose()
         };
         let (from, to) = (endpoint("from", &input.from)?, endpoint("to", &input.to)?);
+        let findings = &mut context.findings;
         let (fabric, before) = (subject.fabric(), subject.before());
         let route =
             Route::new(&subject.cluster, &fabric, before.as_ref(), from.unwrap_or(0), to, findings);

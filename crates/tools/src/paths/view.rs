@@ -98,11 +98,10 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
         view.table(&format!("Telling pairs from {from}"), table);
     }
     let layer = |place| {
-        let mut switches =
-            on_path().filter(move |found| found.1 == place).map(|found| graph.name(found.0));
+        let mut switches = on_path().filter(move |found| found.1 == place).map(|found| found.0);
         switches.next().map(|first| match switches.count() as u64 {
-            0 => first.to_string(),
-            more => format!("any of {}", show::counted(more + 1, first.role.name())),
+            0 => graph.called(first),
+            more => format!("any of {}", show::counted(more + 1, graph.role(first).name())),
         })
     };
     let layers: String = (1..=switch_hops.unwrap_or(0))
@@ -160,7 +159,7 @@ impl Look for Drawn<'_> {
             .then(|| self.endpoint_on(switch))
             .flatten()
             .map(|endpoint| Action::set(self.click.name(), endpoint));
-        Mark { tip: self.subject.graph().describe(switch), action, ..mark }
+        Mark { tip: self.subject.graph().called(switch), action, ..mark }
     }
 
     fn rank(&self, index: usize) -> f64 {

@@ -120,7 +120,7 @@ fn several_logs_are_judged_by_the_worst_and_travel_without_names() {
         json!({"rows": 62, "verdict": "slow", "runs": runs}),
     );
     assert_eq!(codes(&answer), ["slow", "two-nodes"]);
-    assert_eq!(reopened(&answer).report.result, answer.report.result);
+    assert_eq!(reopened(&answer).report.result["benchmark"], answer.report.result["benchmark"]);
     let carried = &fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario.files[0].bytes;
     assert!(!String::from_utf8_lossy(carried).contains("secret"));
 }
@@ -129,7 +129,8 @@ fn several_logs_are_judged_by_the_worst_and_travel_without_names() {
 fn the_fit_makes_other_tools_reproduce_the_run() {
     let checked = check(NICS, &[&log(4, 100.0, "")]);
     let seconds = |bytes: f64| 40e-6 + bytes * 62.0 / 32.0 / 100e9;
-    let offers: Vec<_> = checked.view.blocks.iter().flat_map(|block| &block.offers).collect();
+    let mut offers: Vec<_> = checked.view.blocks.iter().flat_map(|block| &block.offers).collect();
+    offers.retain(|offer| matches!(offer.effect, Effect::Open { .. }));
     assert_eq!(offers.len(), 2);
     for (offer, pointer) in offers.iter().zip(["/points/0/seconds", "/flat/seconds"]) {
         let Effect::Open { tool, inputs, .. } = &offer.effect else { panic!("{offer:?}") };
@@ -173,5 +174,55 @@ fn the_cliff_is_where_the_uplinks_fill() {
 #[test]
 fn the_sample_explains_itself() {
     assert_eq!(crate::result("check?sample=one-nic")["benchmark"]["causes"][0], "one_nic");
-    assert!(crate::result("check")["benchmark"].is_null());
+}
+
+/// The healthy log with the halves of some rows replaced by those of a log ten times as slow.
+fn slowed(is_slow: impl Fn(f64) -> [bool; 2]) -> String {
+    let (healthy, slow) = (log(4, 365.0, ""), log(4, 36.5, ""));
+    let mix = |(healthy, slow): (&str, &str)| {
+        let [healthy_words, slow_words] =
+            [healthy, slow].map(|line| line.split(' ').collect::<Vec<_>>());
+        let Ok(bytes) = healthy_words[0].parse() else { return format!("{healthy}\n") };
+        let [first, second] =
+            is_slow(bytes).map(|is| if is { &slow_words } else { &healthy_words });
+        format!("{} {}\n", first[..9].join(" "), second[9..].join(" "))
+    };
+    healthy.lines().zip(slow.lines()).map(mix).collect()
+}
+
+#[test]
+fn as_expected_needs_the_whole_log_to_bear_it_out() {
+    let healthy = log(4, 365.0, "");
+    let last_row = |log: &str| format!("{}\n", log.lines().last().unwrap());
+    let slow = log(4, 36.5, "");
+    let slow_rows: String = slow.lines().skip(33).map(|row| format!("{row}\n")).collect();
+    let promise = "# nThread 1 nGpus 1 minBytes 8 maxBytes 34359738368 step: 2(factor)\n";
+    let cases = [
+        (slowed(|_| [false; 2]), "as-expected"),
+        (slowed(|bytes| [(3e7..3e8).contains(&bytes); 2]), "slow"),
+        (slowed(|bytes| [bytes > 5e9; 2]), "slow"),
+        (slowed(|_| [true, false]), "slow"),
+        (format!("{healthy}{}", last_row(&slow).repeat(19)), "slow"),
+        (format!("{healthy}{slow_rows}"), "slow"),
+        (log(4, 1200.0, ""), "cannot-judge"),
+        (format!("{promise}{healthy}"), "incomplete"),
+        (format!("{healthy}secret1: Test NCCL failure common.cu:1"), "incomplete"),
+        (healthy.replacen(" 0\n", " nan\n", 1), "corrupt"),
+    ];
+    for (nth, (log, verdict)) in cases.into_iter().enumerate() {
+        let result = check(NICS, &[&log]).report.result;
+        assert_eq!(result["benchmark"]["verdict"], verdict, "case {nth}");
+        assert_eq!(result["verdict"] == "accept", nth == 0, "case {nth}");
+    }
+}
+
+#[test]
+fn a_gpu_that_is_not_known_is_never_given_a_known_ones_name() {
+    let other = log(4, 365.0, "").replace("H100", "L40S");
+    let missing = &check(NICS, &[&other]).report.result["benchmark"]["runs"][0]["missing"];
+    assert_eq!(missing, &json!(["scale-up-gbs"]));
+    for hint in ["scale-up-gbs=450", "gpu=H100"] {
+        let sentence = check(&format!("{NICS}&{hint}"), &[&other]).view.sentence;
+        assert!(sentence.contains("4 nodes of 8 GPUs"), "{sentence}");
+    }
 }

@@ -87,7 +87,7 @@ fn pasting_changes_nothing() {
         prefixed("node7: "),
     ];
     for text in pasted {
-        assert_eq!(check(&[&text]), check(&[NVIDIA]), "{text}");
+        assert_eq!(check(&[&text])["topology"], check(&[NVIDIA])["topology"], "{text}");
     }
 }
 
@@ -204,6 +204,62 @@ fn a_fleet_shows_the_node_that_is_slow_everywhere_and_its_link_names_no_host() {
 }
 
 #[test]
+fn a_group_is_refused_for_what_other_captures_show_of_its_pair() {
+    let probe = |change: &dyn Fn(&mut Value)| {
+        let mut report: Value = serde_json::from_str(PROBE).unwrap();
+        change(&mut report["pairs"][0]);
+        report.to_string()
+    };
+    let eighth = |pair: &mut Value| {
+        let largest = pair["rates"].as_array_mut().unwrap().last_mut().unwrap();
+        largest["median_gbs"] = (largest["median_gbs"].as_f64().unwrap() / 8.0).into();
+    };
+    let cases = [
+        (probe(&|_| {}), Value::Null),
+        (probe(&|pair| pair["rates"][0]["wrong_bytes"] = 1.into()), json!("corrupts data")),
+        (probe(&|pair| pair["peer_access"] = false.into()), json!("has no peer access")),
+        (probe(&eighth), json!("is slow")),
+    ];
+    for (report, objection) in cases {
+        let group =
+            &answer(&with_files("check?group=0,1", &[&report])).report.result["topology"]["group"];
+        assert_holds(group, json!({ "accepted": objection.is_null(), "objection": objection }));
+    }
+}
+
+#[test]
+fn rates_go_with_their_own_hosts_topology_in_any_order() {
+    let flat = NVIDIA.replace("NV12", "SYS");
+    let files = [("a1/p2p.txt", RATES), ("b2/topo.txt", &flat), ("a1/topo.txt", NVIDIA)];
+    let mut scenario = scenario("check?node=0");
+    scenario.give_files(files.map(|(name, text)| File::text(name, text.into())).into());
+    assert_eq!(answer(&scenario).report.result["topology"]["pairs"]["GPU0-GPU1"], "direct-link");
+}
+
+#[test]
+fn a_fleet_is_held_to_its_best_nodes_and_says_which_had_no_like() {
+    let node = |nth: usize, model: &str, gbs: u32| {
+        let matrix =
+            NVBANDWIDTH.replace("25.00", &gbs.to_string()).replace("8.00", &gbs.to_string());
+        format!(
+            "Device 0: {model} (0:1:0): (n{nth})\nDevice 1: {model} (0:2:0): (n{nth})\n{matrix}"
+        )
+    };
+    let fleet = |text: String| answer(&with_files("check", &[&text]));
+    let mostly_slow =
+        fleet((0..10).map(|nth| node(nth, "X", if nth < 8 { 100 } else { 200 })).collect());
+    assert_eq!(mostly_slow.report.result["fleet"]["differing"].as_array().unwrap().len(), 8);
+    let unlike = fleet(node(0, "X", 100) + &node(1, "Y", 200));
+    assert_holds(
+        &unlike.report.result,
+        json!({ "verdict": "cannot-judge", "fleet": { "uncompared": 2 } }),
+    );
+    let carried =
+        &fabricalc_kit::link::open(&fabricalc_tools::TOOLS, &unlike.report.link).scenario.files[0];
+    assert!(!carried.as_utf8().contains("n1"));
+}
+
+#[test]
 fn a_bad_file_is_refused_with_its_cause_but_does_not_discard_the_others() {
     let cases = [
         ("hello".to_owned(), "no capture or log was recognised"),
@@ -268,7 +324,9 @@ proptest! {
         let mut scenario = scenario("check");
         scenario.give_files(vec![File { name: "mutated".into(), bytes }]);
         match ENGINE.answer(&scenario, Detail::Pictures, &|_| {}) {
-            Ok(answer) => prop_assert_eq!(
+            // What was not read would be lost in a link, which then asks for the file.
+Ok(answer) if codes(&answer).contains(&"unread") => prop_assert!(answer.report.link.ends_with("omitted")),
+Ok(answer) => prop_assert_eq!(
                 &reopened(&answer).report.result["topology"],
                 &answer.report.result["topology"]
             ),

@@ -103,7 +103,7 @@ fn a_long_file_gets_a_short_answer() {
 #[test]
 fn a_rules_file_is_known_by_its_text_or_its_name() {
     let is_rules_file = |name, text: &str| {
-        reader_of(&File::text(name, text.into()), TOOLS.home()).about.name == "han"
+        reader_of(&[File::text(name, text.into())], TOOLS.home()).about.name == "han"
     };
     assert!(is_rules_file("notes.txt", UNSORTED) && is_rules_file("broken.rules", "1 gather"));
     assert!(!is_rules_file("ranks.txt", "0 node-a 0\n1 node-a 1"));

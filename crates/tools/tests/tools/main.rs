@@ -4,6 +4,7 @@ mod benchmark;
 mod built;
 mod check;
 mod code_list;
+mod delivery;
 mod editing;
 mod every_tool;
 mod general_graph;

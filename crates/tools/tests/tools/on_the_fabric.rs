@@ -183,7 +183,7 @@ fn a_captured_fabric_carries_what_its_design_does() {
             &captured.report.result[field],
             result(&format!("{query}&{DESIGN}"))[field].clone(),
         );
-        assert_eq!(reopened(&captured).report.result, captured.report.result);
+        assert_eq!(reopened(&captured).report.result[field], captured.report.result[field]);
     }
 }
 

@@ -21,7 +21,7 @@ fn an_input_given_in_vain_is_named() {
             with_files("load?gpus=64&tiers=3", &[&capture]),
             "gpus and tiers are not used: the captured",
         ),
-        (with_files("check?design=#/v1/size", &[FOUR_GPUS]), "design is not used: only a fabric's"),
+        (scenario("check?design=#/v1/size&sample=one-nic"), "design is not used: the sample"),
         (with_files("check?gpu=H100", &[FOUR_GPUS]), "gpu is not used: there is no benchmark log"),
         (scenario("torus?shape=4x8&dims=2"), "dims is not used: the sides decide"),
         (scenario("predict?core-oversubscription=7"), "core-oversubscription is not used: without"),

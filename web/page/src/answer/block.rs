@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use super::figure::{ChartFigure, DrawingFigure, SaveFigure};
 use super::offer::offer;
 use super::table::table;
+use super::tasks::tasks;
 use crate::copy::CopyButton;
 use crate::form::{InputField, Problem, Remedies};
 use crate::state::use_state;
@@ -34,6 +35,13 @@ pub fn BlockSection(
                 <div class="scroller" tabindex="0" role="group" aria-label=label>{rows}</div>
             };
             (scroller.into_any(), None)
+        }
+        Content::Tasks(_) => {
+            let items = move || match &block.read().as_ref()?.content {
+                Content::Tasks(content) => Some(tasks(content)),
+                _ => None,
+            };
+            (items.into_any(), None)
         }
         Content::Code(_) => {
             let text = Signal::derive(move || match block.get() {

@@ -48,7 +48,8 @@ pub fn Body() -> impl IntoView {
         move || state.shown.read().view.key_figures.iter().cloned().map(key_figure).collect_view();
     let further_findings = move || {
         let shown = state.shown.read();
-        findings(&shown.findings[usize::from(worst(&shown).is_some())..])
+        let rest = shown.findings.iter().skip(usize::from(worst(&shown).is_some()));
+        findings(&rest.filter(|own| !shown.view.lists(own)).cloned().collect::<Vec<_>>())
     };
     let slack = move || Some(state.steady.slack.get()).filter(|&slack| slack > 0.0);
     let save_uncarried = move |_| {

@@ -16,10 +16,15 @@ use crate::state::use_state;
 pub fn Headline() -> impl IntoView {
     let state = use_state();
     let progress = move || {
-        let done = state.progress.get()?;
+        let done = state.reading.get().or(state.progress.get())?;
         Some(view! { <progress aria-label="Working" value=(done > 0.0).then_some(done) /> })
     };
     let level = move || worst(&state.shown.read()).map(|finding| finding.level.name());
+    let unlisted = move || {
+        let shown = state.shown.read();
+        let worst = worst(&shown).filter(|worst| !shown.view.lists(worst));
+        worst.map(|worst| findings(slice::from_ref(worst)))
+    };
     view! {
         <div class="headline" class:stale=move || state.problem().is_some()>
             <h1>
@@ -29,7 +34,7 @@ pub fn Headline() -> impl IntoView {
             <Problems />
             <div class="verdict" role="status" data-level=level>
                 <p class="sentence">{move || state.shown.read().view.sentence.clone()}</p>
-                {move || worst(&state.shown.read()).map(|worst| findings(slice::from_ref(worst)))}
+                {unlisted}
             </div>
             <Hardware />
             {progress}

@@ -8,6 +8,7 @@ mod headline;
 mod offer;
 mod problems;
 mod table;
+mod tasks;
 
 pub use self::body::Body;
 pub use self::findings::findings;

@@ -25,6 +25,7 @@ pub fn offer(
 ) -> Option<impl IntoView> {
     let is_allowed = match &effect {
         Effect::Export(_) => true,
+        Effect::Print => !state.is_embedded(),
         Effect::Pin { .. } | Effect::Carry { .. } => !state.is_embedded(),
         Effect::Open { tool, inputs, .. } => {
             named(tool) != state.tool.get_untracked()
@@ -40,6 +41,7 @@ fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
         Effect::Export(format) => {
             state.with_answer("The export", move || export(state, &format, refused))
         }
+        Effect::Print => _ = window().print(),
         Effect::Pin { tool } => {
             state.with_answer("The pin", move || pinning::pin_current_design(state, named(&tool)));
         }

@@ -1,15 +1,19 @@
 //! A table of an answer.
 
-use fabricalc_kit::view::{Row, Table};
+use fabricalc_kit::view::{Mark, Row, Table};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
 use crate::state::State;
 
 pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
-    let classes: Vec<_> = (0..table.columns.len())
+    let mut classes: Vec<_> = (0..table.columns.len())
         .map(|column| table.is_numeric(column).then_some("number"))
         .collect();
+    let marks = table.rows.first().map_or(&[][..], |row| &row.marks);
+    for (class, _) in classes.iter_mut().zip(marks).filter(|(_, mark)| **mark != Mark::Plain) {
+        *class = Some("mark");
+    }
     let headings = table.columns.iter().zip(&classes).map(|(name, &class)| {
         view! { <th scope="col" class=class>{name.clone()}</th> }
     });
@@ -38,7 +42,19 @@ fn row(state: State, row: &Row, classes: &[Option<&'static str>]) -> impl IntoVi
         } else {
             text.into_any()
         };
+        let class = row.marks.get(cells.len()).and_then(mark_class).or(class);
         cells.push(view! { <td class=class>{content}</td> });
     }
     view! { <tr class=row.stands_out.then_some("stands-out")>{cells}</tr> }
+}
+
+fn mark_class(mark: &Mark) -> Option<&'static str> {
+    match mark {
+        Mark::Plain => None,
+        Mark::Faint => Some("mark faint"),
+        Mark::Good => Some("mark good"),
+        Mark::Unsure => Some("mark unsure"),
+        Mark::Warning => Some("mark warning"),
+        Mark::Fault => Some("mark fault"),
+    }
 }

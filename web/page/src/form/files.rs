@@ -12,6 +12,7 @@ use web_sys::HtmlInputElement;
 use super::binding::problems;
 use super::editor::Editor;
 use crate::intake;
+use crate::reading::Search;
 use crate::state::{State, use_state};
 
 /// A longer file is named, not shown for editing.
@@ -68,6 +69,7 @@ pub fn FileInput(
             <FileChooser takes_several>
                 {if takes_several { "Choose files" } else { "Choose a file" }}
             </FileChooser>
+            {takes_several.then(|| view! { <FileChooser takes_folder=true>"Choose a folder"</FileChooser> })}
             <p class="note" id="note-files">{files.help}"."{problem}</p>
             <ul>{move || listed(state, &names.read())}</ul>
         </div>
@@ -80,19 +82,24 @@ pub fn FileChooser(
     /// What it says.
     children: Children,
     /// Whether the dialog allows more than one file.
+    #[prop(optional)]
     takes_several: bool,
+    /// Whether it asks for a folder in place of files.
+    #[prop(optional)]
+    takes_folder: bool,
 ) -> impl IntoView {
     let state = use_state();
     let choose = move |event| {
         let input = event_target::<HtmlInputElement>(&event);
         if let Some(list) = input.files() {
-            intake::read(state, list);
+            intake::read(state, Search::chosen(&list));
         }
         input.set_value("");
     };
     view! {
         <label class="choose">
-            <input type="file" class="unseen" multiple=takes_several on:change=choose />
+            {view! { <input type="file" class="unseen" multiple=takes_several on:change=choose /> }
+                .attr("webkitdirectory", takes_folder)}
             {children()}
         </label>
     }
@@ -110,10 +117,20 @@ fn listed(state: State, names: &[String]) -> impl IntoView + use<> {
         }
     };
     let mut items = Vec::new();
-    for (place, name) in names.iter().take(MOST_LISTED).enumerate() {
-        items.push(item(name.clone(), place..place + 1));
+    // A folder is one item.
+    let folder = |name: &String| name.split_once('/').map(|(folder, _)| folder.to_owned());
+    let mut start = 0;
+    for own in
+        names.chunk_by(|a, b| folder(a).is_some() && folder(a) == folder(b)).take(MOST_LISTED)
+    {
+        let label = match folder(&own[0]) {
+            Some(folder) => format!("{folder}/ ({})", show::counted(own.len() as u64, "file")),
+            None => own[0].clone(),
+        };
+        items.push(item(label, start..start + own.len()));
+        start += own.len();
     }
-    if names.len() > 1 {
+    if items.len() > 1 {
         items.push(item(
             format!("All {}", show::counted(names.len() as u64, "file")),
             0..names.len(),

@@ -36,6 +36,8 @@ pub struct State {
     pub refusal: RwSignal<Option<Refusal>>,
     /// The share done, while the engine is busy.
     pub progress: RwSignal<Option<f64>>,
+    /// The same while files are being read.
+    pub reading: RwSignal<Option<f64>>,
     /// What could not be read of a link or a file.
     pub notices: RwSignal<Vec<Finding>>,
     /// What the latest action did that may not be plain to see.
@@ -98,6 +100,7 @@ impl State {
             shown: RwSignal::default(),
             refusal: RwSignal::default(),
             progress: RwSignal::default(),
+            reading: RwSignal::default(),
             notices: RwSignal::default(),
             remark: RwSignal::default(),
             link: RwSignal::default(),

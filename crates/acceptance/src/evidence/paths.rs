@@ -1,0 +1,156 @@
+//! Which host a file is of, by its name or its folder's.
+
+use std::collections::{HashMap, HashSet};
+
+use fabricalc_catalogue::gpus;
+use fabricalc_formats::fabric::names::short_host;
+
+/// Words of file and folder names that say what is in them, and not whose it is.
+const PLAIN_WORDS: &str = "after all amd bandwidth before bw collect collected csv data debug \
+                           delivery dev dump ib ibdev2netdev ibstat ibstatus hosts hwloc info \
+                           input json leaves links lldp lldpcli lldpctl logs lspci lstopo m \
+                           mlxlink nccl neighbors neighbours net nodes nvbandwidth nvidia nvlink \
+                           p2p pasted pci pcie peer perf perftest probe rccl read reports results \
+                           rocm s send show showtopo smi spines standard status stdout switches \
+                           tests text topo topology txt v vv vvv write xml";
+/// These too, with or without a number.
+const COUNTED_WORDS: [&str; 16] = [
+    "file", "run", "test", "try", "pass", "part", "copy", "capture", "report", "result", "out",
+    "output", "log", "rack", "row", "day",
+];
+
+/// A file, and the formats in it that tell of one host.
+pub struct Entry<'a> {
+    pub path: &'a str,
+    /// Each with whether a host prints only one of it.
+    pub formats: Vec<(&'a str, bool)>,
+}
+
+/// The length of the folders that every path starts with.
+pub fn shared_start(paths: &[String]) -> usize {
+    let Some(first) = paths.first() else { return 0 };
+    let ends = first.rmatch_indices('/').map(|(at, _)| at + 1);
+    ends.into_iter()
+        .find(|&end| paths.iter().all(|path| path.starts_with(&first[..end])))
+        .unwrap_or(0)
+}
+
+/// For each file. `is_known` says whether the files' contents name a host, and `start` is the length
+/// of the folders that all the paths share.
+pub fn hosts(
+    entries: &[Entry],
+    start: usize,
+    is_known: &dyn Fn(&str) -> bool,
+) -> Vec<Option<String>> {
+    // A folder with two of what a host prints once is not one host's.
+    let (mut seen, mut shared_folders, mut counts) =
+        (HashSet::new(), HashSet::new(), HashMap::<&str, usize>::new());
+    for entry in entries {
+        for &(format, is_single) in &entry.formats {
+            *counts.entry(format).or_default() += 1;
+            if is_single && !seen.insert((folder(entry.path), format)) {
+                shared_folders.insert(folder(entry.path));
+            }
+        }
+    }
+    let host = |entry: &Entry| {
+        let (own_folder, name) = entry.path.split_at(folder(entry.path).len());
+        let stem = name
+            .rsplit_once('.')
+            .filter(|(_, end)| end.parse::<u32>().is_err())
+            .map_or(name, |(stem, _)| stem);
+        let stem = telling_part(stem);
+        let folders = |path: &str| path.rsplit('/').filter_map(telling_part).next();
+        if let Some(known) =
+            folders(own_folder).into_iter().chain(stem.clone()).find(|name| is_known(name))
+        {
+            return Some(known);
+        }
+        // Of the folders that all share, only one that was given by itself can be meant as a name.
+        let given = Some(&own_folder[..start]).filter(|shared| shared.matches('/').count() == 1);
+        let by_folder = folders(&own_folder[start..])
+            .or(given.and_then(folders).filter(|name| is_like_a_host(name)));
+        let by_folder = by_folder.filter(|_| !shared_folders.contains(own_folder));
+        let has_others = entry.formats.iter().any(|(format, _)| counts[format] > 1);
+        match (by_folder, stem) {
+            (Some(folder), Some(stem)) if !is_like_a_host(&folder) && is_like_a_host(&stem) => {
+                Some(stem)
+            }
+            (Some(folder), _) => Some(folder),
+            (None, stem) => stem.filter(|stem| has_others || is_like_a_host(stem)),
+        }
+    };
+    entries.iter().map(|entry| if entry.formats.is_empty() { None } else { host(entry) }).collect()
+}
+
+/// The adapter that a file's name has, as in `mlxlink-mlx5_3.txt`.
+pub fn adapter(path: &str) -> Option<&str> {
+    let rest = &path[path.rfind("mlx5_")?..];
+    let digits = rest["mlx5_".len()..].bytes().take_while(u8::is_ascii_digit).count();
+    (digits > 0).then(|| &rest[.."mlx5_".len() + digits])
+}
+
+fn folder(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+}
+
+fn is_like_a_host(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.ends_with(|c: char| c.is_ascii_digit())
+        && !name.contains(' ')
+        && gpus::named(name).is_none()
+}
+
+/// A name without the plain words at its ends: `gpu-03` of `ibstat_gpu-03.out`.
+fn telling_part(name: &str) -> Option<String> {
+    const GAPS: [char; 6] = ['-', '_', '.', ' ', '(', ')'];
+    let name = adapter(name).map_or(name.to_owned(), |adapter| name.replace(adapter, ""));
+    let is_plain = |word: &str| {
+        let word = word.to_ascii_lowercase();
+        let is_archive = matches!(word.as_str(), "zip" | "tar" | "gz" | "tgz");
+        is_archive
+            || PLAIN_WORDS.split_ascii_whitespace().any(|plain| plain == word)
+            || COUNTED_WORDS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()))
+    };
+    let mut rest = name.trim_matches(GAPS);
+    while let Some(word) =
+        rest.rsplit(GAPS).next().filter(|word| !word.is_empty() && is_plain(word))
+    {
+        rest = rest[..rest.len() - word.len()].trim_end_matches(GAPS);
+    }
+    // A rack's number may well start a host's name.
+    while let Some(word) = rest.split(GAPS).next().filter(|word| {
+        !word.is_empty() && is_plain(word) && !word.starts_with("rack") && !word.starts_with("row")
+    }) {
+        rest = rest[word.len()..].trim_start_matches(GAPS);
+    }
+    match rest.parse::<u32>() {
+        Ok(_) => Some(format!("capture {rest}")),
+        Err(_) => Some(short_host(rest).to_owned()).filter(|rest| !rest.is_empty()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_layout_names_its_hosts() {
+        let layouts = [
+            ["d/gpu01/ibstat.txt", "d/gpu02/ibstat.txt"],
+            ["d/ibstat/gpu01.txt", "d/ibstat/gpu02.txt"],
+            ["gpu01-ibstat.out", "ibstat_gpu02.log"],
+            ["d/rack1/gpu01.ibstat", "d/rack2/gpu02.example.com.ibstat.txt"],
+            ["gpu01.tar.gz/out/ibstat", "gpu02.tar.gz/out/ibstat"],
+            ["d/east/gpu01/mlxlink-mlx5_3.txt", "d/west/gpu02/run2.txt"],
+        ];
+        for layout in layouts {
+            let entries = layout.map(|path| Entry { path, formats: vec![("ibstat", true)] });
+            let start = shared_start(&layout.map(String::from));
+            let found = hosts(&entries, start, &|_| false);
+            assert_eq!(found, [Some("gpu01".into()), Some("gpu02".into())], "{layout:?}");
+        }
+        let lone = [Entry { path: "/tmp/x1/ibstat-healthy.txt", formats: vec![("ibstat", true)] }];
+        assert_eq!(hosts(&lone, 8, &|_| false), [None]);
+    }
+}

@@ -1,0 +1,351 @@
+//! Adapters' ports that are down, slow or gone.
+//!
+//! A node also has storage and front-end ports at other rates, and often unplugged ones. Its compute
+//! ports are taken to be the largest group of one model and link layer.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use fabricalc_formats::fabric::names::family;
+use fabricalc_formats::observed::{Port, State};
+use fabricalc_model::show;
+use fabricalc_model::stats::most_common;
+use fabricalc_model::units::Gbps;
+
+use crate::case::{Case, Notes, yardstick};
+use crate::codes::Code;
+use crate::coverage::Check;
+use crate::evidence::{Evidence, Source};
+use crate::symptom::{MANY, NETWORK, Role, Symptom, level};
+
+/// What ties together all the signs that the hosts' links are below the design's rate.
+pub const HOST_RATE: &str = "the rate of host links";
+/// Hosts of further kinds are not compared.
+const MOST_KINDS: usize = 32;
+
+pub struct Host<'a> {
+    pub name: &'a str,
+    /// Each port once, with all that any program said of it.
+    pub ports: Vec<(Port, Source)>,
+}
+
+type Kind<'a> = (Option<&'a str>, Option<bool>);
+
+/// Hosts that should be alike.
+struct Like<'a> {
+    hosts: Vec<&'a Host<'a>>,
+    compute: Kind<'a>,
+    /// How many compute ports each has, and should have up at what rate if the user says.
+    usual_count: usize,
+    wanted_count: Option<usize>,
+    wanted_rate: Option<Gbps>,
+    /// For each port's name and model: on how many hosts it is up, and the rate to expect of it.
+    by_name: HashMap<(String, Option<&'a str>), (usize, Option<f64>)>,
+    /// Most compute ports are below the rate that was ordered.
+    is_all_slow: bool,
+}
+
+pub fn hosts(evidence: &Evidence) -> Vec<Host<'_>> {
+    let mut hosts = BTreeMap::<&str, BTreeMap<String, (Port, Source)>>::new();
+    for seen in &evidence.ports {
+        let ports = hosts.entry(&seen.host).or_default();
+        for port in &seen.what {
+            let mut new = (port.clone(), seen.source.at(port.line));
+            if let Some(mut known) = ports.remove(&port.name()) {
+                // The account with the worse state, or the fuller one, is kept.
+                let worth = |own: &Port| {
+                    (
+                        own.state.is_some_and(|state| state != State::Active),
+                        own.is_ethernet.is_some(),
+                        own.model.is_some(),
+                    )
+                };
+                if worth(&known.0) >= worth(&new.0) {
+                    std::mem::swap(&mut known, &mut new);
+                }
+                let (kept, other) = (&mut new.0, known.0);
+                kept.interface = kept.interface.take().or(other.interface);
+                kept.model = kept.model.take().or(other.model);
+                kept.is_ethernet = kept.is_ethernet.or(other.is_ethernet);
+                kept.rate = kept
+                    .rate
+                    .into_iter()
+                    .chain(other.rate)
+                    .reduce(|a, b| if a < b { a } else { b });
+                kept.ids.extend(other.ids);
+            }
+            ports.insert(port.name(), new);
+        }
+    }
+    hosts
+        .into_iter()
+        .map(|(name, ports)| Host { name, ports: ports.into_values().collect() })
+        .collect()
+}
+
+pub fn judge(case: &Case, notes: &mut Notes) {
+    let hosts = hosts(case.evidence);
+    let (mut rest, silent): (Vec<&Host>, Vec<&Host>) =
+        hosts.iter().partition(|host| host.ports.iter().any(|(port, _)| port.state.is_some()));
+    for host in silent {
+        notes.coverage.of_host(host.name);
+        notes.remark(
+            Code::Caveat,
+            "ibdev2netdev shows the state of IP interfaces, which RDMA does not need. Add ibstat \
+             for that of the ports.",
+        );
+    }
+    for nth in 0..MOST_KINDS {
+        // Only the commonest kind of host is held to the design.
+        let Some(like) = Like::take(&mut rest, (nth == 0).then_some(case)) else { break };
+        for host in &like.hosts {
+            like.judge(host, case, notes);
+        }
+    }
+    for host in rest {
+        notes.doubt(
+            host.name,
+            Check::Ports,
+            "There are too many kinds of host to compare their ports.",
+        );
+    }
+}
+
+fn kind(port: &Port) -> Kind<'_> {
+    (port.model.as_deref(), port.is_ethernet)
+}
+
+fn is_up(port: &Port) -> bool {
+    port.state == Some(State::Active)
+}
+
+impl<'a> Host<'a> {
+    fn of_kind(&'a self, wanted: Kind<'a>) -> impl Iterator<Item = &'a Port> + Clone {
+        self.ports
+            .iter()
+            .map(|(port, _)| port)
+            .filter(move |port| port.state.is_some() && kind(port) == wanted)
+    }
+}
+
+impl<'a> Like<'a> {
+    /// Takes out of `rest` the hosts of the kind that has the most ports.
+    fn take(rest: &mut Vec<&'a Host<'a>>, ordered: Option<&Case>) -> Option<Self> {
+        let mut totals = BTreeMap::<Kind, (usize, u64)>::new();
+        for (port, _) in
+            rest.iter().flat_map(|host| &host.ports).filter(|(port, _)| port.state.is_some())
+        {
+            let total = totals.entry(kind(port)).or_default();
+            *total = (total.0 + 1, total.1 + port.rate.map_or(0, |rate| rate.0 as u64));
+        }
+        let (compute, _) = totals.into_iter().max_by_key(|&(_, total)| total)?;
+        let count = |host: &'a Host| host.of_kind(compute).count();
+        let usual_count = most_common(rest.iter().flat_map(|host| vec![count(host); count(host)]))?;
+        let is_full = |host: &&'a Host| 2 * count(host) > usual_count;
+        let families: HashSet<String> =
+            rest.iter().copied().filter(is_full).map(|host| family(host.name)).collect();
+        let usual_ports =
+            most_common(rest.iter().copied().filter(is_full).map(|host| host.ports.len()))?;
+        let has_lost_many =
+            |host: &Host| host.ports.len() < usual_ports && families.contains(&family(host.name));
+        let hosts: Vec<&Host> =
+            rest.extract_if(.., |host| is_full(host) || has_lost_many(host)).collect();
+        let mut rates = HashMap::<_, Vec<Option<f64>>>::new();
+        for (port, _) in hosts.iter().flat_map(|host| &host.ports).filter(|(port, _)| is_up(port)) {
+            rates
+                .entry((port.name(), port.model.as_deref()))
+                .or_default()
+                .push(port.rate.map(|rate| rate.0));
+        }
+        let by_name = rates
+            .into_iter()
+            .map(|(name, rates)| (name, (rates.len(), yardstick(rates.into_iter().flatten()))))
+            .collect();
+        let (wanted_count, wanted_rate) =
+            ordered.map_or((None, None), |case| (case.nics_per_node(), case.nic_rate()));
+        let compute_rates = hosts
+            .iter()
+            .flat_map(|host| host.of_kind(compute))
+            .filter(|port| is_up(port))
+            .filter_map(|port| port.rate);
+        let is_all_slow = most_common(compute_rates)
+            .zip(wanted_rate)
+            .is_some_and(|(usual, wanted)| usual < wanted);
+        Some(Self { hosts, compute, usual_count, wanted_count, wanted_rate, by_name, is_all_slow })
+    }
+
+    fn peers(&self, port: &'a Port) -> (usize, Option<f64>) {
+        self.by_name.get(&(port.name(), port.model.as_deref())).copied().unwrap_or_default()
+    }
+
+    fn judge(&self, host: &'a Host, case: &Case, notes: &mut Notes) {
+        notes.passed(host.name, Check::Ports);
+        let (compute, before) = (host.of_kind(self.compute), notes.symptoms.len());
+        let up = compute.clone().filter(|port| is_up(port));
+        let top_rate = self.wanted_rate.map(|rate| rate.0).or(up
+            .clone()
+            .filter_map(|port| port.rate)
+            .map(|rate| rate.0)
+            .reduce(f64::max));
+        let fast =
+            up.clone().filter(|port| port.rate.is_none_or(|rate| Some(rate.0) >= top_rate)).count();
+        // Nodes are built with 1, 2, 4, 8 or 16 compute ports, so any other number has lost some.
+        let is_short = |count: usize| {
+            self.wanted_count.map_or(!count.is_power_of_two(), |wanted| count < wanted)
+        };
+        let mut slow = Vec::new();
+        for (port, source) in host.ports.iter().filter(|(port, _)| port.state.is_some()) {
+            let (is_compute, (up_elsewhere, usual_rate)) =
+                (kind(port) == self.compute, self.peers(port));
+            let placed = |symptom: Symptom| {
+                case.atlas.place(
+                    symptom.seen(*source),
+                    &case.atlas.end_of(host.name, port),
+                    &port.name(),
+                )
+            };
+            let own_rate = top_rate.filter(|_| {
+                is_compute
+                    && is_short(fast)
+                    && (self.hosts.len() == 1
+                        || self.wanted_rate.is_some()
+                        || is_short(self.fast_everywhere(host, top_rate)))
+            });
+            let expected = own_rate
+                .into_iter()
+                .chain(usual_rate.filter(|&usual| {
+                    !is_compute || self.wanted_rate.is_none_or(|wanted| usual <= wanted.0)
+                }))
+                .reduce(f64::max);
+            if !is_up(port) {
+                let is_used_elsewhere = 2 * up_elsewhere >= self.hosts.len();
+                let is_spare_everywhere =
+                    up_elsewhere == 0 && self.hosts.len() > 1 && !is_short(self.usually_up());
+                let is_needed = is_compute
+                    && (is_used_elsewhere
+                        || is_short(up.clone().count()) && !is_spare_everywhere
+                        || up_elsewhere > 0
+                            && self.wanted_count.is_none()
+                            && up.clone().count() < 4);
+                if is_needed || is_used_elsewhere || port.state < Some(State::Disabled) {
+                    notes.add(placed(down(port, is_compute, self.hosts.len())));
+                }
+            } else if let Some((rate, expected)) =
+                port.rate.zip(expected).filter(|(rate, expected)| rate.0 < *expected)
+            {
+                slow.push(placed(self.slow(rate, Gbps(expected), is_compute)));
+            }
+        }
+        let is_slow_throughout = slow.len() > 1 && slow.len() >= up.clone().count();
+        for symptom in slow {
+            notes.add(if is_slow_throughout {
+                symptom.tied_to(format!("the rates of {}", host.name))
+            } else {
+                symptom
+            });
+        }
+        self.count_adapters(host, notes);
+        if notes.symptoms.len() == before
+            && (self.wanted_count.is_none() || self.wanted_rate.is_none())
+        {
+            if self.hosts.len() == 1 {
+                notes.doubt(
+                    host.name,
+                    Check::Ports,
+                    "No other host is like this one, so its ports cannot be judged. Give the NICs \
+                     per node and their rate, or a design.",
+                );
+            } else if 2 * fast <= compute.count() && fast < 8 {
+                notes.doubt(
+                    host.name,
+                    Check::Ports,
+                    "Half the ports are down or slower, on every host alike. Give the NICs per \
+                     node and their rate, or a design.",
+                );
+            }
+        }
+    }
+
+    /// The compute ports that are up on most hosts.
+    fn usually_up(&self) -> usize {
+        let is_compute = |model: Option<&str>| model == self.compute.0;
+        self.by_name
+            .iter()
+            .filter(|((_, model), (up, _))| is_compute(*model) && 2 * up >= self.hosts.len())
+            .count()
+    }
+
+    /// How many of this host's compute ports reach this rate on the better hosts.
+    fn fast_everywhere(&self, host: &'a Host, rate: Option<f64>) -> usize {
+        host.of_kind(self.compute).filter(|port| self.peers(port).1 >= rate).count()
+    }
+
+    fn slow(&self, rate: Gbps, expected: Gbps, is_compute: bool) -> Symptom {
+        if self.is_all_slow && is_compute && Some(expected) == self.wanted_rate {
+            let what = format!("Host links run at {rate}, and were ordered at {expected}.");
+            return Symptom::fault(Code::DesignRate, Check::Ports, what)
+                .gathered(2)
+                .tied_to(HOST_RATE.into())
+                .acting_as(NETWORK);
+        }
+        let what = format!("Running at {rate}, where {expected} is expected.");
+        Symptom::new(level(is_compute), Code::SlowLink, Check::Ports, what)
+            .gathered(MANY)
+            .acting_as(if is_compute { NETWORK } else { Role::Cause(&[]) })
+    }
+
+    fn count_adapters(&self, host: &'a Host, notes: &mut Notes) {
+        let own = host.of_kind(self.compute).count();
+        let is_odd = self.wanted_count.is_none() && self.usual_count == 7 && own == 7;
+        let what = match self.wanted_count {
+            Some(wanted) if own < wanted => format!(
+                "{} found, of the {wanted} that were ordered.",
+                show::counted(own as u64, "compute port")
+            ),
+            _ if own < self.usual_count => format!(
+                "{} found, where other hosts have {}.",
+                show::counted(own as u64, "compute port"),
+                self.usual_count
+            ),
+            _ if is_odd => "7 compute ports found, which is one short of the usual 8.".into(),
+            _ => return,
+        };
+        let symptom = Symptom::new(level(!is_odd), Code::PortDown, Check::Ports, what)
+            .on(host.name, "")
+            .seen(host.ports[0].1);
+        let action = "An adapter is not seen at all. Look for it in lspci and dmesg, then reseat \
+                      or replace it.";
+        notes.add(symptom.mended_by(action).gathered(MANY).acting_as(NETWORK));
+    }
+}
+
+fn down(port: &Port, is_compute: bool, hosts: usize) -> Symptom {
+    let (what, action) = match port.state {
+        Some(State::Unconfigured) => UNCONFIGURED,
+        Some(State::Inactive) => (
+            "Down, although the link is physically up.",
+            "This is not the cable. Check the subnet manager's virtualisation setting, and the \
+             function's GUID and state.",
+        ),
+        Some(State::Disabled) => {
+            ("Down: switched off, or without a module.", "Plug in its module, or enable the port.")
+        }
+        _ => ("Down: nothing answers at the other end.", Code::PortDown.action()),
+    };
+    let symptom =
+        Symptom::new(level(is_compute), Code::PortDown, Check::Ports, what).mended_by(action);
+    // One port down on many hosts is their switch, and not their cables.
+    let symptom = match port.state {
+        Some(State::Unconfigured) => symptom.gathered(2),
+        _ => symptom.gathered_as(
+            (hosts / 4).clamp(4, 32),
+            format!("{what} It is {} on each, so suspect its switch.", port.name()),
+        ),
+    };
+    if is_compute { symptom.acting_as(NETWORK) } else { symptom }
+}
+
+/// What to say of a link that no subnet manager has configured, and what to do.
+pub const UNCONFIGURED: (&str, &str) = (
+    "The link is up, but no subnet manager has made it active.",
+    "Start a subnet manager, or read the log of the one that runs.",
+);

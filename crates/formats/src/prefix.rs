@@ -1,0 +1,96 @@
+//! What logs, parallel shells and prompts put in front of a program's lines.
+
+pub const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/// The line after its timestamp, if it starts with one: `2026-01-02T10:11:12.1Z`, `[2026-01-02
+/// 10:11:12,123]`, `Jan 02 10:11:12` or `[10:11:12]`. Kubernetes' `stdout F` goes with it.
+pub fn after_timestamp(line: &str) -> Option<&str> {
+    let is_bracketed = line.starts_with('[');
+    let mut rest = &line[usize::from(is_bracketed)..];
+    if let Some(after) = ["dddd-dd-ddT", "dddd-dd-dd ", "dddd/dd/dd "]
+        .iter()
+        .find_map(|date| after_shape(rest, date))
+    {
+        rest = after;
+    } else if let Some(after) = MONTHS.iter().find_map(|month| rest.strip_prefix(month)) {
+        rest = after_shape(after, " dd ").or(after_shape(after, "  d "))?;
+    }
+    rest = after_shape(rest, "dd:dd:dd")?;
+    rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || ".,:+-Z".contains(c));
+    if is_bracketed {
+        rest = rest.strip_prefix(']')?;
+    }
+    let rest = after_space(rest)?;
+    Some(
+        ["stdout F", "stderr F"]
+            .iter()
+            .find_map(|mark| after_space(rest.strip_prefix(mark)?))
+            .unwrap_or(rest),
+    )
+}
+
+/// The label and the rest of `gpu07: text`, ` 3: text`, `[pod/worker-0/main] text` or `worker-0  |
+/// text`.
+pub fn labelled(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches([' ', '\t', '>']);
+    if let Some((source, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        let pod = source.strip_prefix("pod/").unwrap_or(source).split('/').next()?;
+        let is_pod = is_name(pod) && pod.starts_with(|c: char| c.is_ascii_alphabetic());
+        return Some((pod, after_space(rest.strip_prefix(':').unwrap_or(rest))?))
+            .filter(|_| is_pod);
+    }
+    let (label, rest) = line.split_at(line.find(|c| !is_in_name(c))?);
+    let rest = rest.strip_prefix(':').or_else(|| {
+        // A table's rows have more bars.
+        rest.trim_start_matches(' ').strip_prefix('|').filter(|rest| !rest.contains('|'))
+    })?;
+    Some((label, after_space(rest)?)).filter(|_| is_name(label))
+}
+
+/// The host and the command of `user@host:~$ command`, `[user@host dir]# command` or
+/// `switch#show ...`. A command sent by `ssh` is the other host's.
+pub fn prompt(line: &str) -> Option<(&str, &str)> {
+    let (before, command) = line.trim_start_matches([' ', '>']).split_once(['$', '#', '>'])?;
+    let host = match before.split_once('@') {
+        Some((user, rest)) => {
+            let user = user.rsplit(['[', ' ']).next()?;
+            let end = rest.find(|c| !is_in_name(c)).unwrap_or(rest.len());
+            let is_prompt = is_name(user)
+                && before.len() < 120
+                && (command.is_empty() || command.starts_with(' '));
+            let has_path = rest[end..].is_empty()
+                || rest[end..].starts_with(':') && !rest[end..].contains(' ')
+                || rest.ends_with(']');
+            Some(&rest[..end]).filter(|_| is_prompt && has_path)?
+        }
+        None => Some(before).filter(|_| command.trim_start().starts_with("show "))?,
+    };
+    let command = command.trim();
+    let mut words = command.split(' ');
+    let remote =
+        words.next().filter(|&first| first == "ssh").and(words.find(|word| !word.starts_with('-')));
+    let host = remote.map_or(host, |remote| remote.rsplit('@').next().unwrap_or(remote));
+    is_name(host).then_some((host, command))
+}
+
+pub fn is_name(word: &str) -> bool {
+    (1..80).contains(&word.len()) && word.chars().all(is_in_name)
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-')
+}
+
+/// The text after a start of this shape, in which `d` is any digit.
+fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(shape.len())?;
+    let fits = |(byte, wanted): (u8, u8)| {
+        if wanted == b'd' { byte.is_ascii_digit() } else { byte == wanted }
+    };
+    start.bytes().zip(shape.bytes()).all(fits).then_some(rest)
+}
+
+fn after_space(rest: &str) -> Option<&str> {
+    rest.strip_prefix([' ', '\t']).or(rest.is_empty().then_some(rest))
+}
