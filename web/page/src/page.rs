@@ -95,7 +95,10 @@ fn Actions(
     let (state, theme) = (use_state(), expect_context::<Theme>());
     let save = move || {
         let shown = state.shown.get_untracked();
-        browser::save(&state.saved().to_file(shown.too_long_for_link.as_ref()));
+        match state.saved().to_file(shown.too_long_for_link.as_ref()) {
+            Ok(file) => browser::save(&file),
+            Err(refusal) => state.notices.set(vec![refusal.into()]),
+        }
     };
     let link = Signal::derive(move || browser::url_of(&state.link.get()));
     view! {

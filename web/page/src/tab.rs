@@ -64,8 +64,8 @@ fn store(storage: &Storage, saved: &Saved) {
         storage.remove_item(key).ok();
     }
     storage.set_item(ADDRESS, &browser::hash()).ok();
-    if storage.set_item(WORK, &saved.to_packed(true)).is_err() {
-        storage.set_item(WORK, &saved.to_packed(false)).ok();
+    if saved.to_packed().is_none_or(|text| storage.set_item(WORK, &text).is_err()) {
+        storage.set_item(WORK, &saved.to_packed_without_files()).ok();
         storage.set_item(WITHOUT_FILES, "").ok();
     }
 }

@@ -23,7 +23,7 @@ pub type Table = Seen<Vec<Neighbour>>;
 
 pub enum Given {
     Listing(Listing),
-    Saved(Capture),
+    Saved(Box<Capture>),
 }
 
 /// A listing with its graph.
@@ -127,6 +127,7 @@ impl Fabric {
     fn new(source: Source, given: Given) -> Result<Self, Problem> {
         let (listing, capture) = match given {
             Given::Saved(capture) => {
+                let capture = *capture;
                 (Listing::new(capture.format, Vec::new(), Vec::new()), capture)
             }
             Given::Listing(listing) => {
@@ -189,8 +190,7 @@ impl Fabric {
     }
 }
 
-/// The tables as one capture; or as two, the earlier first, if some device has told of a port twice.
-
+/// The tables as one capture; or as two, the earlier first, if a device has told of a port twice.
 fn rounds<'a>(tables: &'a [Table], files: &[String]) -> Vec<Vec<&'a Table>> {
     let mut ordered: Vec<&Table> = tables.iter().collect();
     ordered.sort_by_cached_key(|table| lateness(&files[table.source.file]));

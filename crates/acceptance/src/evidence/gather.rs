@@ -192,7 +192,7 @@ impl Evidence {
             Content::Run(run, hosts) => self.runs.push(Seen { what: (run, hosts), host, source }),
             Content::Neighbours(what) => neighbours.push(Seen { what, host, source }),
             Content::Listing(listing) => given.push((source, Given::Listing(listing))),
-            Content::Saved(capture) => given.push((source, Given::Saved(capture))),
+            Content::Saved(capture) => given.push((source, Given::Saved(Box::new(capture)))),
         }
     }
 }

@@ -153,7 +153,8 @@ impl Comparison<'_> {
             .filter(|device| self.difference.absent_devices.binary_search(device).is_ok())
             .collect();
         let is_hosts = !self.design.role(link.lower).is_switch();
-        if !gone.is_empty() && !(is_hosts && lower.is_some()) {
+        let is_of_a_present_host = is_hosts && lower.is_some();
+        if !gone.is_empty() && !is_of_a_present_host {
             return;
         }
         let what = format!("The design has a cable from here to {upper}, and no link is up.");

@@ -28,7 +28,11 @@ pub struct Host<'a> {
     pub ports: Vec<(Port, Source)>,
 }
 
+/// An adapter's model, and whether it is set to Ethernet.
 type Kind<'a> = (Option<&'a str>, Option<bool>);
+
+/// A port's name, and its adapter's model.
+type Slot<'a> = (String, Option<&'a str>);
 
 /// Hosts that should be alike.
 struct Like<'a> {
@@ -38,8 +42,8 @@ struct Like<'a> {
     usual_count: usize,
     wanted_count: Option<usize>,
     wanted_rate: Option<Gbps>,
-    /// For each port's name and model: on how many hosts it is up, and the rate to expect of it.
-    by_name: HashMap<(String, Option<&'a str>), (usize, Option<f64>)>,
+    /// For each slot: on how many hosts it is up, and the rate to expect of it.
+    by_name: HashMap<Slot<'a>, (usize, Option<f64>)>,
     /// Most compute ports are below the rate that was ordered.
     is_all_slow: bool,
 }

@@ -1,6 +1,6 @@
 //! Pairs of GPUs that a job should avoid, whatever their class says.
 
-use fabricalc_formats::node::sweep::{Pair, Setback, Sweep};
+use fabricalc_formats::node::sweep::{Setback, Sweep};
 use fabricalc_formats::node::topology::Topology;
 use fabricalc_model::link_class::Class;
 
@@ -40,18 +40,15 @@ pub fn objections(topology: &Topology, sweep: Option<&Sweep>) -> Vec<Objection> 
 
 fn measured(topology: &Topology, sweep: &Sweep) -> Vec<Objection> {
     let mut found = Vec::new();
-    let tests: [(fn(&Pair) -> bool, _); 3] = [
-        (|pair| pair.wrong_bytes > 0, "corrupts data"),
-        (|pair| pair.error.is_some(), "fails to copy"),
-        (|pair| pair.peer_access == Some(false), "has no peer access"),
-    ];
-    for (is_bad, why) in tests {
-        found.extend(
-            sweep
-                .peers()
-                .filter(|pair| is_bad(pair))
-                .map(|pair| ((pair.source, pair.destination), why)),
-        );
+    for pair in sweep.peers() {
+        let faults = [
+            (pair.wrong_bytes > 0, "corrupts data"),
+            (pair.error.is_some(), "fails to copy"),
+            (pair.peer_access == Some(false), "has no peer access"),
+        ];
+        if let Some((_, why)) = faults.into_iter().find(|&(is_so, _)| is_so) {
+            found.push(((pair.source, pair.destination), why));
+        }
     }
     found.extend(sweep.judge(Some(topology)).pairs.into_iter().map(|pair| (pair, "is slow")));
     let everywhere = match (sweep.setback, sweep.join(topology)) {

@@ -69,7 +69,7 @@ fn devices<'a>(file: &'a Value, run: &mut Run) -> Devices<'a> {
         };
         let first = first as u32;
         // A later version may list every rank.
-        if first % ranks_each != 0 {
+        if !first.is_multiple_of(ranks_each) {
             continue;
         }
         let name: Vec<&str> =

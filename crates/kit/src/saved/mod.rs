@@ -5,8 +5,9 @@ mod typing;
 use std::collections::BTreeMap;
 
 use fabricalc_model::finding::{Finding, Level};
-use fabricalc_model::text;
+use fabricalc_model::{show, text};
 
+use self::typing::Shelf;
 use crate::codes::Code;
 use crate::draft::Draft;
 use crate::file::File;
@@ -23,6 +24,9 @@ const HEAD: usize = 1024;
 
 /// The level of compression for a tab that is being left, and cannot wait.
 const QUICK: u8 = 3;
+
+/// Files of more bytes would hold the page up for seconds each time it is hidden.
+const MAX_PACKED_BYTES: usize = 40_000_000;
 
 /// A saved scenario holds several files, so it may be larger than any one of them.
 pub const MAX_SAVED_BYTES: usize = 256_000_000;
@@ -46,20 +50,40 @@ pub struct Restored {
 }
 
 impl Saved {
-    pub fn to_file(&self, too_long_for_link: Option<&File>) -> File {
+    /// Refuses to write what would be too large to open.
+    pub fn to_file(&self, too_long_for_link: Option<&File>) -> Result<File, Refusal> {
+        let too_large = || {
+            let limit = show::bytes(MAX_SAVED_BYTES as f64);
+            Refusal::new(format!(
+                "With its files, the scenario is over the limit of {limit}. Give the files as a \
+                 .zip or .tar.gz, and save again"
+            ))
+        };
+        let (stored, shelf) = self.stored();
+        if shelf.bytes() > MAX_SAVED_BYTES {
+            return Err(too_large());
+        }
         let file = too_long_for_link.map(|file| file.as_utf8().into_owned());
-        let json = serde_json::to_string_pretty(&StoredScenario { file, ..self.stored() });
+        let stored = StoredScenario { file, files: shelf.pack(), ..stored };
+        let json =
+            serde_json::to_string_pretty(&stored).expect("a scenario has string keys") + "\n";
+        if json.len() > MAX_SAVED_BYTES {
+            return Err(too_large());
+        }
         let name = format!("{}.fabricalc.json", self.current.draft.typed.tool.about.name);
-        File::text(&name, json.expect("a scenario has string keys") + "\n")
+        Ok(File::text(&name, json))
     }
 
-    /// Compressed, for a browser's storage. Without the files, there is what links carry of them.
-    pub fn to_packed(&self, with_files: bool) -> String {
-        let mut stored = self.stored();
-        if !with_files {
-            stored.files.clear();
-        }
-        pack(&serde_json::to_vec(&stored).expect("a scenario has string keys"), QUICK)
+    /// Compressed, for a browser's storage. `None` if the files are too large for that.
+    pub fn to_packed(&self) -> Option<String> {
+        let (stored, shelf) = self.stored();
+        (shelf.bytes() <= MAX_PACKED_BYTES)
+            .then(|| packed(&StoredScenario { files: shelf.pack(), ..stored }))
+    }
+
+    /// The same, with only what links carry of the files.
+    pub fn to_packed_without_files(&self) -> String {
+        packed(&self.stored().0)
     }
 
     pub fn from_packed(toolbox: &Toolbox, text: &str) -> Option<Self> {
@@ -67,24 +91,30 @@ impl Saved {
         Some(restore(toolbox, stored).saved)
     }
 
-    fn stored(&self) -> StoredScenario {
-        let (mut typed, mut files) = (BTreeMap::new(), Vec::new());
+    /// All but the files, and the files.
+    fn stored(&self) -> (StoredScenario, Shelf<'_>) {
+        let (mut typed, mut shelf) = (BTreeMap::new(), Shelf::default());
         let tool = self.current.draft.typed.tool;
         let others = self.others.iter().filter(|own| self.is_aside || own.draft.typed.tool != tool);
         for Visit { draft, link } in others.clone().chain([&self.current]) {
-            typed.insert(link.clone(), typing::store(draft, &mut files));
+            typed.insert(link.clone(), typing::store(draft, &mut shelf));
         }
-        StoredScenario {
+        let stored = StoredScenario {
             format: FORMAT.into(),
             version: VERSION.into(),
             link: self.current.link.clone(),
             file: None,
             other_links: others.map(|visit| visit.link.clone()).collect(),
             typed,
-            files,
+            files: Vec::new(),
             is_aside: self.is_aside,
-        }
+        };
+        (stored, shelf)
     }
+}
+
+fn packed(stored: &StoredScenario) -> String {
+    pack(&serde_json::to_vec(stored).expect("a scenario has string keys"), QUICK)
 }
 
 fn is_saved(bytes: &[u8]) -> bool {

@@ -1,5 +1,6 @@
 //! What a link leaves out of a draft: the user's own files, spellings and mistakes.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -10,8 +11,38 @@ use crate::file::File;
 use crate::scenario::{Part, Scenario};
 use crate::stored::scenario::{StoredChange, StoredContent, StoredFile, StoredTyping};
 
-/// Its files are added to `shelf`, unless they are there.
-pub fn store(draft: &Draft, shelf: &mut Vec<StoredFile>) -> StoredTyping {
+/// The files of several drafts, each only once.
+#[derive(Default)]
+pub struct Shelf<'a> {
+    files: Vec<&'a File>,
+    places: BTreeMap<&'a File, usize>,
+}
+
+impl<'a> Shelf<'a> {
+    /// Returns their places.
+    fn add(&mut self, files: &'a [File]) -> Vec<usize> {
+        let mut places = Vec::new();
+        for file in files {
+            let place = *self.places.entry(file).or_insert(self.files.len());
+            if place == self.files.len() {
+                self.files.push(file);
+            }
+            places.push(place);
+        }
+        places
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.files.iter().map(|file| file.bytes.len()).sum()
+    }
+
+    pub fn pack(&self) -> Vec<StoredFile> {
+        self.files.iter().copied().map(pack).collect()
+    }
+}
+
+/// Its files are added to `shelf`.
+pub fn store<'a>(draft: &'a Draft, shelf: &mut Shelf<'a>) -> StoredTyping {
     let Draft { typed, in_force, changes } = draft;
     let mut held = Vec::new();
     for change in changes {
@@ -19,14 +50,14 @@ pub fn store(draft: &Draft, shelf: &mut Vec<StoredFile>) -> StoredTyping {
         let inputs = fields.map(|field| (field.key(), typed.form.given(field).map(str::to_owned)));
         held.push(StoredChange {
             inputs: inputs.collect(),
-            files: change.parts.contains(&Part::Files).then(|| shelve(&typed.files, shelf)),
+            files: change.parts.contains(&Part::Files).then(|| shelf.add(&typed.files)),
             is_stale: change.is_stale,
         });
     }
     let set_aside = typed.form.fields().iter().zip(&typed.form.set_aside);
     StoredTyping {
         inputs: in_force.form.all_given().map(|(field, text)| (field.key(), text.into())).collect(),
-        files: shelve(&in_force.files, shelf),
+        files: shelf.add(&in_force.files),
         set_aside: set_aside
             .filter_map(|(field, text)| Some((field.key(), text.clone()?)))
             .collect(),
@@ -73,21 +104,12 @@ pub fn unpack(StoredFile { name, content }: StoredFile) -> Option<File> {
     Some(File { name, bytes })
 }
 
-fn shelve(files: &[File], shelf: &mut Vec<StoredFile>) -> Vec<usize> {
-    let mut places = Vec::new();
-    for File { name, bytes } in files {
-        let content = match std::str::from_utf8(bytes) {
-            Ok(text) => StoredContent::Text(text.to_owned()),
-            Err(_) => StoredContent::Base64(STANDARD.encode(bytes)),
-        };
-        let stored = StoredFile { name: name.clone(), content };
-        let place = shelf.iter().position(|own| *own == stored);
-        places.push(place.unwrap_or(shelf.len()));
-        if place.is_none() {
-            shelf.push(stored);
-        }
-    }
-    places
+fn pack(File { name, bytes }: &File) -> StoredFile {
+    let content = match std::str::from_utf8(bytes) {
+        Ok(text) => StoredContent::Text(text.to_owned()),
+        Err(_) => StoredContent::Base64(STANDARD.encode(bytes)),
+    };
+    StoredFile { name: name.clone(), content }
 }
 
 /// `None` if any is missing.

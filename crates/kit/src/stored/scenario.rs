@@ -54,14 +54,14 @@ pub struct StoredChange {
     pub is_stale: bool,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct StoredFile {
     pub name: String,
     #[serde(flatten)]
     pub content: StoredContent,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum StoredContent {
     Text(String),

@@ -30,7 +30,7 @@ fn valid_edits_are_kept_beside_a_typo_in_the_link_the_file_and_the_tab() {
         "The link uses the last good value of Cable price ($12)."
     );
 
-    let restored = saved::read(&TOOLS, &tab.saved().to_file(None)).unwrap().unwrap();
+    let restored = saved::read(&TOOLS, &tab.saved().to_file(None).unwrap()).unwrap().unwrap();
     assert_eq!(restored.opened.scenario.link(), expected);
     for mut again in [Tab::from_saved(restored.saved), tab.reloaded()] {
         assert_eq!(
@@ -134,14 +134,28 @@ fn the_tab_and_the_saved_file_keep_files_whole_and_the_link_does_not() {
         format!("\u{feff}{FOUR_GPUS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let capture = File { name: "gpu004.txt".into(), bytes: utf16 };
     tab.draft.change(|scenario| scenario.give_files(vec![capture.clone()]));
-    let from_file = saved::read(&TOOLS, &tab.saved().to_file(None)).unwrap().unwrap().saved;
+    let from_file =
+        saved::read(&TOOLS, &tab.saved().to_file(None).unwrap()).unwrap().unwrap().saved;
     for mut again in [Tab::from_saved(from_file), tab.reloaded()] {
         assert_eq!(*again.at("check").files, std::slice::from_ref(&capture));
         assert_eq!(again.at("han").files[0].as_utf8(), rules);
     }
 
-    let cramped = Saved::from_packed(&TOOLS, &tab.saved().to_packed(false)).unwrap();
+    let cramped = Saved::from_packed(&TOOLS, &tab.saved().to_packed_without_files()).unwrap();
     assert_eq!(Tab::from_saved(cramped).link(), tab.link(), "what the link carries is left");
+}
+
+#[test]
+fn files_too_large_to_keep_or_to_open_again_are_not_stored() {
+    let with_megabytes = |count: usize| {
+        let file = |n| File { name: format!("{n}.txt"), bytes: vec![b'a'; 1_000_000] };
+        let mut tab = Tab::new("check");
+        tab.draft.change(|scenario| scenario.give_files((0..count).map(file).collect()));
+        tab.saved()
+    };
+    assert!(with_megabytes(41).to_packed().is_none());
+    let refusal = with_megabytes(257).to_file(None).unwrap_err();
+    assert!(refusal.message.contains("256 MB"), "{}", refusal.message);
 }
 
 #[test]

@@ -90,6 +90,6 @@ impl Tab {
     }
 
     pub fn reloaded(&mut self) -> Self {
-        Self::from_saved(Saved::from_packed(&TOOLS, &self.saved().to_packed(true)).unwrap())
+        Self::from_saved(Saved::from_packed(&TOOLS, &self.saved().to_packed().unwrap()).unwrap())
     }
 }
