@@ -31,8 +31,8 @@ pub struct Wire {
 pub struct Atlas {
     wires: Vec<Wire>,
     wire_at: HashMap<End, usize>,
-    /// By GUID and LID: the device, the adapter in it, and whether it is a host. `None` for a LID that
-    /// two subnets use.
+    /// By GUID and LID: the device, the adapter in it, and whether it is a host. `None` for a LID
+    /// that two subnets use.
     owners: HashMap<String, Option<(String, String, bool)>>,
     /// What the fabric calls the port that hosts call by another name, as their GUIDs show.
     aliases: HashMap<String, String>,

@@ -1,8 +1,8 @@
 //! What every rule is given, and what it adds to.
 
-use fabricalc_cluster::design::Design;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_model::finding::{Finding, Findings, Level};
+use fabricalc_model::gpu::Gpu;
 use fabricalc_model::units::Gbps;
 
 use crate::atlas::Atlas;
@@ -40,7 +40,28 @@ impl Case<'_> {
     }
 
     pub fn gpus_per_node(&self) -> Option<usize> {
-        self.hints.design.map(Design::hardware).map(|hardware| hardware.gpus_per_node as usize)
+        let designed = self.hints.design.map(|design| design.hardware().gpus_per_node);
+        self.unless_of_a_run(self.hints.gpus_per_node).or(designed).map(|gpus| gpus as usize)
+    }
+
+    pub fn nodes(&self) -> Option<usize> {
+        let designed = self.hints.design.map(|design| design.hardware().nodes);
+        designed.or(self.unless_of_a_run(self.hints.nodes)).map(|nodes| nodes as usize)
+    }
+
+    pub fn gpu(&self) -> Option<Gpu> {
+        self.hints.gpu.or(self.hints.design.map(|design| design.hardware().gpu))
+    }
+
+    /// Whether the GPUs were ordered with the scale-up links of their datasheet.
+    pub fn expects_direct_links(&self) -> bool {
+        let designed = self.hints.design.and_then(|design| design.hardware().custom_scale_up);
+        self.gpu().is_some() && self.hints.scale_up.or(designed).is_none()
+    }
+
+    /// Beside a benchmark's log, a count is of its ranks and says nothing of the machine.
+    fn unless_of_a_run(&self, count: Option<u32>) -> Option<u32> {
+        count.filter(|_| self.evidence.runs.is_empty())
     }
 }
 
@@ -71,8 +92,8 @@ impl Notes {
     }
 }
 
-/// The best value that at least a tenth of them reach. Nothing runs above its rating, so most may be
-/// slow and still not be the yardstick, while one newer part is not.
+/// The best value that at least a tenth of them reach. Nothing runs above its rating, so most may
+/// be slow and still not be the yardstick, while one newer part is not.
 pub fn yardstick(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut falling: Vec<f64> = values.into_iter().collect();
     falling.sort_by(|a, b| b.total_cmp(a));

@@ -40,9 +40,14 @@ fabricalc_model::codes!(
         Diagnosed = "diagnosed",
         /// A host has fewer GPUs than it should.
         GpuMissing = "gpu-missing",
+        /// A host's GPUs are of another model than was ordered, or than its like have.
+        WrongGpu = "wrong-gpu",
+        /// A command failed on a host, or the host did not answer.
+        CommandFailed = "command-failed",
         /// A GPU has fewer active NVLinks than it should.
         NvlinkInactive = "nvlink-inactive",
-        /// The PCIe link of a GPU or an adapter is narrower than it can be, or an adapter's is slower.
+        /// The PCIe link of a GPU or an adapter is narrower than it can be, or an adapter's is
+        /// slower.
         PcieNarrow = "pcie-narrow",
         /// PCIe ACS sends peer traffic through the CPU.
         AcsOn = "acs-on",
@@ -172,6 +177,13 @@ impl Code {
             Self::GpuMissing => {
                 "Look for Xid errors in dmesg, and power the host off and on. If the GPU stays \
                  away, replace it."
+            }
+            Self::WrongGpu => {
+                "Check the order, and the GPU given here, against what was delivered."
+            }
+            Self::CommandFailed => {
+                "See that the host is up and that the command runs there, as root. Then collect \
+                 again."
             }
             Self::NvlinkInactive => {
                 "Reset the GPU and check the fabric manager. If the links stay down, replace the \

@@ -131,8 +131,8 @@ impl Coverage {
             .extend(host.filter(|host| !host.is_empty()).map(str::to_owned));
     }
 
-    /// Marks what the punch list found, and then doubts the hosts that lack a check which their like
-    /// have had.
+    /// Marks what the punch list found, and then doubts the hosts that lack a check which their
+    /// like have had.
     pub fn settle(&mut self, items: &[Item]) {
         for item in items {
             let status = if item.level == Level::Fault { Status::Fault } else { Status::Warning };

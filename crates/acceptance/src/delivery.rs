@@ -10,7 +10,7 @@ use crate::coverage::{Check, Coverage, Verdict};
 use crate::evidence::machines::Machine;
 use crate::evidence::{Evidence, Source};
 use crate::fabric::built::Built;
-use crate::host::{counters, gpus, nccl, nvlink, pairs, pcie, ports};
+use crate::host::{counters, failures, gpus, models, nccl, nvlink, pairs, pcie, ports};
 use crate::node::fleet::Fleet;
 use crate::punch_list::{Item, punch_list};
 use crate::symptom::Symptom;
@@ -23,6 +23,8 @@ const HOST_RULES: &[fn(&Case, &mut Notes)] = &[
     pcie::judge,
     nvlink::judge,
     gpus::judge,
+    models::judge,
+    failures::judge,
     nccl::judge,
     pairs::judge_tables,
     pairs::judge_transfers,
@@ -60,14 +62,14 @@ impl Examination {
         }
         let fleet = Fleet::compare(machines, shown, &mut notes);
         let benchmark = Benchmark::new(case, &mut notes);
-        let designed_nodes = case.hints.design.map_or(0, |design| design.hardware().nodes as usize);
+        let designed_nodes = case.nodes().unwrap_or(0);
         if fabric.is_none()
             && case.evidence.has_hosts_facts()
             && notes.coverage.host_count() < designed_nodes
         {
             let (some, all) = (notes.coverage.host_count() as u64, designed_nodes as u64);
             let why = format!(
-                "The files are of {} of the design's {}.",
+                "The files are of {} of the {} ordered.",
                 show::count(some),
                 show::counted(all, "node")
             );
@@ -85,6 +87,7 @@ impl Delivery {
             let symptom =
                 Symptom::warning(Code::Unread, Check::Files, format!("Not read: {problem}."));
             let symptom = symptom.at(&show::quoted(&evidence.files[*file])).seen(source);
+            let symptom = symptom.tied_to(format!("the reading of file {file}"));
             notes.add(symptom.gathered_as(MANY_UNREAD, format!("Not read: {}.", problem.message)));
         }
         let Notes { symptoms, mut coverage, remarks } = notes;

@@ -19,6 +19,7 @@ const MOST_PLACES: usize = 8;
 const TELLING_FIRST: &[Code] = &[
     Code::Corrupt,
     Code::GpuMissing,
+    Code::WrongGpu,
     Code::DeviceMissing,
     Code::AbsentLeaf,
     Code::Miscabled,
@@ -95,10 +96,11 @@ fn groups(symptoms: &[Symptom], causes: &mut DisjointSets) -> Vec<Vec<usize>> {
             let Symptom { role, code, level, .. } = &symptoms[place];
             let is_only_missed =
                 *role == Role::Absence && (*code, *level) != (Code::PortDown, Level::Fault);
+            let is_whole_switch = *code == Code::Missing && *role != Role::Absence;
             (
                 matches!(role, Role::Effect(..)),
                 is_only_missed,
-                rank(*code),
+                rank(if is_whole_switch { Code::DeviceMissing } else { *code }),
                 *role == Role::Absence,
                 *level,
             )

@@ -27,6 +27,16 @@ pub fn named(name: &str) -> Option<Gpu> {
     GPUS.iter().find(|gpu| gpu.name == name).copied()
 }
 
+/// The GPU in a driver's name for it, such as `NVIDIA A100-SXM4-80GB`.
+pub fn within(name: &str) -> Option<Gpu> {
+    name.split([' ', '-', '_']).find_map(named)
+}
+
+/// Whether a driver's name is of a PCIe card, which lacks the scale-up links of its namesake.
+pub fn is_card(name: &str) -> bool {
+    name.split([' ', '-', '_']).any(|word| matches!(word, "PCIe" | "PCIE" | "NVL"))
+}
+
 const fn row(
     name: &'static str,
     generation: Generation,

@@ -71,7 +71,8 @@ impl Graph {
             .match_indices([':', ' '])
             .find_map(|(at, _)| Some((find(&text[..at])?, text[at + 1..].trim())))?;
         let is_called = |&own: &u16| self.port_called(device, own).eq_ignore_ascii_case(port);
-        // A host's port may also be given by its rail. Any other number is of a port that is not there.
+        // A host's port may also be given by its rail. Any other number is of a port that is not
+        // there.
         let numbered = || {
             port.parse()
                 .ok()

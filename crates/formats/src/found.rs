@@ -6,8 +6,11 @@ use crate::fabric::listing::Listing;
 use crate::fabric::neighbours::Neighbour;
 use crate::node::sweep::Sweep;
 use crate::node::topology::Topology;
-use crate::observed::{Function, GpuLinks, NcclSetup, PairRates, Port, PortReports, Transfer};
+use crate::observed::{
+    Failure, Function, GpuLinks, NcclSetup, PairRates, Port, PortReports, Transfer,
+};
 use crate::problem::Problem;
+use crate::stream::Stream;
 
 #[derive(Default)]
 pub struct Found {
@@ -31,6 +34,7 @@ pub enum Content {
     NvLinks(Vec<GpuLinks>),
     /// The driver's complaint that it cannot reach a GPU.
     LostGpu(String),
+    Failure(Failure),
     Functions(Vec<Function>),
     Nccl(NcclSetup),
     Topology(Topology),
@@ -70,6 +74,11 @@ impl Found {
             }
             Err(problem) => self.problems.push(problem),
         }
+    }
+
+    pub(crate) fn add_failure(&mut self, stream: &Stream, line: usize, says: &str) {
+        let failure = Failure { command: stream.command.clone(), says: says.to_owned() };
+        self.add_of(stream.host.clone(), "failed-command", line, Content::Failure(failure));
     }
 
     /// Notes a line that its format has no place for. The first few are enough.

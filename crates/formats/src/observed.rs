@@ -42,6 +42,8 @@ pub struct PortReports {
     pub reports: Vec<PortReport>,
     /// The program read every port's counters, and lists only those that are not zero.
     pub covers_fabric: bool,
+    /// Why some errors would not be listed, as a clause.
+    pub gap: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -168,8 +170,19 @@ pub struct Transfer {
     pub uses_gpu_memory: bool,
     /// The largest size, and its average rate one way. `None` if the run printed no row.
     pub result: Option<(u64, Gbps)>,
+    /// The error that it stopped with.
+    pub error: Option<String>,
     /// The first queue pair of this end and of the other, which tie the two ends' logs together.
     pub addresses: [Option<String>; 2],
+}
+
+/// What a host printed in place of an output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    /// Where that is known.
+    pub command: Option<String>,
+    /// Its first line. Empty if it printed nothing.
+    pub says: String,
 }
 
 /// Rates between hosts, in any one unit.
@@ -227,6 +240,7 @@ impl Counters {
             "rcverrors",
             "linkerrorrecovery",
             "locallinkintegrity",
+            "excessivebufferoverrun",
         ];
         if signals.iter().any(|signal| name.starts_with(signal)) {
             self.signal_errors = self.signal_errors.saturating_add(count);

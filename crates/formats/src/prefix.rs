@@ -30,10 +30,13 @@ pub fn after_timestamp(line: &str) -> Option<&str> {
     )
 }
 
-/// The label and the rest of `gpu07: text`, ` 3: text`, `[pod/worker-0/main] text` or `worker-0  |
-/// text`.
+/// The label and the rest of `gpu07: text`, ` 3: text`, `[pod/worker-0/main] text`,
+/// `[1,3]<stdout>:text` or `worker-0  | text`.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start_matches([' ', '\t', '>']);
+    if let Some(tagged) = tagged_by_mpirun(line) {
+        return Some(tagged);
+    }
     if let Some((source, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         let pod = source.strip_prefix("pod/").unwrap_or(source).split('/').next()?;
         let is_pod = is_name(pod) && pod.starts_with(|c: char| c.is_ascii_alphabetic());
@@ -46,6 +49,54 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
         rest.trim_start_matches(' ').strip_prefix('|').filter(|rest| !rest.contains('|'))
     })?;
     Some((label, after_space(rest)?)).filter(|_| is_name(label))
+}
+
+fn tagged_by_mpirun(line: &str) -> Option<(&str, &str)> {
+    let (tag, rest) = line.strip_prefix('[')?.split_once("]<std")?;
+    let rank = tag.split_once(',').map(|(_, rank)| rank).filter(|rank| is_name(rank))?;
+    let rest = rest.strip_prefix("out>:").or(rest.strip_prefix("err>:"))?;
+    Some((rank, rest.strip_prefix(' ').unwrap_or(rest)))
+}
+
+/// A text with a [`banner`] has one of these.
+pub const BANNER_MARKS: [&str; 7] =
+    [" <==", " ===", " ---", "### ", " | rc=", "[SUCCESS] ", "[FAILURE] "];
+
+/// The host that a line announces, as a shell loop, `tail`, Ansible and `pssh` do: `=== gpu07 ===`,
+/// `==> gpu07.txt <==`, `gpu07 | CHANGED | rc=0 >>` or `[1] 10:11:12 [SUCCESS] gpu07`.
+pub fn banner(line: &str) -> Option<&str> {
+    /// What else such lines count.
+    const NO_HOSTS: [&str; 14] = [
+        "GPU",
+        "mlx",
+        "ib",
+        "eth",
+        "swp",
+        "port",
+        "rank",
+        "size",
+        "run",
+        "test",
+        "step",
+        "try",
+        "pass",
+        "iteration",
+    ];
+    let line = line.trim();
+    let title = if line.starts_with("##") || line.starts_with("==") || line.starts_with("--") {
+        line.trim_matches(['=', '-', '#', '<', '>', ' ']).split('/').next()?
+    } else if line.ends_with(">>") {
+        line.split_once(" | ")?.0
+    } else if line.starts_with('[') {
+        let (_, rest) = line.split_once("[SUCCESS] ").or(line.split_once("[FAILURE] "))?;
+        rest.split(' ').next()?
+    } else {
+        return None;
+    };
+    let (stem, _) = title.split_once(|c: char| c.is_ascii_digit())?;
+    let stem = stem.trim_end_matches(['-', '_']);
+    let is_counted = |word: &&str| *word == stem || *word == stem.to_ascii_lowercase();
+    (is_name(title) && !stem.is_empty() && !NO_HOSTS.iter().any(is_counted)).then_some(title)
 }
 
 /// The host and the command of `user@host:~$ command`, `[user@host dir]# command` or

@@ -83,7 +83,7 @@ const READERS: &[Reader] = &[
         &["LnkSta:", "ACSCtl:", "<access denied>", "3D controller", "PCI bridge"],
         Reads::Lines(lspci::read),
     ),
-    reader(&["BW Test", "BW average"], Reads::Lines(perftest::read)),
+    reader(&["BW Test", "BW average", ":18515"], Reads::Lines(perftest::read)),
     reader(&[stored::fabric::MARK], Reads::Lines(stored::fabric::add)),
     reader(&["Switch ", "Switch\t", "Ca ", "Ca\t", "Hca"], Reads::Lines(ibnetdiscover::read)),
     reader(&[" - SW ", " - CA "], Reads::Lines(ibnetdiscover_ports::read)),
@@ -130,12 +130,19 @@ pub fn read(text: &str) -> Found {
     for part in split.parts.iter().chain(whole) {
         let before = found.things.len() + found.problems.len();
         run_readers(part, &|reads| !is_one_job || !matches!(reads, Reads::Job(_)), &mut found);
-        if part.is_labelled && !is_one_job && before == found.things.len() + found.problems.len() {
+        if before < found.things.len() + found.problems.len() {
+            continue;
+        }
+        if part.command.is_some() {
+            note_silence(part, &mut found);
+        } else if part.is_labelled && !is_one_job {
             silent.push(part);
         }
     }
     if !found.things.is_empty() {
-        found.problems.extend(silent.into_iter().map(nothing_from));
+        for part in silent {
+            note_silence(part, &mut found);
+        }
     } else if found.problems.is_empty() {
         pairwise::read(&split.whole, &mut found);
     }
@@ -169,11 +176,13 @@ pub fn fabric(text: &str) -> Option<Result<Capture, Problem>> {
     Some(listing.and_then(|listing| assemble(&listing)))
 }
 
-/// A host whose labelled lines hold nothing, where others' do, was not reached or lacks the program.
-fn nothing_from(part: &Stream) -> Problem {
-    let (line, text) = part.lines().next().unwrap_or_default();
-    let host = part.host.as_deref().unwrap_or_default();
-    Problem::at(line, format!("{host} printed nothing that is recognised: {}", show::quoted(text)))
+/// A host whose labelled lines hold nothing, where others' do, was not reached or lacks the
+/// program. One whose collected output holds nothing could not run it.
+fn note_silence(part: &Stream, found: &mut Found) {
+    let heading = usize::from(part.command.is_some());
+    let mut lines = part.lines().skip(heading).filter(|(_, text)| !text.is_empty());
+    let (line, text) = lines.next().unwrap_or((part.number(1), ""));
+    found.add_failure(part, line, text);
 }
 
 fn run_readers(stream: &Stream, is_wanted: &dyn Fn(Reads) -> bool, found: &mut Found) {

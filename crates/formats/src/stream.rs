@@ -19,7 +19,8 @@ const MOST_STREAMS: usize = 200_000;
 #[derive(Clone, Default)]
 pub struct Stream<'a> {
     pub host: Option<String>,
-
+    /// What our collecting script ran to get it.
+    pub command: Option<String>,
     /// Whether a parallel shell labelled its lines.
     pub is_labelled: bool,
     pub text: Cow<'a, str>,
@@ -155,17 +156,16 @@ fn by_label(whole: &Stream) -> Vec<Stream<'static>> {
 /// Parts the lines where a heading or a prompt names another host. Empty if none does.
 fn by_heading(stream: &Stream, problems: &mut Vec<Problem>) -> Vec<Stream<'static>> {
     let text = &stream.text;
-    if !text.contains(COLLECTOR_MARK)
-        && !text.contains('@')
-        && !text.contains("show ")
-        && !text.contains(RULE)
-    {
+    let mut marks = [COLLECTOR_MARK, "@", "show ", RULE].into_iter().chain(prefix::BANNER_MARKS);
+    if !marks.any(|mark| text.contains(mark)) {
         return Vec::new();
     }
     let lines: Vec<(usize, &str)> = stream.raw_lines().collect();
     // Each with the place of its first line, its hosts and its command.
     let mut headings: Vec<(usize, Vec<String>, Option<&str>)> = Vec::new();
     let mut room = MOST_STREAMS;
+    // One banner alone may be any title.
+    let has_banners = lines.iter().filter_map(|line| prefix::banner(line.1)).nth(1).is_some();
     for (place, &(_, line)) in lines.iter().enumerate() {
         let is_collected =
             headings.last().is_some_and(|last| last.2.is_some_and(|own| own != COLLECTED));
@@ -175,6 +175,8 @@ fn by_heading(stream: &Stream, problems: &mut Vec<Problem>) -> Vec<Stream<'stati
             continue;
         } else if let Some(hosts) = gathered_hosts(&lines[place..], &mut room) {
             headings.push((place, hosts, None));
+        } else if has_banners && let Some(host) = prefix::banner(line) {
+            headings.push((place, vec![host.to_owned()], None));
         } else if let Some((host, _)) = prefix::prompt(line)
             && headings.last().is_none_or(|last| last.1 != [host])
         {
@@ -203,8 +205,11 @@ fn by_heading(stream: &Stream, problems: &mut Vec<Problem>) -> Vec<Stream<'stati
             ));
             break;
         }
-        parts.extend(hosts.iter().map(|host| part(own, Some(host))));
-        if command.is_some_and(|own| own != COLLECTED) && next.is_none_or(|next| next.1 != *hosts) {
+        let ran = command.filter(|&own| own != COLLECTED);
+        for host in hosts {
+            parts.push(Stream { command: ran.map(str::to_owned), ..part(own, Some(host)) });
+        }
+        if ran.is_some() && next.is_none_or(|next| next.1 != *hosts) {
             problems.push(Problem::at(
                 own[0].0,
                 format!("what {} collected stops here, before its end", hosts[0]),

@@ -133,9 +133,17 @@ pub fn capitalised(words: &str) -> String {
 
 /// A user's text in quotes, kept to one short line whatever it holds.
 pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 60;
-    let cut = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
-    format!("\"{}{cut}\"", one_line(&text.chars().take(LONGEST).collect::<String>()))
+    quoted_up_to(60, text)
+}
+
+/// The same for a program's message, of which the end may matter.
+pub fn quoted_message(text: &str) -> String {
+    quoted_up_to(160, text)
+}
+
+fn quoted_up_to(longest: usize, text: &str) -> String {
+    let cut = if text.chars().nth(longest).is_some() { "…" } else { "" };
+    format!("\"{}{cut}\"", one_line(&text.chars().take(longest).collect::<String>()))
 }
 
 /// Text with line breaks and terminal controls spelled out.

@@ -89,5 +89,6 @@ pub const FORCED: Fault = Fault {
 pub const DROPOUT: Fault = Fault {
     name: "dropout",
     title: "A GPU or a link that dropped out",
-    confirm: "sudo dmesg | grep -i xid; sudo ibqueryerrors  # on every node; then run it again with -x NCCL_DEBUG=WARN",
+    confirm: "sudo dmesg | grep -i xid; sudo ibqueryerrors  # on every node; then run it again \
+              with -x NCCL_DEBUG=WARN",
 };

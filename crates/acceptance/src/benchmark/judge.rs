@@ -180,6 +180,9 @@ impl Judged {
     fn judge_unfinished(&mut self, run: &Run) {
         let ending = if run.has(Clue::Aborted) { "died" } else { "hung or died" };
         let summary = match self.curve.last() {
+            Some(&(largest, _)) if !run.has(Clue::Unfinished) => {
+                format!("The run died after {}.", show::bytes(largest))
+            }
             Some(&(largest, _)) => {
                 format!("The run {ending} after {}, before its last size.", show::bytes(largest))
             }

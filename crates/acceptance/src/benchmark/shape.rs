@@ -1,5 +1,5 @@
-//! What the shape of a sweep shows that its largest sizes do not: a slow stretch, a slow half of each
-//! row, slow repeats or a collapse.
+//! What the shape of a sweep shows that its largest sizes do not: a slow stretch, a slow half of
+//! each row, slow repeats or a collapse.
 
 use fabricalc_formats::benchmark::run::{Row, Run};
 use fabricalc_model::collective::{Collective, Communicator};

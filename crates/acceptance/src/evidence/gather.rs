@@ -117,9 +117,12 @@ fn drop_outdated(things: &mut Vec<(usize, Thing)>, files: &[String]) {
     let later =
         things.iter().filter(|(file, _)| !earlier.is_empty() && lateness(&files[*file]) > 0);
     let renewed: HashSet<_> = later.map(|(_, thing)| key(thing)).collect();
-    things.retain(|(file, thing)| {
-        !(earlier.contains(file) && is_hosts(thing) && renewed.contains(&key(thing)))
-    });
+    let renewed_hosts: HashSet<_> = renewed.iter().map(|(host, _)| host).collect();
+    let is_outdated = |thing: &Thing| match thing.content {
+        Content::Failure(_) | Content::LostGpu(_) => renewed_hosts.contains(&thing.host),
+        _ => is_hosts(thing) && renewed.contains(&key(thing)),
+    };
+    things.retain(|(file, thing)| !(earlier.contains(file) && is_outdated(thing)));
 }
 
 /// A host also has neighbours on its management and front-end networks. Its RDMA ports, where they
@@ -183,6 +186,7 @@ impl Evidence {
             }
             Content::NvLinks(what) => self.nvlinks.push(Seen { what, host, source }),
             Content::LostGpu(what) => self.lost_gpus.push(Seen { what, host, source }),
+            Content::Failure(what) => self.failures.push(Seen { what, host, source }),
             Content::Functions(what) => self.functions.push(Seen { what, host, source }),
             Content::Nccl(what) => self.nccl.push(Seen { what, host, source }),
             Content::Topology(what) => self.topologies.push(Seen { what, host, source }),

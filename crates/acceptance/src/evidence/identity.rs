@@ -3,31 +3,49 @@
 use std::collections::{HashMap, HashSet};
 
 use fabricalc_formats::fabric::listing::{Listed, Listing};
-use fabricalc_formats::fabric::names::short_host;
+use fabricalc_formats::fabric::names::{ambiguous_hosts, short_host};
 use fabricalc_formats::fabric::naming;
 use fabricalc_formats::found::{Content, Thing};
 
 use super::paths::{self, Entry};
 
-/// Each host's name as it was first spelled, by its short name in lower case.
 #[derive(Default)]
-struct Spellings(HashMap<String, String>);
+struct Spellings {
+    /// Each host's name as it was first spelled, by that name in lower case.
+    first: HashMap<String, String>,
+    /// Short names that need their domains.
+    ambiguous: HashSet<String>,
+}
 
 impl Spellings {
+    fn new(things: &[(usize, Thing)]) -> Self {
+        let singles = things.iter().map(|(_, thing)| thing).filter(|thing| is_single(thing));
+        let owned = singles.filter_map(|thing| Some((thing.host.as_deref()?, &*thing.format)));
+        let ambiguous = ambiguous_hosts(owned).into_iter().map(str::to_owned).collect();
+        Self { ambiguous, ..Self::default() }
+    }
+
     fn of(&mut self, name: &str) -> String {
         let short = short_host(name.trim());
-        self.0.entry(short.to_lowercase()).or_insert_with(|| short.to_owned()).clone()
+        self.of_whole(if self.ambiguous.contains(short) { name.trim() } else { short })
+    }
+
+    fn of_whole(&mut self, name: &str) -> String {
+        self.first.entry(name.to_lowercase()).or_insert_with(|| name.to_owned()).clone()
     }
 
     fn has(&self, name: &str) -> bool {
-        self.0.contains_key(&name.to_lowercase())
+        self.first.contains_key(&name.to_lowercase())
     }
 }
 
 /// Fills in the host of every thing that tells of one. Each comes with the place of its file in
 /// `files`, whose paths share their first `start` bytes. Returns the hosts that nothing names.
 pub fn identify(things: &mut [(usize, Thing)], files: &[String], start: usize) -> HashSet<String> {
-    let mut spellings = Spellings::default();
+    for (_, thing) in things.iter_mut() {
+        thing.host.take_if(|host| naming::UNNAMED.contains(&short_host(host)));
+    }
+    let mut spellings = Spellings::new(things);
     let owners = adapters_owners(things, &mut spellings);
     for (_, thing) in things.iter_mut() {
         respell(thing, &mut spellings);
@@ -58,7 +76,7 @@ fn adapters_owners(
         let called = naming::call(&listing.units);
         for (unit, called) in listing.units.iter().zip(called).filter(|(_, called)| called.is_named)
         {
-            let host = spellings.of(&called.device);
+            let host = spellings.of_whole(&called.device);
             let guids =
                 unit.ids.iter().filter(|id| id.starts_with("0x") && unit.listed == Listed::Adapter);
             owners.extend(guids.map(|guid| (guid.clone(), host.clone())));
@@ -90,7 +108,14 @@ fn needs_host(thing: &Thing) -> bool {
 
 /// Whether a host has only one of it.
 fn is_single(thing: &Thing) -> bool {
-    !matches!(thing.content, Content::Reports(_) | Content::Transfer(_) | Content::Nccl(_))
+    !matches!(
+        thing.content,
+        Content::Reports(_)
+            | Content::Transfer(_)
+            | Content::Nccl(_)
+            | Content::Failure(_)
+            | Content::LostGpu(_)
+    )
 }
 
 fn name_by_paths(

@@ -102,8 +102,8 @@ impl Evidence {
     }
 }
 
-/// Of one host's topologies, those in the format that shows the most are kept. A table of statuses is
-/// kept only if there is no topology to add it to.
+/// Of one host's topologies, those in the format that shows the most are kept. A table of statuses
+/// is kept only if there is no topology to add it to.
 fn is_kept(own: &Seen<Topology>, of_host: &[&Seen<Topology>]) -> bool {
     const MOST_COMPARED: usize = 8;
     let worth = |topology: &Topology| {

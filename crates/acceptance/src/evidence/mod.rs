@@ -14,7 +14,7 @@ use fabricalc_formats::benchmark::run::Run;
 use fabricalc_formats::node::sweep::Sweep;
 use fabricalc_formats::node::topology::Topology;
 use fabricalc_formats::observed::{
-    Function, GpuLinks, NcclSetup, PairRates, Port, PortReports, Transfer,
+    Failure, Function, GpuLinks, NcclSetup, PairRates, Port, PortReports, Transfer,
 };
 use fabricalc_formats::problem::Problem;
 use serde::Serialize;
@@ -34,6 +34,7 @@ pub struct Evidence {
     pub reports: Vec<Seen<PortReports>>,
     pub nvlinks: Vec<Seen<Vec<GpuLinks>>>,
     pub lost_gpus: Vec<Seen<String>>,
+    pub failures: Vec<Seen<Failure>>,
     pub functions: Vec<Seen<Vec<Function>>>,
     pub nccl: Vec<Seen<NcclSetup>>,
     pub topologies: Vec<Seen<Topology>>,
@@ -87,6 +88,7 @@ impl Evidence {
             self.reports.len(),
             self.nvlinks.len(),
             self.lost_gpus.len(),
+            self.failures.len(),
             self.functions.len(),
             self.transfers.len(),
             self.pairs.len(),

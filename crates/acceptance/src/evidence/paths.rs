@@ -35,8 +35,8 @@ pub fn shared_start(paths: &[String]) -> usize {
         .unwrap_or(0)
 }
 
-/// For each file. `is_known` says whether the files' contents name a host, and `start` is the length
-/// of the folders that all the paths share.
+/// For each file. `is_known` says whether the files' contents name a host, and `start` is the
+/// length of the folders that all the paths share.
 pub fn hosts(
     entries: &[Entry],
     start: usize,

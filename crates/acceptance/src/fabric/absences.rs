@@ -1,5 +1,5 @@
-//! Links that a fabric lacks or has misplaced, as its other links show. A capture holds only the links
-//! that are up, so all of this is inferred from what peers have.
+//! Links that a fabric lacks or has misplaced, as its other links show. A capture holds only the
+//! links that are up, so all of this is inferred from what peers have.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -124,7 +124,8 @@ fn whole_rails(built: &Built, case: &Case, [common, all]: [usize; 2], notes: &mu
                 "The nodes have {} each, of the {wanted} that were ordered.",
                 show::counted(all as u64, "link")
             );
-            let action = "If the other rails are a separate network, add its capture. Otherwise see why their switches are down.";
+            let action = "If the other rails are a separate network, add its capture. Otherwise \
+                          see why their switches are down.";
             notes.add(
                 Symptom::fault(Code::PortDown, Check::Cabling, what)
                     .seen(built.source)
@@ -133,7 +134,8 @@ fn whole_rails(built: &Built, case: &Case, [common, all]: [usize; 2], notes: &mu
         }
         None if !common.is_power_of_two() => {
             let why = format!(
-                "The nodes have {common} links each, as when a whole rail is down. Give the NICs per node, or a design."
+                "The nodes have {common} links each, as when a whole rail is down. Give the NICs \
+                 per node, or a design."
             );
             notes.coverage.doubt(None, Check::Cabling, &why);
         }

@@ -163,10 +163,14 @@ impl Comparison<'_> {
             .acting_as(Role::Absence);
         let mut symptom = match lower.filter(|_| is_hosts) {
             Some(host) => {
-                let end = End::of_host(
-                    &self.graph.called(host),
-                    &self.built.peers.rail_name(link.lower_port),
-                );
+                // A rail that no host has leaves no gap in the capture's numbering of the others.
+                let has_every_rail =
+                    self.graph.ports[host as usize] >= self.design.ports[link.lower as usize];
+                let rail = match has_every_rail {
+                    true => self.built.peers.rail_name(link.lower_port),
+                    false => format!("rail {}", link.lower_port),
+                };
+                let end = End::of_host(&self.graph.called(host), &rail);
                 self.case.atlas.place(symptom, &end, &end.port)
             }
             None => symptom

@@ -13,6 +13,7 @@ use crate::case::{Case, Notes};
 use crate::codes::Code;
 use crate::coverage::Check;
 use crate::evidence::fabrics::Fabric;
+use crate::punch_list::{distinct, some_of};
 use crate::symptom::{MANY, NETWORK, Role, Symptom};
 
 pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes: &mut Notes) {
@@ -45,7 +46,8 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
             format!("The plan has {expected}."),
         ));
         symptom.spots.extend(expected.ends.iter().map(End::spot));
-        // Where two hosts' cables have changed places each has a symptom, and no third host is at fault.
+        // Where two hosts' cables have changed places each has a symptom, and no third host is at
+        // fault.
         if expected.ends[0].is_host && expected.ends[0].device != wire.ends[0].device {
             symptom.what = format!("The plan has another host's cable on {}.", wire.ends[1]);
         }
@@ -78,14 +80,20 @@ fn absent_cables(absent: &[&Wire], found: &[Wire], built: &Built, case: &Case, n
         .map(|device| graph.called(device).to_lowercase())
         .collect();
     let is_in = |names: &HashSet<String>, end: &End| names.contains(&end.device.to_lowercase());
-    let mut unseen = 0_u32;
-    for wire in absent {
-        let gone = wire.ends.iter().rfind(|end| !is_in(&present, end));
-        // A device that is gone takes with it the cables that no one else could have listed.
-        if !wire.ends.iter().any(|end| is_in(&listed, end)) {
-            unseen += u32::from(gone.is_none() || !built.capture.is_whole());
-            continue;
-        }
+    let gone = |wire: &Wire| wire.ends.iter().rfind(|end| !is_in(&present, end)).cloned();
+    let (covered, uncovered): (Vec<&Wire>, Vec<&Wire>) =
+        absent.iter().partition(|wire| wire.ends.iter().any(|end| is_in(&listed, end)));
+    // A device that is known to be gone takes with it the cables that no one else could have
+    // listed.
+    let missed: HashSet<String> =
+        covered.iter().filter_map(|wire| gone(wire)).map(|end| end.device.to_lowercase()).collect();
+    let unseen: Vec<&Wire> = uncovered
+        .into_iter()
+        .filter(|wire| {
+            !built.capture.is_whole() || !wire.ends.iter().any(|end| is_in(&missed, end))
+        })
+        .collect();
+    for wire in covered {
         let symptom = Symptom::fault(
             Code::PortDown,
             Check::Cabling,
@@ -93,7 +101,7 @@ fn absent_cables(absent: &[&Wire], found: &[Wire], built: &Built, case: &Case, n
         );
         let symptom =
             wire.holds(symptom).seen(wire.source).acting_as(Role::Absence).gathered(4 * MANY);
-        if let Some(End { device, is_host, .. }) = gone {
+        if let Some(End { device, is_host, .. }) = &gone(wire) {
             let whole = Symptom::fault(
                 Code::DeviceMissing,
                 Check::Cabling,
@@ -108,21 +116,19 @@ fn absent_cables(absent: &[&Wire], found: &[Wire], built: &Built, case: &Case, n
             notes.add(symptom.tied_to(between(&wire.ends[0].device, &wire.ends[1].device)));
         }
     }
-    if unseen > 0 && case.evidence.fabrics.captured.len() == 1 {
-        let cables = show::counted(unseen, "cable");
-        notes.coverage.doubt(
-            None,
-            Check::Cabling,
-            &format!(
-                "The capture covers neither end of {cables} of the plan. Add the neighbours of \
-                 every switch."
-            ),
+    if !unseen.is_empty() && case.evidence.fabrics.captured.len() == 1 {
+        let cables = show::counted(unseen.len() as u64, "cable");
+        let switches = some_of(&distinct(unseen.iter().map(|wire| &wire.ends[1].device)));
+        let why = format!(
+            "The capture covers neither end of {cables} of the plan. Add the neighbours of \
+             {switches}."
         );
+        notes.coverage.doubt(None, Check::Cabling, &why);
     }
 }
 
-/// The plan's cables with their ends spelled as the capture spells them, and whether its ports could be.
-/// Our own list counts a switch's ports from 0, and a host's by rail.
+/// The plan's cables with their ends spelled as the capture spells them, and whether its ports
+/// could be. Our own list counts a switch's ports from 0, and a host's by rail.
 fn in_captures_terms(plan: &Fabric, built: &Built, found: &[Wire]) -> (Vec<Wire>, bool) {
     let spellings: HashMap<String, &String> = found
         .iter()

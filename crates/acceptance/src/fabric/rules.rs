@@ -32,6 +32,7 @@ const RULES: &[Rule] = &[
     absences::absent_host_links,
     absences::wrong_rails,
     no_uplinks,
+    too_few_nodes,
     extent,
 ];
 
@@ -170,6 +171,18 @@ fn extent(built: &Built, case: &Case, notes: &mut Notes) {
     }
 }
 
+/// Where only their number was given. A design shows which are missing.
+fn too_few_nodes(built: &Built, case: &Case, notes: &mut Notes) {
+    let is_judged = built.is_main && built.design.is_none() && built.capture.is_whole();
+    if let Some(ordered) =
+        case.nodes().filter(|&ordered| is_judged && ordered > built.nodes as usize)
+    {
+        let (found, ordered) = (show::counted(built.nodes, "node"), show::count(ordered as u64));
+        let what = format!("The fabric has {found}, of the {ordered} that were ordered.");
+        notes.add(Symptom::fault(Code::Missing, Check::Cabling, what).seen(built.source));
+    }
+}
+
 fn no_uplinks(built: &Built, _: &Case, notes: &mut Notes) {
     let leaves = built.capture.graph.devices(Role::Leaf).zip(&built.each_leaf);
     for (_, leaf) in leaves.filter(|(device, leaf)| {
@@ -184,7 +197,8 @@ fn no_uplinks(built: &Built, _: &Case, notes: &mut Notes) {
     }
 }
 
-/// That of the usual leaf. One that is worse than its peers lacks uplinks, which another rule finds.
+/// That of the usual leaf. One that is worse than its peers lacks uplinks, which another rule
+/// finds.
 fn oversubscription(built: &Built, case: &Case, notes: &mut Notes) {
     let ratios: Vec<f64> =
         built.each_leaf.iter().filter_map(|leaf| leaf.oversubscription).collect();

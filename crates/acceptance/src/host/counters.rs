@@ -6,7 +6,8 @@ use fabricalc_formats::observed::{Counters, Place, PortReport, State, Trouble};
 use fabricalc_model::show;
 use fabricalc_model::stats::quantile;
 
-use super::ports::{self, UNCONFIGURED};
+use super::accounts;
+use super::ports::UNCONFIGURED;
 use crate::atlas::End;
 use crate::case::{Case, Notes};
 use crate::codes::Code;
@@ -25,7 +26,7 @@ const WORST_ERROR_RATE: f64 = 1e-12;
 
 pub fn judge(case: &Case, notes: &mut Notes) {
     let (evidence, atlas) = (case.evidence, &case.atlas);
-    let hosts = if evidence.reports.is_empty() { Vec::new() } else { ports::hosts(evidence) };
+    let hosts = if evidence.reports.is_empty() { Vec::new() } else { accounts::hosts(evidence) };
     let hosts: HashMap<&str, _> = hosts.iter().map(|host| (host.name, &host.ports)).collect();
     let all = evidence.reports.iter().flat_map(|seen| &seen.what.reports);
     let downs: Vec<f64> =
@@ -34,7 +35,10 @@ pub fn judge(case: &Case, notes: &mut Notes) {
     let known_down: HashSet<Spot> =
         notes.symptoms.iter().flat_map(|symptom| symptom.spots.clone()).collect();
     for seen in &evidence.reports {
-        if seen.what.covers_fabric {
+        if let Some(gap) = &seen.what.gap {
+            let why = format!("Link errors may be hidden: {gap}. Run it again, with no options.");
+            notes.coverage.doubt(None, Check::Errors, &why);
+        } else if seen.what.covers_fabric {
             notes.coverage.mark(None, Check::Errors, Status::Passed);
             for host in evidence
                 .fabrics

@@ -6,10 +6,11 @@ use fabricalc_formats::fabric::names::family;
 use fabricalc_formats::observed::Kind;
 use fabricalc_model::show;
 
+use super::bystanders::bystanders;
 use crate::case::{Case, Notes, yardstick};
 use crate::codes::Code;
 use crate::coverage::Check;
-use crate::evidence::Source;
+use crate::evidence::{Seen, Source};
 use crate::symptom::{MANY, SCALE_UP, Spot, Symptom, level};
 
 /// What ties together the signs that one host lacks a GPU.
@@ -21,15 +22,9 @@ pub fn judge(case: &Case, notes: &mut Notes) {
     let evidence = case.evidence;
     let noted: HashSet<Spot> = notes.symptoms.iter().flat_map(|own| own.spots.clone()).collect();
     let is_noted = |host: &str| noted.contains(&Spot::Named(spot(host)));
-    for seen in &evidence.lost_gpus {
-        let what = format!("The driver cannot reach a GPU: {}.", show::quoted(&seen.what));
-        notes.add(
-            Symptom::fault(Code::GpuMissing, Check::Nvlink, what)
-                .on(&seen.host, "")
-                .seen(seen.source)
-                .tied_to(spot(&seen.host))
-                .acting_as(SCALE_UP),
-        );
+    let bystanders = bystanders(evidence);
+    for seen in evidence.lost_gpus.iter().filter(|seen| !bystanders.contains(&*seen.host)) {
+        notes.add(complaint(seen));
     }
     let mut counts: Vec<(Check, &str, usize, Source)> = Vec::new();
     counts.extend(
@@ -59,7 +54,7 @@ pub fn judge(case: &Case, notes: &mut Notes) {
         let (what, is_firm) = match case.gpus_per_node() {
             // Login nodes have none, and lspci is often filtered.
             Some(designed) if gpus < designed && (check != Check::Pcie || gpus < usual) => {
-                (format!("{found} found, of the design's {designed}."), true)
+                (format!("{found} found, of the {designed} that were ordered."), true)
             }
             _ if gpus < usual => (
                 format!("{found} found, where other hosts have {usual}."),
@@ -79,4 +74,18 @@ pub fn judge(case: &Case, notes: &mut Notes) {
                 .gathered(MANY),
         );
     }
+}
+
+fn complaint(seen: &Seen<String>) -> Symptom {
+    let said = show::quoted_message(&seen.what);
+    let fault =
+        |what: &str| Symptom::fault(Code::GpuMissing, Check::Nvlink, format!("{what}: {said}."));
+    let symptom = if seen.what.contains("NVML") || seen.what.contains("NVIDIA-SMI") {
+        fault("The GPUs' driver does not answer")
+            .mended_by("Load the driver that matches its library, or reboot after an upgrade.")
+            .gathered_as(2, "The GPUs' driver does not answer.")
+    } else {
+        fault("The driver cannot reach a GPU").gathered_as(MANY, "The driver cannot reach a GPU.")
+    };
+    symptom.on(&seen.host, "").seen(seen.source).tied_to(spot(&seen.host)).acting_as(SCALE_UP)
 }

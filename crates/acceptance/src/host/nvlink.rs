@@ -12,21 +12,26 @@ use crate::coverage::Check;
 use crate::evidence::Seen;
 use crate::symptom::{MANY, SCALE_UP, Symptom, level};
 
-/// GPUs that sit on a board, each with its links. `B200` is also in `GB200`, and `H200` in `GH200`.
-const BOARDS: [(&str, usize); 7] = [
-    ("V100-SXM", 6),
-    ("A100-SXM", 12),
-    ("H100 80GB HBM3", 18),
-    ("H100-SXM", 18),
-    (" H200", 18),
-    ("B200", 18),
-    ("B300", 18),
+/// GPUs that sit on a board, each with its links and their least GB/s. `B200` is also in `GB200`.
+const BOARDS: [(&str, usize, f64); 7] = [
+    ("V100-SXM", 6, 25.0),
+    ("A100-SXM", 12, 25.0),
+    ("H100 80GB HBM3", 18, 25.0),
+    ("H100-SXM", 18, 25.0),
+    (" H200", 18, 25.0),
+    ("B200", 18, 50.0),
+    ("B300", 18, 50.0),
 ];
 /// Links of one model run at one rate, to this share.
 const SLOW: f64 = 0.9;
 
 /// For each model, the active links and the rate to expect.
 type Usual<'a> = HashMap<&'a str, (usize, f64)>;
+
+/// What ties together the signs that one host lacks NVLinks.
+pub fn spot(host: &str) -> String {
+    format!("the NVLinks of {host}")
+}
 
 pub fn judge(case: &Case, notes: &mut Notes) {
     let mut of_model = HashMap::<&str, Vec<&GpuLinks>>::new();
@@ -35,7 +40,8 @@ pub fn judge(case: &Case, notes: &mut Notes) {
     }
     let expected = |gpus: &[&GpuLinks]| {
         let links = yardstick(gpus.iter().map(|gpu| rates(gpu).count() as f64)).unwrap_or(0.0);
-        (links as usize, yardstick(gpus.iter().flat_map(|gpu| rates(gpu))).unwrap_or(0.0))
+        let rate = yardstick(gpus.iter().flat_map(|gpu| rates(gpu))).unwrap_or(0.0);
+        (links as usize, rate.max(listed(gpus[0]).map_or(0.0, |(_, rate)| rate)))
     };
     let usual: Usual = of_model.iter().map(|(&model, gpus)| (model, expected(gpus))).collect();
     for seen in &case.evidence.nvlinks {
@@ -56,10 +62,13 @@ fn rates(gpu: &GpuLinks) -> impl Iterator<Item = f64> {
     gpu.links.iter().filter_map(|&(_, rate)| rate)
 }
 
+fn listed(gpu: &GpuLinks) -> Option<(usize, f64)> {
+    let board = BOARDS.iter().find(|own| gpu.model.contains(own.0) && !gpu.model.contains("NVL"));
+    board.map(|&(_, links, rate)| (links, rate))
+}
+
 fn on_board(gpu: &GpuLinks) -> Option<usize> {
-    let listed =
-        BOARDS.iter().find(|(name, _)| gpu.model.contains(name) && !gpu.model.contains("NVL"));
-    listed.map(|&(_, links)| links).or(gpu.model.contains("SXM").then_some(1))
+    listed(gpu).map(|(links, _)| links).or(gpu.model.contains("SXM").then_some(1))
 }
 
 fn judge_host(seen: &Seen<Vec<GpuLinks>>, usual: &Usual, notes: &mut Notes) {
@@ -117,7 +126,8 @@ fn judge_host(seen: &Seen<Vec<GpuLinks>>, usual: &Usual, notes: &mut Notes) {
             Check::Nvlink,
             what,
         )
-        .gathered(MANY);
+        .gathered(MANY)
+        .tied_to(spot(&seen.host));
         let symptom = if has_lost_one {
             symptom.tied_to(gpus::spot(&seen.host)).mended_by(Code::GpuMissing.action())
         } else {

@@ -12,8 +12,8 @@ use crate::coverage::Check;
 use crate::evidence::{Seen, Source};
 use crate::symptom::{Area, MANY, Symptom};
 
-/// A healthy link gives perftest 97% of its line rate, and a NIC on another PCIe switch than the GPU
-/// loses a fifth.
+/// A healthy link gives perftest 97% of its line rate, and a NIC on another PCIe switch than the
+/// GPU loses a fifth.
 const SLOW_TRANSFER: f64 = 0.85;
 /// Tables also hold collectives' results, which vary more.
 const SLOW_PAIR: f64 = 0.8;
@@ -41,6 +41,14 @@ pub fn judge_tables(case: &Case, notes: &mut Notes) {
             Some((best, wanted)) if best.0 < SLOW_PAIR * wanted.0 => {
                 let what = format!("Even the best pairs reach only {best}, on NICs of {wanted}.");
                 notes.add(Symptom::fault(Code::SlowPair, Check::Bandwidth, what).seen(seen.source));
+            }
+            None if case.nic_rate().is_some_and(|wanted| 8.0 * best < SLOW_PAIR * wanted.0) => {
+                let why = format!(
+                    "The best pairs reach {}, which is too slow in GB/s or Gb/s. Put the unit in \
+                     the table's heading.",
+                    show::number(best)
+                );
+                notes.coverage.doubt(None, Check::Bandwidth, &why);
             }
             None if pairs.len() < 3 => notes.coverage.doubt(
                 None,
@@ -126,6 +134,16 @@ fn blame(trials: Vec<Trial>, code: Code, notes: &mut Notes) {
     }
 }
 
+fn unfinished(transfer: &Transfer) -> Symptom {
+    let what = match &transfer.error {
+        Some(error) => format!("perftest failed: {}.", show::quoted_message(error)),
+        None => "perftest hung or failed before its first result.".into(),
+    };
+    Symptom::fault(Code::Incomplete, Check::Bandwidth, what)
+        .mended_by("See that both ports are up and that the server was started, and run it again.")
+        .gathered_as(MANY, "perftest hung or failed.")
+}
+
 pub fn judge_transfers(case: &Case, notes: &mut Notes) {
     let transfers = &case.evidence.transfers;
     let mut port_rates = HashMap::new();
@@ -170,11 +188,7 @@ pub fn judge_transfers(case: &Case, notes: &mut Notes) {
                     "perftest stopped below 64 KiB, which is too small to fill a link. Run it \
                      with -a.",
                 ),
-                None => notes.add(placed(Symptom::fault(
-                    Code::Incomplete,
-                    Check::Bandwidth,
-                    "perftest hung or failed before its first result.",
-                ))),
+                None => notes.add(placed(unfinished(&seen.what))),
             }
             continue;
         };

@@ -1,10 +1,11 @@
 //! PCIe links that trained narrow or slow, and ACS.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use fabricalc_formats::fabric::names::family;
 use fabricalc_formats::observed::{Function, Kind};
 
-use crate::case::{Case, Notes};
+use crate::case::{Case, Notes, yardstick};
 use crate::codes::Code;
 use crate::coverage::Check;
 use crate::evidence::Seen;
@@ -37,6 +38,37 @@ pub fn judge(case: &Case, notes: &mut Notes) {
         }
         links(seen, &devices, notes);
         acs(seen, &devices, notes);
+    }
+    lesser_adapters(&case.evidence.functions, notes);
+}
+
+/// An adapter that trains to all that it can may still be a lesser one than its like have.
+fn lesser_adapters(hosts: &[Seen<Vec<Function>>], notes: &mut Notes) {
+    let mut slots = HashMap::<_, Vec<_>>::new();
+    let families: Vec<String> = hosts.iter().map(|seen| family(&seen.host)).collect();
+    for (seen, family) in hosts.iter().zip(&families) {
+        for own in
+            seen.what.iter().filter(|own| own.kind == Kind::Nic && own.address.ends_with(".0"))
+        {
+            if let Some(link) = own.capable {
+                slots.entry((family, &own.address)).or_default().push((seen, own, link));
+            }
+        }
+    }
+    for adapters in slots.values().filter(|adapters| adapters.len() > 2) {
+        let rates = adapters.iter().map(|(.., link)| link.gts * f64::from(link.lanes));
+        let usual = yardstick(rates.clone()).unwrap_or(0.0);
+        for ((seen, own, link), _) in adapters.iter().zip(rates).filter(|&(_, rate)| rate < usual) {
+            let what = format!(
+                "It offers only {} lanes at {} GT/s, which is less than on other hosts.",
+                link.lanes, link.gts
+            );
+            let symptom = Symptom::warning(Code::PcieNarrow, Check::Pcie, what)
+                .on(&seen.host, &format!("adapter {}", own.address))
+                .seen(seen.source.at(own.line))
+                .mended_by("Compare its part number and its firmware's settings with the others'.");
+            notes.add(symptom.acting_as(NETWORK).gathered(MANY));
+        }
     }
 }
 
@@ -95,12 +127,16 @@ fn links(seen: &Seen<Vec<Function>>, devices: &[&Function], notes: &mut Notes) {
             .find(is_its_bridge)
             .and_then(|bridge| bridge.capable)
             .unwrap_or(capable);
+        let throttles_an_adapter = devices.iter().any(|own| {
+            let is_faster = own.trained.is_some_and(|(link, _)| link.gts > trained.gts);
+            own.kind == Kind::Nic && is_faster && is_above(device, own)
+        });
         let (what, is_slots_limit) = if trained.lanes < capable.lanes {
             (
                 format!("The PCIe link has {} of its {} lanes", trained.lanes, capable.lanes),
                 slot.lanes <= trained.lanes,
             )
-        } else if trained.gts < capable.gts && device.kind == Kind::Nic {
+        } else if trained.gts < capable.gts && (device.kind == Kind::Nic || throttles_an_adapter) {
             (
                 format!("The PCIe link runs at {} of its {} GT/s", trained.gts, capable.gts),
                 slot.gts <= trained.gts,
@@ -119,12 +155,12 @@ fn links(seen: &Seen<Vec<Function>>, devices: &[&Function], notes: &mut Notes) {
             continue;
         }
         let what = what + if is_slots_limit { ", which is all that its slot has." } else { "." };
-        notes.add(placed(
-            Symptom::new(level(!is_slots_limit), Code::PcieNarrow, Check::Pcie, what)
-                .gathered(MANY),
-            line,
-            role,
-        ));
+        let mut symptom =
+            Symptom::new(level(!is_slots_limit), Code::PcieNarrow, Check::Pcie, &what);
+        if device.kind == Kind::UpstreamPort {
+            symptom = symptom.tied_to(format!("{what} On the switches of {}.", seen.host));
+        }
+        notes.add(placed(symptom.gathered(MANY), line, role));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Adapters' ports that are down, slow or gone.
 //!
-//! A node also has storage and front-end ports at other rates, and often unplugged ones. Its compute
-//! ports are taken to be the largest group of one model and link layer.
+//! A node also has storage and front-end ports at other rates, and often unplugged ones. Its
+//! compute ports are taken to be the largest group of one model and link layer.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -11,22 +11,19 @@ use fabricalc_model::show;
 use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
 
+use super::accounts::{Host, hosts, shared_names};
+use super::bystanders::bystanders;
+use super::rails::Layouts;
 use crate::case::{Case, Notes, yardstick};
 use crate::codes::Code;
 use crate::coverage::Check;
-use crate::evidence::{Evidence, Source};
+use crate::evidence::Source;
 use crate::symptom::{MANY, NETWORK, Role, Symptom, level};
 
 /// What ties together all the signs that the hosts' links are below the design's rate.
 pub const HOST_RATE: &str = "the rate of host links";
 /// Hosts of further kinds are not compared.
 const MOST_KINDS: usize = 32;
-
-pub struct Host<'a> {
-    pub name: &'a str,
-    /// Each port once, with all that any program said of it.
-    pub ports: Vec<(Port, Source)>,
-}
 
 /// An adapter's model, and whether it is set to Ethernet.
 type Kind<'a> = (Option<&'a str>, Option<bool>);
@@ -48,44 +45,6 @@ struct Like<'a> {
     is_all_slow: bool,
 }
 
-pub fn hosts(evidence: &Evidence) -> Vec<Host<'_>> {
-    let mut hosts = BTreeMap::<&str, BTreeMap<String, (Port, Source)>>::new();
-    for seen in &evidence.ports {
-        let ports = hosts.entry(&seen.host).or_default();
-        for port in &seen.what {
-            let mut new = (port.clone(), seen.source.at(port.line));
-            if let Some(mut known) = ports.remove(&port.name()) {
-                // The account with the worse state, or the fuller one, is kept.
-                let worth = |own: &Port| {
-                    (
-                        own.state.is_some_and(|state| state != State::Active),
-                        own.is_ethernet.is_some(),
-                        own.model.is_some(),
-                    )
-                };
-                if worth(&known.0) >= worth(&new.0) {
-                    std::mem::swap(&mut known, &mut new);
-                }
-                let (kept, other) = (&mut new.0, known.0);
-                kept.interface = kept.interface.take().or(other.interface);
-                kept.model = kept.model.take().or(other.model);
-                kept.is_ethernet = kept.is_ethernet.or(other.is_ethernet);
-                kept.rate = kept
-                    .rate
-                    .into_iter()
-                    .chain(other.rate)
-                    .reduce(|a, b| if a < b { a } else { b });
-                kept.ids.extend(other.ids);
-            }
-            ports.insert(port.name(), new);
-        }
-    }
-    hosts
-        .into_iter()
-        .map(|(name, ports)| Host { name, ports: ports.into_values().collect() })
-        .collect()
-}
-
 pub fn judge(case: &Case, notes: &mut Notes) {
     let hosts = hosts(case.evidence);
     let (mut rest, silent): (Vec<&Host>, Vec<&Host>) =
@@ -98,11 +57,17 @@ pub fn judge(case: &Case, notes: &mut Notes) {
              for that of the ports.",
         );
     }
+    shared_names(case.evidence, notes);
+    let (layouts, bystanders) = (Layouts::new(case.evidence), bystanders(case.evidence));
     for nth in 0..MOST_KINDS {
         // Only the commonest kind of host is held to the design.
         let Some(like) = Like::take(&mut rest, (nth == 0).then_some(case)) else { break };
         for host in &like.hosts {
-            like.judge(host, case, notes);
+            let before = notes.symptoms.len();
+            let fast = like.judge(host, &layouts, case, notes);
+            if notes.symptoms.len() == before && !bystanders.contains(host.name) {
+                like.doubt_without_order(host, fast, notes);
+            }
         }
     }
     for host in rest {
@@ -181,10 +146,10 @@ impl<'a> Like<'a> {
         self.by_name.get(&(port.name(), port.model.as_deref())).copied().unwrap_or_default()
     }
 
-    fn judge(&self, host: &'a Host, case: &Case, notes: &mut Notes) {
+    /// Returns how many compute ports are up at full rate.
+    fn judge(&self, host: &'a Host, layouts: &Layouts, case: &Case, notes: &mut Notes) -> usize {
         notes.passed(host.name, Check::Ports);
-        let (compute, before) = (host.of_kind(self.compute), notes.symptoms.len());
-        let up = compute.clone().filter(|port| is_up(port));
+        let up = host.of_kind(self.compute).filter(|port| is_up(port));
         let top_rate = self.wanted_rate.map(|rate| rate.0).or(up
             .clone()
             .filter_map(|port| port.rate)
@@ -192,10 +157,15 @@ impl<'a> Like<'a> {
             .reduce(f64::max));
         let fast =
             up.clone().filter(|port| port.rate.is_none_or(|rate| Some(rate.0) >= top_rate)).count();
-        // Nodes are built with 1, 2, 4, 8 or 16 compute ports, so any other number has lost some.
-        let is_short = |count: usize| {
-            self.wanted_count.map_or(!count.is_power_of_two(), |wanted| count < wanted)
+        // Nodes are built with 1, 2, 4, 8 or 16 compute ports, so any other number has lost some,
+        // unless those above 8 are for storage.
+        let may_be_storage = |count: usize| count > 8 && !self.usual_count.is_power_of_two();
+        let is_short = |count: usize| match self.wanted_count {
+            Some(wanted) => count < wanted,
+            None => !count.is_power_of_two() && !may_be_storage(count),
         };
+        let stranding = layouts.stranding(host.name, &host.ports, self.wanted_count);
+        let mut has_unexplained = false;
         let mut slow = Vec::new();
         for (port, source) in host.ports.iter().filter(|(port, _)| port.state.is_some()) {
             let (is_compute, (up_elsewhere, usual_rate)) =
@@ -226,12 +196,15 @@ impl<'a> Like<'a> {
                     up_elsewhere == 0 && self.hosts.len() > 1 && !is_short(self.usually_up());
                 let is_needed = is_compute
                     && (is_used_elsewhere
+                        || stranding.as_ref().is_some_and(|names| names.contains(&&*port.device))
                         || is_short(up.clone().count()) && !is_spare_everywhere
                         || up_elsewhere > 0
                             && self.wanted_count.is_none()
                             && up.clone().count() < 4);
                 if is_needed || is_used_elsewhere || port.state < Some(State::Disabled) {
                     notes.add(placed(down(port, is_compute, self.hosts.len())));
+                } else {
+                    has_unexplained |= is_compute && port.state == Some(State::Polling);
                 }
             } else if let Some((rate, expected)) =
                 port.rate.zip(expected).filter(|(rate, expected)| rate.0 < *expected)
@@ -248,25 +221,27 @@ impl<'a> Like<'a> {
             });
         }
         self.count_adapters(host, notes);
-        if notes.symptoms.len() == before
-            && (self.wanted_count.is_none() || self.wanted_rate.is_none())
-        {
-            if self.hosts.len() == 1 {
-                notes.doubt(
-                    host.name,
-                    Check::Ports,
-                    "No other host is like this one, so its ports cannot be judged. Give the NICs \
-                     per node and their rate, or a design.",
-                );
-            } else if 2 * fast <= compute.count() && fast < 8 {
-                notes.doubt(
-                    host.name,
-                    Check::Ports,
-                    "Half the ports are down or slower, on every host alike. Give the NICs per \
-                     node and their rate, or a design.",
-                );
-            }
+        let has_surplus = self.wanted_count.map_or(may_be_storage(fast), |wanted| fast > wanted);
+        if has_unexplained && has_surplus && stranding.is_none() {
+            let why = "Some ports have no peer, and other ports like them may be for storage. Add \
+                       nvidia-smi topo -m, which shows the ports that GPUs need.";
+            notes.doubt(host.name, Check::Ports, why);
         }
+        fast
+    }
+
+    fn doubt_without_order(&self, host: &'a Host, fast: usize, notes: &mut Notes) {
+        let why = if self.wanted_count.is_some() && self.wanted_rate.is_some() {
+            return;
+        } else if self.hosts.len() == 1 {
+            "No other host is like this one, so its ports cannot be judged."
+        } else if 2 * fast <= host.of_kind(self.compute).count() && fast < 8 {
+            "Half the ports are down or slower, on every host alike."
+        } else {
+            return;
+        };
+        let why = format!("{why} Give the NICs per node and their rate, or a design.");
+        notes.doubt(host.name, Check::Ports, &why);
     }
 
     /// The compute ports that are up on most hosts.
@@ -313,6 +288,27 @@ impl<'a> Like<'a> {
             _ if is_odd => "7 compute ports found, which is one short of the usual 8.".into(),
             _ => return,
         };
+        let is_in_other_mode = |(port, _): &&(Port, Source)| {
+            let is_known_up = 2 * self.peers(port).0 > self.hosts.len();
+            let is_compute_elsewhere = || {
+                let others = self.hosts.iter().take(MOST_KINDS);
+                others
+                    .flat_map(|other| other.of_kind(self.compute))
+                    .any(|own| own.device == port.device)
+            };
+            port.model.as_deref() == self.compute.0
+                && kind(port) != self.compute
+                && is_known_up
+                && is_compute_elsewhere()
+        };
+        if let Some((port, source)) = host.ports.iter().find(is_in_other_mode) {
+            let what = "It has another link layer than on other hosts.";
+            let symptom = Symptom::fault(Code::PortDown, Check::Ports, what)
+                .on(host.name, &port.name())
+                .seen(*source)
+                .mended_by("Set its LINK_TYPE with mlxconfig as on the others, and reboot.");
+            return notes.add(symptom.gathered(MANY).acting_as(NETWORK));
+        }
         let symptom = Symptom::new(level(!is_odd), Code::PortDown, Check::Ports, what)
             .on(host.name, "")
             .seen(host.ports[0].1);

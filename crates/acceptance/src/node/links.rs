@@ -10,8 +10,8 @@ const LEAST_EVEN_LINKS: u32 = 4;
 /// Two GPUs by their places in the topology, the lower first, and what is wrong between them.
 pub type Objection = ((usize, usize), &'static str);
 
-/// The most bonded links of any pair, and the pairs with fewer. Where nearly all pairs are linked, one
-/// that is not has fewer.
+/// The most bonded links of any pair, and the pairs with fewer. Where nearly all pairs are linked,
+/// one that is not has fewer.
 pub fn weak_pairs(topology: &Topology) -> (u32, Vec<(usize, usize)>) {
     let (count, cell) = (topology.gpus.len(), |(a, b): (usize, usize)| &topology.cells[a][b]);
     let pairs = || (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b)));

@@ -61,9 +61,6 @@ pub fn comment(
             notes.add(symptom.on(machine.host, "").seen(machine.topology_source));
         }
         far_nics(node, notes);
-        for caveat in &node.topology.caveats {
-            notes.remark(Code::Caveat, caveat);
-        }
     }
     if let Some(bandwidth) = bandwidth {
         staged_copies(&bandwidth.sweep, notes);

@@ -64,8 +64,8 @@ pub enum BadSet {
 }
 
 impl Node {
-    /// `group` holds the places of the user's choice, and `best_size` is the size of the best set to look
-    /// for.
+    /// `group` holds the places of the user's choice, and `best_size` is the size of the best set
+    /// to look for.
     pub fn new(
         topology: &Topology,
         sweep: Option<&Sweep>,

@@ -31,11 +31,9 @@ impl<'a> Devices<'a> {
         }
         self.hosts.push(place.0);
         self.ranks = self.ranks.max(rank + 1);
-        for part in name.iter().flat_map(|word| word.split(['-', '_'])) {
-            run.gpu = run.gpu.or(gpus::named(part));
-            if matches!(part, "PCIe" | "PCIE" | "NVL") {
-                run.note(Clue::PcieCard);
-            }
+        run.gpu = run.gpu.or(name.iter().copied().find_map(gpus::within));
+        if name.iter().copied().any(gpus::is_card) {
+            run.note(Clue::PcieCard);
         }
         if run.gpu.is_none() && name.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()))
         {

@@ -247,8 +247,8 @@ impl<'a> Reader<'a> {
         self.current.line.get_or_insert(at);
     }
 
-    /// At a line that comes before a run's ranks and headings. If those have been seen already, they
-    /// were of a run that got no further. Processes without MPI each print them for one rank.
+    /// At a line that comes before a run's ranks and headings. If those have been seen already,
+    /// they were of a run that got no further. Processes without MPI each print them for one rank.
     fn begin_afresh(&mut self, at: usize) {
         let Current { run, table, devices, .. } = &self.current;
         let has_begun = devices.ranks() > 1 || devices.ranks() == 0 && table.columns.is_some();

@@ -44,8 +44,8 @@ impl Sizes {
         })
     }
 
-    /// Whether a size should follow this one. A row's size is rounded down to a whole share for each
-    /// rank, so the next is given a little room.
+    /// Whether a size should follow this one. A row's size is rounded down to a whole share for
+    /// each rank, so the next is given a little room.
     pub fn go_past(self, bytes: u64) -> bool {
         let next = bytes as f64 * self.factor + self.step_bytes;
         next > bytes as f64 && next <= self.most && (bytes as f64) < 0.99 * self.most

@@ -48,8 +48,8 @@ impl Capture {
         self.unlisted.binary_search(&device).is_err()
     }
 
-    /// Whether a link that it lacks is not in the fabric. Every link has an end on a leaf or a spine,
-    /// and LLDP need not be asked of the top tier.
+    /// Whether a link that it lacks is not in the fabric. Every link has an end on a leaf or a
+    /// spine, and LLDP need not be asked of the top tier.
     pub fn is_whole(&self) -> bool {
         let graph = &self.graph;
         let may_be_unlisted = |&device: &Device| match graph.role(device) {

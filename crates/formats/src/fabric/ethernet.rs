@@ -1,5 +1,5 @@
-//! Making a listing of links whose ends have names, as Ethernet's do. Nothing says which devices are
-//! switches or which links are for management, so both are told from the names.
+//! Making a listing of links whose ends have names, as Ethernet's do. Nothing says which devices
+//! are switches or which links are for management, so both are told from the names.
 
 use std::collections::{HashMap, HashSet};
 

@@ -1,5 +1,5 @@
-//! What ibdiagnet prints. A stage that it skipped leaves no line, so a log can show faults and never
-//! that there are none.
+//! What ibdiagnet prints. A stage that it skipped leaves no line, so a log can show faults and
+//! never that there are none.
 
 use fabricalc_model::show;
 
@@ -9,7 +9,15 @@ use crate::stream::Stream;
 
 pub fn read(stream: &Stream, found: &mut Found) {
     let (mut reports, mut first, mut is_in_summary) = (Vec::<PortReport>::new(), None, false);
-    let mut stage_errors = None;
+    let mut stage_errors = Vec::new();
+    // The maker's other tools mark their errors in the same way.
+    let signs = ["ibdiagnet", "-I- ", "/P"];
+    if !signs.iter().any(|sign| stream.text.contains(sign)) {
+        if let Some((line, text)) = stream.lines().find(|(_, text)| text.starts_with("-E- ")) {
+            found.add_failure(stream, line, text);
+        }
+        return;
+    }
     for (line, text) in stream.lines() {
         let Some((mark, message)) =
             text.split_at_checked(4).filter(|(mark, _)| matches!(*mark, "-I- " | "-W- " | "-E- "))
@@ -27,13 +35,13 @@ pub fn read(stream: &Stream, found: &mut Found) {
             () => Trouble::Other,
         };
         let counters = counter(message);
-        let says = |words: &str| format!("ibdiagnet says {}", show::quoted(words));
+        let says = |words: &str| format!("ibdiagnet says {}", show::quoted_message(words));
         if is_in_summary {
             let counts: Vec<u64> =
                 message.split_ascii_whitespace().filter_map(|word| word.parse().ok()).collect();
             if let [_, errors @ (1..), ..] = counts[..] {
                 let stage = message.split("  ").next().unwrap_or_default();
-                stage_errors.get_or_insert((
+                stage_errors.push((
                     line,
                     format!(
                         "ibdiagnet counts {} in its stage {}",
@@ -59,7 +67,10 @@ pub fn read(stream: &Stream, found: &mut Found) {
         }
     }
     // Where the errors themselves are in the file, their count adds nothing.
-    if let Some((line, words)) = stage_errors.filter(|_| reports.is_empty()) {
+    if !reports.is_empty() {
+        stage_errors.clear();
+    }
+    for (line, words) in stage_errors {
         reports.push(PortReport {
             line,
             remark: Some((Trouble::Other, words)),
@@ -70,7 +81,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
         found.add(
             "ibdiagnet",
             first,
-            Content::Reports(PortReports { reports, covers_fabric: false }),
+            Content::Reports(PortReports { reports, ..PortReports::default() }),
         );
     }
 }

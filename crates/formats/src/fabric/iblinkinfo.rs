@@ -70,7 +70,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
         found.add(
             "iblinkinfo",
             first,
-            Content::Reports(PortReports { reports, covers_fabric: false }),
+            Content::Reports(PortReports { reports, ..PortReports::default() }),
         );
     }
 }

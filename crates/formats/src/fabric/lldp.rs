@@ -149,8 +149,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// A port's name may hold a space and a cell may be empty, so a row is cut under the headings if
-    /// it lines up with them. Otherwise it is cut at wide gaps, or at every gap.
+    /// A port's name may hold a space and a cell may be empty, so a row is cut under the headings
+    /// if it lines up with them. Otherwise it is cut at wide gaps, or at every gap.
     fn cells<'b>(&self, text: &'b str) -> Vec<&'b str> {
         let starts_cell = |&(_, start): &(&str, usize)| {
             start == 0 || text.as_bytes().get(start - 1..=start).is_none_or(|gap| gap[0] == b' ')

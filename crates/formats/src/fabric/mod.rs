@@ -1,5 +1,5 @@
-//! Whole fabrics: reading a capture or a plan into the same kind of graph as a design, and writing a
-//! design for other programs.
+//! Whole fabrics: reading a capture or a plan into the same kind of graph as a design, and writing
+//! a design for other programs.
 
 pub mod assemble;
 pub mod astra_sim;

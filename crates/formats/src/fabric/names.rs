@@ -1,6 +1,6 @@
 //! Numbering names as they are met, and ordering them as people would.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Names(HashMap<String, usize>);
@@ -47,6 +47,18 @@ pub fn short_host(name: &str) -> &str {
         Some((first, _)) if first.parse::<u32>().is_err() && !is_mac(name) => first,
         _ => name,
     }
+}
+
+/// The short names that stand for several hosts, as `n0` does for `n0.rack1` and `n0.rack2`. Each
+/// whole name comes with a thing that a host has only one of.
+pub fn ambiguous_hosts<'a>(owned: impl Iterator<Item = (&'a str, &'a str)>) -> HashSet<&'a str> {
+    let (mut owners, mut ambiguous) = (HashMap::new(), HashSet::new());
+    for (host, thing) in owned.filter(|&(host, _)| short_host(host) != host) {
+        if *owners.entry((short_host(host), thing)).or_insert(host) != host {
+            ambiguous.insert(short_host(host));
+        }
+    }
+    ambiguous
 }
 
 /// What the names of like hosts share: `gpu-a` of `gpu-a07`.

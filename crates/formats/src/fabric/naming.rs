@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::listing::{Cable, Listed, Unit};
-use super::names::short_host;
+use super::names::{ambiguous_hosts, short_host};
 use crate::observed::port_name;
 
 /// What a host is called before anyone has named it.
-const UNNAMED: [&str; 5] = ["localhost", "ubuntu", "debian", "(none)", "unknown"];
+pub const UNNAMED: [&str; 5] = ["localhost", "ubuntu", "debian", "(none)", "unknown"];
 
 pub struct Called {
     /// The switch or the host. No two switches or hosts have the same.
@@ -23,6 +23,7 @@ pub fn call(units: &[Unit]) -> Vec<Called> {
     // Two adapters with one description show that several hosts share the name.
     let (mut descriptions, mut shared) = (HashSet::new(), HashSet::new());
     let mut switches = HashMap::<String, usize>::new();
+    let ambiguous = ambiguous_hosts(units.iter().filter_map(host_and_adapter));
     for unit in units {
         match unit.listed {
             Listed::Adapter if !descriptions.insert(&unit.label) => {
@@ -36,9 +37,13 @@ pub fn call(units: &[Unit]) -> Vec<Called> {
         let named = match unit.listed {
             Listed::Switch => Some((switch_name(&unit.label), ""))
                 .filter(|(name, _)| !name.is_empty() && switches[name] == 1),
-            _ => host_and_adapter(unit)
-                .filter(|(host, _)| !shared.contains(host))
-                .map(|(host, adapter)| (host.to_owned(), adapter)),
+            _ => host_and_adapter(unit).filter(|(host, _)| !shared.contains(host)).map(
+                |(host, adapter)| {
+                    let short = short_host(host);
+                    let is_whole = unit.listed == Listed::Node || ambiguous.contains(short);
+                    (if is_whole { host } else { short }.to_owned(), adapter)
+                },
+            ),
         };
         let by_id =
             || unit.guid().map_or_else(|| format!("{} #{}", unit.label, place + 1), str::to_owned);
@@ -63,7 +68,7 @@ pub fn described(description: &str) -> (String, String, bool) {
     let is_adapter =
         |name: &str| ["HCA", "mlx", "hfi", "ib", "qib"].iter().any(|start| name.starts_with(start));
     match host_and_adapter(&unit).filter(|(_, adapter)| is_adapter(adapter)) {
-        Some((host, adapter)) => (host.to_owned(), adapter.to_owned(), true),
+        Some((host, adapter)) => (short_host(host).to_owned(), adapter.to_owned(), true),
         None => (switch_name(description), String::new(), false),
     }
 }
@@ -74,12 +79,12 @@ fn host_and_adapter(unit: &Unit) -> Option<(&str, &str)> {
         return Some((&unit.label, ""));
     }
     let (host, adapter) = unit.label.split_once(' ').unwrap_or((&unit.label, ""));
-    let host = short_host(host);
-    (!host.is_empty() && !adapter.trim().contains(' ') && !UNNAMED.contains(&host))
+    (!host.is_empty() && !adapter.trim().contains(' ') && !UNNAMED.contains(&short_host(host)))
         .then(|| (host, adapter.trim()))
 }
 
-/// `leaf01` of `MF0;leaf01:MQM8700/U1`, and `big/L02` of a director's board `MF0;big:IS5600/L02/U1`.
+/// `leaf01` of `MF0;leaf01:MQM8700/U1`, and `big/L02` of a director's board
+/// `MF0;big:IS5600/L02/U1`.
 fn switch_name(label: &str) -> String {
     let Some((name, rest)) = label.split_once(';').and_then(|(_, rest)| rest.split_once(':'))
     else {

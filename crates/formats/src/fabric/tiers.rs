@@ -17,8 +17,8 @@ pub struct Switch<'a> {
     pub name: &'a str,
 }
 
-/// Anything above a spine is a core. `is_cabled` says that the links are cables, whose pattern tells
-/// a switch's tier where its hosts do not.
+/// Anything above a spine is a core. `is_cabled` says that the links are cables, whose pattern
+/// tells a switch's tier where its hosts do not.
 pub fn infer(switches: &[Switch], is_cabled: bool) -> Vec<Role> {
     let distinct: Vec<HashSet<usize>> =
         switches.iter().map(|switch| switch.neighbours.iter().copied().collect()).collect();

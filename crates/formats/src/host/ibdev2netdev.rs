@@ -16,8 +16,8 @@ pub fn read(stream: &Stream, found: &mut Found) {
     );
 }
 
-/// `mlx5_0 port 1 ==> ib0 (Up)`, or with `-v` `ADDRESS mlx5_0 (MT4129 - ...) ... port 1 (ACTIVE) ==>
-/// ib0 (Up)`. The last word is the interface's state, which RDMA does not need.
+/// `mlx5_0 port 1 ==> ib0 (Up)`, or with `-v` `ADDRESS mlx5_0 (MT4129 - ...) ... port 1 (ACTIVE)
+/// ==> ib0 (Up)`. The last word is the interface's state, which RDMA does not need.
 fn port(line: usize, text: &str) -> Option<Port> {
     let (left, right) = text.split_once(" ==> ")?;
     let (adapter, rest) = left.rsplit_once(" port ")?;

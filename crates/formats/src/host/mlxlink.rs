@@ -8,7 +8,7 @@ use crate::found::{Content, Found};
 use crate::observed::{Counters, Place, PortReport, PortReports, Trouble};
 use crate::stream::Stream;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
     "State",
     "Speed",
     "Width",
@@ -19,9 +19,16 @@ const KEYS: [&str; 12] = [
     "Time Since Last Clear [Min]",
     "Effective Physical Errors",
     "Effective Physical BER",
+    "Symbol Errors",
+    "Symbol BER",
     "Link Down Counter",
     "Link Error Recovery Counter",
 ];
+/// The errors that are left after correction, and after retransmission: each count and its rate.
+const ERRORS: [(&str, &str); 2] =
+    [("Effective Physical Errors", "Effective Physical BER"), ("Symbol Errors", "Symbol BER")];
+/// mlxlink prints 15E-255 for a rate of 0.
+const NO_ERRORS: f64 = 1e-200;
 const TITLES: [&str; 4] = [
     "Operational Info",
     "Supported Info",
@@ -85,17 +92,23 @@ impl<'a> Run<'a> {
             counters: self.counters(),
             remark: remark.map(|(trouble, words, _)| (trouble, words)),
         };
-        let reports = PortReports { reports: vec![report], covers_fabric: false };
+        let reports = PortReports { reports: vec![report], ..PortReports::default() };
         found.add("mlxlink", first, Content::Reports(reports));
     }
 
     fn counters(&self) -> Option<Counters> {
-        let (errors, error_rate) =
-            (self.number("Effective Physical Errors"), self.number("Effective Physical BER"));
-        errors.or(error_rate)?;
         let count = |key| self.number(key).unwrap_or(0.0) as u64;
-        // The rate says more than the count of errors that it is made from.
-        let errors = if error_rate.is_some() { 0 } else { count("Effective Physical Errors") };
+        let (mut errors, mut error_rate) = (None, None::<f64>);
+        for (count_key, rate_key) in ERRORS {
+            let rate = self.number(rate_key);
+            // A rate says more than the count that it is made from.
+            let is_rated = rate.is_some_and(|rate| rate > NO_ERRORS);
+            if rate.or(self.number(count_key)).is_some() {
+                errors = errors.max(Some(if is_rated { 0 } else { count(count_key) }));
+            }
+            error_rate = rate.into_iter().chain(error_rate).reduce(f64::max);
+        }
+        let errors = errors?;
         Some(Counters {
             signal_errors: errors.saturating_add(count("Link Error Recovery Counter")),
             link_downs: count("Link Down Counter"),
@@ -123,7 +136,7 @@ impl<'a> Run<'a> {
             };
             return Some((
                 trouble,
-                format!("mlxlink says {}", show::quoted(words.trim_end_matches('.'))),
+                format!("mlxlink says {}", show::quoted_message(words.trim_end_matches('.'))),
                 line,
             ));
         }

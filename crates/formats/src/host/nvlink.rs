@@ -8,6 +8,7 @@ use crate::stream::Stream;
 pub const COMPLAINTS: &[&str] = &[
     "Unable to determine the device handle",
     "NVIDIA-SMI has failed",
+    "Failed to initialize NVML",
     "has fallen off the bus",
     "No devices were found",
 ];
@@ -15,6 +16,8 @@ pub const COMPLAINTS: &[&str] = &[
 pub fn read(stream: &Stream, found: &mut Found) {
     let (mut gpus, mut is_status) = (Vec::<GpuLinks>::new(), false);
     for (line, text) in stream.lines() {
+        // After this command, GPUs that list no links have none.
+        is_status |= text.ends_with("nvlink -s") || text.ends_with("nvlink --status");
         let Some((key, value)) = key_and_value(text) else { continue };
         let numbered = |word: &str| key.strip_prefix(word)?.parse::<u32>().ok();
         if let Some((index, (model, _))) = numbered("GPU ").zip(value.split_once(" (UUID")) {

@@ -9,6 +9,8 @@ use crate::stream::Stream;
 /// perftest's `MB/sec` is MiB/s.
 const GBPS_IN_MIB: f64 = 8.0 * 1_048_576.0 / 1e9;
 
+const ERRORS: [&str; 2] = ["Couldn't connect to ", "Completion with error at "];
+
 #[derive(Default)]
 struct Run {
     transfer: Transfer,
@@ -25,6 +27,14 @@ pub fn read(stream: &Stream, found: &mut Found) {
         }
     };
     for (line, text) in stream.lines() {
+        if ERRORS.iter().any(|start| text.starts_with(start)) {
+            // The rows before an error are judged too.
+            let unfinished = run.take_if(|run| run.transfer.result.is_none()).unwrap_or_default();
+            finish(run.take());
+            let transfer = Transfer { line, error: Some(text.to_owned()), ..unfinished.transfer };
+            finish(Some(Run { transfer, ..unfinished }));
+            continue;
+        }
         let (is_title, is_heading) = (text.ends_with("BW Test"), text.contains("BW average"));
         // A server's and a client's lines can be interleaved, so a title alone starts no new run.
         let has_rows = run.as_ref().is_some_and(|run| run.transfer.result.is_some());

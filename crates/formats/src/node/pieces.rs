@@ -1,4 +1,5 @@
-//! One host's output, with the tables and the JSON documents that the readers of nodes look through.
+//! One host's output, with the tables and the JSON documents that the readers of nodes look
+//! through.
 
 use serde_json::Value;
 
@@ -18,7 +19,8 @@ pub fn bare(text: &str) -> String {
 }
 
 impl<'a> Pieces<'a> {
-    /// The text must be [`bare`]. A damaged table or document is added to the problems of `captures`.
+    /// The text must be [`bare`]. A damaged table or document is added to the problems of
+    /// `captures`.
     pub fn new(text: &'a str, is_labelled: bool, captures: &mut Captures) -> Self {
         let may_have_tables = text.contains("GPU") || text.contains("TABLE");
         let tables = if may_have_tables { table::tables(text, captures) } else { Vec::new() };

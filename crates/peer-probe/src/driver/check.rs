@@ -1,8 +1,8 @@
 //! Calling the driver, and its answers as results.
 //!
-//! cudarc declares each function as returning an enum of one CUDA version's codes. A later driver has
-//! more, and to get one of those as that enum is undefined behaviour. So only the arguments' types
-//! are taken from cudarc, and the answer is a plain number.
+//! cudarc declares each function as returning an enum of one CUDA version's codes. A later driver
+//! has more, and to get one of those as that enum is undefined behaviour. So only the arguments'
+//! types are taken from cudarc, and the answer is a plain number.
 
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;

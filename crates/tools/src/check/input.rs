@@ -39,11 +39,11 @@ inputs! {
         collective: Option<Collective> = hint(Field::choice::<Collective>("Collective", "unknown")),
         /// For another GPU, give its scale-up rate.
         gpu: Option<String> = hint(gpu_field("unknown")),
-        /// Nodes that took part.
+        /// Nodes that took part; with no log, that were ordered.
         nodes: Option<u32> = hint(Field::count("Nodes", 1, MOST_NODES, "unknown")),
         /// Ranks in all.
         ranks: Option<u32> = hint(Field::count("Ranks", 1, 16 * MOST_NODES, "unknown")),
-        /// Ranks on each node.
+        /// Ranks on each node; with no log, the GPUs that each should have.
         gpus_per_node: Option<u32> = hint(Field::count("GPUs per node", 1, 1024, "unknown")),
         /// The compute ports that each node should have, and a run should have used.
         nics_per_node: Option<f64> = hint(nics("unknown")),

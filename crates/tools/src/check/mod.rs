@@ -45,7 +45,8 @@ codes!(
 );
 
 /// The hints that say what was ordered, and so bear on more than a benchmark's log.
-const ORDERED: [&str; 3] = ["nics_per_node", "nic_gbps", "oversubscription"];
+const ORDERED: [&str; 4] = ["nodes", "nics_per_node", "nic_gbps", "oversubscription"];
+const ORDERED_GPUS: [&str; 3] = ["gpu", "gpus_per_node", "scale_up_gbs"];
 
 pub struct Check {
     /// What these files are held to, or before there are any, what they would be.
@@ -109,7 +110,7 @@ impl Tool for Check {
         let case = Case { evidence: &evidence, atlas: Atlas::new(&evidence), hints, designed };
         let machines = evidence.machines();
         let examination = Examination::new(&case, &machines, input.node.map(|node| node as usize));
-        let (parts, notes) = Parts::new(examination, &machines, input, !evidence.is_empty())?;
+        let (parts, notes) = Parts::new(examination, &machines, input, &evidence)?;
         let delivery = Delivery::conclude(notes, &evidence, &mut context.findings);
         if !context.files.is_empty() {
             context.carried = intake::anonymous(&evidence, &machines);
@@ -228,7 +229,11 @@ fn note_unused(
     let is_held = evidence.has_hosts_facts() || parts.fabric.is_some();
     if parts.benchmark.is_none() {
         let hints = HintsInput::fields().iter().map(|field| field.name);
-        let unused: Vec<&str> = hints.filter(|name| !is_held || !ORDERED.contains(name)).collect();
+        let has_gpus = evidence.has_hosts_facts() || parts.node.is_some();
+        let is_used = |name: &&str| {
+            is_held && ORDERED.contains(name) || has_gpus && ORDERED_GPUS.contains(name)
+        };
+        let unused: Vec<&str> = hints.filter(|name| !is_used(name)).collect();
         context.ignores(&unused, "there is no benchmark log");
     }
     if parts.fabric.is_none() {

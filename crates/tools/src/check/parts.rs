@@ -6,6 +6,7 @@ use fabricalc_acceptance::case::Notes;
 use fabricalc_acceptance::codes::Code;
 use fabricalc_acceptance::coverage::Check;
 use fabricalc_acceptance::delivery::{Delivery, Examination};
+use fabricalc_acceptance::evidence::Evidence;
 use fabricalc_acceptance::evidence::machines::Machine;
 use fabricalc_acceptance::fabric::built::Built;
 use fabricalc_acceptance::node::bandwidth::Bandwidth;
@@ -39,7 +40,7 @@ impl Parts {
         examination: Examination,
         machines: &[Machine],
         input: &Input,
-        has_evidence: bool,
+        evidence: &Evidence,
     ) -> Result<(Self, Notes), Refusal> {
         let Examination { fabric, fleet, benchmark, mut notes } = examination;
         let shown_leaf = fabric
@@ -50,7 +51,9 @@ impl Parts {
         let shown = fleet.as_ref().map_or(input.node.unwrap_or(0) as usize, |fleet| fleet.shown);
         let machine = find_machine(machines, shown)?;
         let (topology, sweep) = (machine.topology.as_ref(), machine.sweep);
-        if let Some(group) = input.group.as_ref().filter(|_| has_evidence && topology.is_none()) {
+        if let Some(group) =
+            input.group.as_ref().filter(|_| !evidence.is_empty() && topology.is_none())
+        {
             let what =
                 format!("The group {} needs a topology capture to be judged.", show::quoted(group));
             notes.add(Symptom::warning(Code::GroupUnjudged, Check::Files, what));
@@ -76,6 +79,12 @@ impl Parts {
         let node = topology.map(|topology| examine(topology, sweep, group, input)).transpose()?;
         let bandwidth = sweep.map(|sweep| Bandwidth::new(sweep, topology));
         rules::comment(&machine, node.as_ref(), bandwidth.as_ref(), &mut notes);
+        // In a whole delivery, one node's matrix is far down the page.
+        for caveat in
+            topology.iter().filter(|_| !evidence.has_hosts_facts()).flat_map(|own| &own.caveats)
+        {
+            notes.remark(Code::Caveat, caveat);
+        }
         Ok((Self { fabric, shown_leaf, fleet, node, bandwidth, benchmark }, notes))
     }
 

@@ -22,7 +22,7 @@ fn an_input_given_in_vain_is_named() {
             "gpus and tiers are not used: the captured",
         ),
         (scenario("check?design=#/v1/size&sample=one-nic"), "design is not used: the sample"),
-        (with_files("check?gpu=H100", &[FOUR_GPUS]), "gpu is not used: there is no benchmark log"),
+        (with_files("check?ranks=8", &[FOUR_GPUS]), "ranks is not used: there is no benchmark log"),
         (scenario("torus?shape=4x8&dims=2"), "dims is not used: the sides decide"),
         (scenario("predict?core-oversubscription=7"), "core-oversubscription is not used: without"),
         (scenario("load?gpus=128&show=lef0"), "show is not used: it is not a switch"),

@@ -176,7 +176,7 @@ fn nothing_is_accepted_without_a_yardstick_or_with_a_host_left_out() {
 fn a_host_that_was_not_reached_or_was_cut_off_is_named() {
     let mut labelled = host_files(&site(), 2);
     labelled[0].bytes.extend(b"gpu17: ssh: connect to host gpu17 port 22: No route to host\n");
-    assert!(check("check", labelled).report.findings[0].message.contains("gpu17 printed nothing"));
+    assert_eq!(sentences(&check("check", labelled)), ["command-failed gpu17"]);
     let mut collected = host_files(&site(), 5);
     let whole = collected[0].as_utf8().into_owned();
     collected[0].bytes.truncate(whole.rfind("== fabricalc").unwrap());

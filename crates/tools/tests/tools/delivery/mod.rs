@@ -4,6 +4,7 @@ mod cases;
 mod outputs;
 mod readers;
 mod site;
+mod unkind;
 
 use std::collections::BTreeMap;
 
@@ -44,7 +45,8 @@ fn host_files(site: &Site, layout: usize) -> Vec<File> {
                 _ => (
                     format!("job-{nth}.out"),
                     format!(
-                        "== fabricalc-collect {name}: {command}\n{text}== fabricalc-collect {name}: end\n"
+                        "== fabricalc-collect {name}: {command}\n{text}== fabricalc-collect \
+                         {name}: end\n"
                     ),
                 ),
             };

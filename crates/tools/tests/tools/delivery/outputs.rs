@@ -18,8 +18,8 @@ fn is_host(device: &str) -> bool {
     device.starts_with("gpu")
 }
 
-/// An end as InfiniBand has it: its number, its port and its description. Adapters are not described
-/// by the names that their hosts know them by.
+/// An end as InfiniBand has it: its number, its port and its description. Adapters are not
+/// described by the names that their hosts know them by.
 fn end((device, port): &(String, usize)) -> (usize, usize, String) {
     match is_host(device) {
         true => (id(device, *port), 1, format!("{device} HCA-{}", port + 1)),
@@ -50,10 +50,12 @@ pub fn infiniband(site: &Site, format: usize) -> String {
             0 => format!("\n{}\t64 \"X-{a:016x}\"\t# \"{a_name}\"\n", kind(near, ["Switch", "Ca"])),
             1 if is_adapter => format!("CA: {a_name}:\n"),
             1 => format!(
-                "Switch: {a:#018x} {a_name}:\n   {a} 64[  ] ==(   Down/ Polling)==>   [  ] \"\" ( )\n"
+                "Switch: {a:#018x} {a_name}:\n   {a} 64[  ] ==(   Down/ Polling)==>   [  ] \"\" ( \
+                 )\n"
             ),
             3 if !is_adapter => format!(
-                "\"{a_name}\", Mellanox, {a:#x}, LID {a}\n # : IB# : Sta : LWA : LSA : Neighbor Guid : N# : NLID : Neighbor Description\n"
+                "\"{a_name}\", Mellanox, {a:#x}, LID {a}\n # : IB# : Sta : LWA : LSA : Neighbor \
+                 Guid : N# : NLID : Neighbor Description\n"
             ),
             _ => String::new(),
         };
@@ -63,16 +65,19 @@ pub fn infiniband(site: &Site, format: usize) -> String {
                 "[{a_port}]\t\"X-{b:016x}\"[{b_port}]\t# \"{b_name}\" lid {b} {lanes}xNDR\n"
             ),
             1 => format!(
-                "  {own_guid} {a} {a_port}[  ] ==( {lanes}X 106.25 Gbps Active/  LinkUp)==> {b} {b_port}[  ] \"{b_name}\" ( )\n"
+                "  {own_guid} {a} {a_port}[  ] ==( {lanes}X 106.25 Gbps Active/  LinkUp)==> {b} \
+                 {b_port}[  ] \"{b_name}\" ( )\n"
             ),
             2 => format!(
-                "{} {a} {a_port} {a:#018x} {lanes}x NDR - {} {b} {b_port} {b:#018x} ( '{a_name}' - '{b_name}' )\n",
+                "{} {a} {a_port} {a:#018x} {lanes}x NDR - {} {b} {b_port} {b:#018x} ( '{a_name}' \
+                 - '{b_name}' )\n",
                 kind(near, ["SW", "CA"]),
                 kind(far, ["SW", "CA"])
             ),
             _ if is_adapter => String::new(),
             _ => format!(
-                " 1/{a_port} : {a_port} : ACT : {lanes}x : 100 : {b:#x} : {b_port} : {b} : \"{b_name}\"\n"
+                " 1/{a_port} : {a_port} : ACT : {lanes}x : 100 : {b:#x} : {b_port} : {b} : \
+                 \"{b_name}\"\n"
             ),
         };
         text.extend([if is_new { &header } else { "" }, &line]);
@@ -89,7 +94,8 @@ pub fn ibqueryerrors(site: &Site) -> String {
         let (number, port, name) = end(near);
         _ = writeln!(
             text,
-            "Errors for \"{name}\"\n   GUID {number:#x} port {port}: [SymbolErrorCounter == {}] [LinkDownedCounter == 2] [PortXmitWait == 4294967295]",
+            "Errors for \"{name}\"\n   GUID {number:#x} port {port}: [SymbolErrorCounter == {}] \
+             [LinkDownedCounter == 2] [PortXmitWait == 4294967295]",
             cable.errors
         );
     }
@@ -103,7 +109,8 @@ fn port_name((device, port): &(String, usize)) -> String {
 /// One switch's neighbours, as Cumulus's table has them.
 pub fn lldp(site: &Site, switch: &str) -> String {
     let mut text = String::from(
-        "LocalPort  Speed  Mode     RemoteHost          RemotePort\n---------  -----  -------  ------------------  ----------\neth0       1G     Mgmt     oob1                7\n",
+        "LocalPort  Speed  Mode     RemoteHost          RemotePort\n---------  -----  -------  \
+         ------------------  ----------\neth0       1G     Mgmt     oob1                7\n",
     );
     for ([near, far], cable) in sightings(site).into_iter().filter(|(ends, _)| ends[0].0 == switch)
     {
@@ -176,7 +183,9 @@ fn ibstat(site: &Site, host: usize) -> String {
         let guid = id(&site.hosts[host].name, rail);
         _ = writeln!(
             text,
-            "CA 'mlx5_{rail}'\n\tCA type: {model}\n\tNode GUID: {guid:#018x}\n\tPort 1:\n\t\tState: {state}\n\t\tPhysical state: {physical}\n\t\tRate: {rate}\n\t\tLink layer: {layer}"
+            "CA 'mlx5_{rail}'\n\tCA type: {model}\n\tNode GUID: {guid:#018x}\n\tPort \
+             1:\n\t\tState: {state}\n\t\tPhysical state: {physical}\n\t\tRate: {rate}\n\t\tLink \
+             layer: {layer}"
         );
     }
     text
@@ -186,7 +195,8 @@ fn mlxlink(site: &Site, host: usize) -> String {
     let port = |rail| {
         let rate = if site.cable(host, rail).errors > 0 { "3E-7" } else { "15E-255" };
         format!(
-            "+ mlxlink -d mlx5_{rail} -c\nPhysical Counters and BER Info\nEffective Physical BER : {rate}\nRaw Physical BER : 2E-9\nLink Down Counter : 1\n"
+            "+ mlxlink -d mlx5_{rail} -c\nPhysical Counters and BER Info\nEffective Physical BER \
+             : {rate}\nRaw Physical BER : 2E-9\nLink Down Counter : 1\n"
         )
     };
     (0..site.rails).map(port).collect()
@@ -245,11 +255,13 @@ fn lspci(site: &Site, host: usize) -> String {
             );
             _ = writeln!(
                 text,
-                "{bus:x}1:0{below}.0 PCI bridge: Broadcom\n\tBus: primary={bus:x}1, secondary={bus:x}{below}, subordinate={bus:x}{below},\n{link}"
+                "{bus:x}1:0{below}.0 PCI bridge: Broadcom\n\tBus: primary={bus:x}1, \
+                 secondary={bus:x}{below}, subordinate={bus:x}{below},\n{link}"
             );
             _ = writeln!(
                 text,
-                "\tACSCap:\tSrcValid+ ReqRedir+\n\tACSCtl:\tSrcValid+ ReqRedir{redirect} CmpltRedir{redirect}"
+                "\tACSCap:\tSrcValid+ ReqRedir+\n\tACSCtl:\tSrcValid+ ReqRedir{redirect} \
+                 CmpltRedir{redirect}"
             );
             if below == 3 || rail < gpus(site, host) {
                 _ = writeln!(text, "{bus:x}{below}:00.0 {name}\n{link}");

@@ -110,7 +110,8 @@ memcpy CE GPU(row) <- GPU(column) bandwidth (GB/s)
 Running device_to_device_memcpy_read_ce.
  Invalid value when checking the pattern at 0x1
 ";
-const SCONTROL: &str = "SwitchName=a Level=0 Nodes=\"n1 n2 n2\"\nSwitchName=t Level=1 Nodes=n[1-2] Switches=a\nSwitchName=b Level=0 Nodes=n3\n";
+const SCONTROL: &str = "SwitchName=a Level=0 Nodes=\"n1 n2 n2\"\nSwitchName=t Level=1 \
+                        Nodes=n[1-2] Switches=a\nSwitchName=b Level=0 Nodes=n3\n";
 
 /// Each text, its format, its items by code and place, and more of its result.
 fn cases() -> Vec<(&'static str, &'static str, Vec<&'static str>, Value)> {

@@ -126,7 +126,8 @@ impl Site {
         &self.cables[host * self.rails + rail]
     }
 
-    /// Plants a fault on an even host, and for crossed cables on the next too. `choice` picks its part.
+    /// Plants a fault on an even host, and for crossed cables on the next too. `choice` picks its
+    /// part.
     pub fn plant(&mut self, fault: Fault, host: usize, choice: usize) -> Expected {
         let (rail, name) = (choice % self.rails, self.hosts[host].name.clone());
         let (own, first_uplink) = (host * self.rails + rail, self.hosts.len() * self.rails);
