@@ -7,8 +7,9 @@ use fabricalc_model::units::Gbps;
 
 use crate::atlas::Atlas;
 use crate::benchmark::hardware::Hints;
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::{Check, Coverage, Status};
+use crate::coverage::{Coverage, Status};
 use crate::evidence::Evidence;
 use crate::symptom::Symptom;
 

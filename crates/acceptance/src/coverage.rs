@@ -6,24 +6,8 @@ use fabricalc_formats::fabric::names::{family, padded};
 use fabricalc_model::finding::Level;
 use serde::Serialize;
 
+use crate::check::Check;
 use crate::punch_list::{Item, distinct};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Check {
-    Ports,
-    Cabling,
-    Errors,
-    Pcie,
-    Nvlink,
-    Topology,
-    PeerCopies,
-    Nccl,
-    Bandwidth,
-    Collectives,
-    /// Whether the files could be read, which is no column of the grid.
-    Files,
-}
 
 /// Weakest first: one result that cannot be judged outweighs another that passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -61,45 +45,6 @@ pub struct Coverage {
 pub struct Row {
     pub hosts: Vec<String>,
     pub statuses: Statuses,
-}
-
-impl Check {
-    pub const ALL: [Self; 10] = [
-        Self::Ports,
-        Self::Cabling,
-        Self::Errors,
-        Self::Pcie,
-        Self::Nvlink,
-        Self::Topology,
-        Self::PeerCopies,
-        Self::Nccl,
-        Self::Bandwidth,
-        Self::Collectives,
-    ];
-
-    /// Those that every like host should have if any has, as our script collects them.
-    const ON_EVERY_HOST: [Self; 4] = [Self::Ports, Self::Pcie, Self::Nvlink, Self::Topology];
-
-    /// Its heading, what it checks, and a command whose output it reads.
-    pub fn words(self) -> [&'static str; 3] {
-        match self {
-            Self::Ports => ["Ports", "ports", "ibstat"],
-            Self::Cabling => ["Cables", "cabling", "ibnetdiscover, or lldpctl on every switch"],
-            Self::Errors => ["Errors", "link errors", "ibqueryerrors, or mlxlink -d mlx5_0 -c"],
-            Self::Pcie => ["PCIe", "PCIe", "sudo lspci -vv"],
-            Self::Nvlink => ["NVLink", "NVLinks", "nvidia-smi nvlink -s"],
-            Self::Topology => ["Layout", "GPU layout", "nvidia-smi topo -m, or amd-smi topology"],
-            Self::PeerCopies => ["Copies", "copies between GPUs", "peer-probe, or nvbandwidth"],
-            Self::Nccl => {
-                ["NCCL", "NCCL's transports", "mpirun -x NCCL_DEBUG=INFO all_reduce_perf"]
-            }
-            Self::Bandwidth => {
-                ["Pairs", "bandwidth between hosts", "ib_write_bw -d mlx5_0 --report_gbits PEER"]
-            }
-            Self::Collectives => ["Runs", "collectives", "mpirun all_reduce_perf -b 8 -e 8G -f 2"],
-            Self::Files => ["Files", "files", ""],
-        }
-    }
 }
 
 impl Coverage {

@@ -5,8 +5,9 @@ use fabricalc_model::show;
 
 use crate::benchmark::runs::Benchmark;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::{Check, Coverage, Verdict};
+use crate::coverage::{Coverage, Verdict};
 use crate::evidence::machines::Machine;
 use crate::evidence::{Evidence, Source};
 use crate::fabric::built::Built;

@@ -9,6 +9,7 @@
 pub mod atlas;
 pub mod benchmark;
 pub mod case;
+pub mod check;
 pub mod codes;
 pub mod coverage;
 pub mod delivery;

@@ -8,8 +8,8 @@ use fabricalc_model::finding::{Code as _, Finding, Level};
 use fabricalc_model::show;
 use serde::Serialize;
 
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::symptom::{Area, Role, Spot, Symptom};
 
 /// The places that an item's first line names. Its evidence has them all.

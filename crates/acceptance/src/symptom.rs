@@ -2,8 +2,8 @@
 
 use fabricalc_model::finding::Level;
 
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::Source;
 
 #[derive(Clone, Debug)]
@@ -140,4 +140,9 @@ impl Symptom {
 /// A fault where the evidence is firm, and otherwise a warning.
 pub fn level(is_firm: bool) -> Level {
     if is_firm { Level::Fault } else { Level::Warning }
+}
+
+/// What ties together the signs that links between two switches are missing.
+pub fn between(lower: &str, upper: &str) -> String {
+    format!("links between {} and {}", lower.min(upper), lower.max(upper))
 }

@@ -1,5 +1,6 @@
 //! Hosts and switches: their roles, and their names as people write them.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -63,4 +64,13 @@ impl FromStr for Name {
         };
         Role::ALL.into_iter().find_map(named).ok_or(NotAName)
     }
+}
+
+/// What a captured fabric calls its devices and ports. Empty in a design.
+#[derive(Clone, Debug, Default)]
+pub struct OwnNames {
+    /// For each device, a name that no other has.
+    pub devices: Vec<String>,
+    /// The ports that have a name. A switch's others are numbered from 1.
+    pub ports: HashMap<(Device, u16), String>,
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fabricalc_model::units::Gbps;
 
-use crate::device::{Device, Name, Role};
+use crate::device::{Device, Name, OwnNames, Role};
 use crate::groups::Groups;
 use crate::link::{Link, LinkClass, LinkType};
-use crate::own_names::OwnNames;
+
 use crate::sets::DisjointSets;
 
 /// A designed fabric and a captured one are both this type.

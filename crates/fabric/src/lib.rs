@@ -18,7 +18,7 @@ pub mod link;
 pub mod live;
 pub mod load;
 pub mod outline;
-pub mod own_names;
+mod own_names;
 pub mod paths;
 pub mod patterns;
 pub mod plan;

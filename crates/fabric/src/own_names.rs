@@ -1,20 +1,9 @@
 //! What a captured fabric calls its devices and ports. People know those names and not ours, so
 //! they are shown, and tried first when a part is named.
 
-use std::collections::HashMap;
-
 use crate::device::Device;
 use crate::failure::{Failure, NotAPart};
 use crate::graph::Graph;
-
-/// Empty in a design.
-#[derive(Clone, Debug, Default)]
-pub struct OwnNames {
-    /// For each device, a name that no other has.
-    pub devices: Vec<String>,
-    /// The ports that have a name. A switch's others are numbered from 1.
-    pub ports: HashMap<(Device, u16), String>,
-}
 
 impl Graph {
     /// A device's own name, or in a design ours.

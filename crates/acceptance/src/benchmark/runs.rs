@@ -9,8 +9,9 @@ use fabricalc_model::show;
 use super::cliff::Cliff;
 use super::judge::{Judged, Verdict};
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::{Check, Status};
+use crate::coverage::Status;
 use crate::evidence::Seen;
 use crate::symptom::{Area, MANY, Role, Symptom};
 

@@ -13,7 +13,7 @@ use fabricalc_formats::problem::Problem;
 use fabricalc_model::stats::most_common;
 
 use super::order::lateness;
-use super::{Seen, Source};
+use super::seen::{Seen, Source};
 use crate::fabric::peers::Peers;
 
 const MOST_FABRICS: usize = 64;

@@ -7,6 +7,7 @@ mod identity;
 pub mod machines;
 mod order;
 mod paths;
+mod seen;
 
 use std::collections::HashSet;
 
@@ -20,6 +21,7 @@ use fabricalc_formats::problem::Problem;
 use serde::Serialize;
 
 use self::fabrics::{Fabric, Fabrics};
+pub use self::seen::{Seen, Source};
 
 #[derive(Default)]
 pub struct Evidence {
@@ -46,33 +48,11 @@ pub struct Evidence {
     pub fabrics: Fabrics,
 }
 
-/// One program's output.
-pub struct Seen<T> {
-    pub what: T,
-    /// Empty for output that is no one host's.
-    pub host: String,
-    pub source: Source,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Source {
-    /// Its place in [`Evidence::files`].
-    pub file: usize,
-    pub line: usize,
-}
-
 #[derive(Clone, Serialize)]
 pub struct Recognised {
     pub name: String,
     pub format: String,
     pub host: Option<String>,
-}
-
-impl Source {
-    /// Another line of the same file.
-    pub fn at(self, line: usize) -> Self {
-        Self { line, ..self }
-    }
 }
 
 impl Evidence {

@@ -14,14 +14,9 @@ use super::built::Built;
 use super::peers::is_unnamed;
 use crate::atlas::{End, Wire};
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
-use crate::symptom::{self, MANY, Symptom};
-
-/// What ties together the signs that links between two switches are missing.
-pub fn between(lower: &str, upper: &str) -> String {
-    format!("links between {} and {}", lower.min(upper), lower.max(upper))
-}
+use crate::symptom::{self, MANY, Symptom, between};
 
 fn gap(block: u32, rail: u16) -> String {
     format!("rail {rail} of block {block}")

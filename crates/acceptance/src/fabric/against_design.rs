@@ -6,14 +6,13 @@ use fabricalc_fabric::device::Device;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_model::show;
 
-use super::absences::between;
 use super::built::Built;
 use super::difference::Difference;
 use crate::atlas::End;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
-use crate::symptom::{MANY, Role, Symptom};
+use crate::symptom::{MANY, Role, Symptom, between};
 
 pub fn judge(built: &Built, case: &Case, notes: &mut Notes) {
     let (Some(difference), Some(design)) = (&built.design, case.designed) else { return };

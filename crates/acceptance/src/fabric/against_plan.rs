@@ -5,16 +5,15 @@ use std::collections::{HashMap, HashSet};
 use fabricalc_formats::fabric::capture::Format;
 use fabricalc_model::show;
 
-use super::absences::between;
 use super::built::Built;
 use super::comparison::Comparison;
 use crate::atlas::{End, Wire};
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::fabrics::Fabric;
 use crate::punch_list::{distinct, some_of};
-use crate::symptom::{MANY, NETWORK, Role, Symptom};
+use crate::symptom::{MANY, NETWORK, Role, Symptom, between};
 
 pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes: &mut Notes) {
     let found = Wire::all_of(&capture.listing);

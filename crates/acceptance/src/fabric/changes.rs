@@ -3,15 +3,14 @@
 use fabricalc_model::show;
 use serde::Serialize;
 
-use super::absences::between;
 use super::comparison::Comparison;
 use super::list::{List, wire_name};
 use crate::atlas::Wire;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::fabrics::Fabric;
-use crate::symptom::{MANY, NETWORK, Role, Symptom};
+use crate::symptom::{MANY, NETWORK, Role, Symptom, between};
 
 #[derive(Default, Serialize)]
 pub struct Changes {

@@ -10,8 +10,8 @@ use fabricalc_model::units::Gbps;
 use super::built::Built;
 use super::oddities::SlowLink;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::host::ports::HOST_RATE;
 use crate::symptom::{MANY, NETWORK, Symptom, level};
 

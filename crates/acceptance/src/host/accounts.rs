@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use fabricalc_formats::observed::{Port, State};
 
 use crate::case::Notes;
-use crate::coverage::Check;
+use crate::check::Check;
 use crate::evidence::{Evidence, Source};
 
 pub struct Host<'a> {

@@ -10,8 +10,9 @@ use super::accounts;
 use super::ports::UNCONFIGURED;
 use crate::atlas::End;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::{Check, Status};
+use crate::coverage::Status;
 use crate::fabric::peers::named_hosts;
 use crate::symptom::{MANY, NETWORK, Spot, Symptom};
 

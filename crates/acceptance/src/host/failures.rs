@@ -5,8 +5,8 @@ use fabricalc_model::show;
 
 use super::bystanders::bystanders;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::symptom::Symptom;
 
 /// Each program of the collecting script that a node must be able to run. The others print nothing

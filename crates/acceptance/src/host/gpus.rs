@@ -8,8 +8,8 @@ use fabricalc_model::show;
 
 use super::bystanders::bystanders;
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::{Seen, Source};
 use crate::symptom::{MANY, SCALE_UP, Spot, Symptom, level};
 

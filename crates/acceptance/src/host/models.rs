@@ -11,8 +11,8 @@ use fabricalc_model::stats::most_common;
 
 use super::nvlink;
 use crate::case::{Case, Notes};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::symptom::{Area, SCALE_UP, Symptom, level};
 
 pub fn judge(case: &Case, notes: &mut Notes) {

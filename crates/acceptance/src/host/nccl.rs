@@ -4,8 +4,8 @@ use fabricalc_formats::observed::{NcclFailure, NcclSetup};
 use fabricalc_model::show;
 
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::Seen;
 use crate::symptom::{Area, NETWORK, SCALE_UP, Symptom, level};
 

@@ -7,8 +7,8 @@ use fabricalc_model::show;
 
 use super::gpus;
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::Seen;
 use crate::symptom::{MANY, SCALE_UP, Symptom, level};
 

@@ -7,8 +7,8 @@ use fabricalc_model::show;
 use fabricalc_model::units::Gbps;
 
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::{Seen, Source};
 use crate::symptom::{Area, MANY, Symptom};
 

@@ -6,8 +6,8 @@ use fabricalc_formats::fabric::names::family;
 use fabricalc_formats::observed::{Function, Kind};
 
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::Seen;
 use crate::symptom::{EVERYWHERE, MANY, NETWORK, Role, SCALE_UP, Symptom, level};
 

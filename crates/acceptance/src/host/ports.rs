@@ -15,8 +15,8 @@ use super::accounts::{Host, hosts, shared_names};
 use super::bystanders::bystanders;
 use super::rails::Layouts;
 use crate::case::{Case, Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::Source;
 use crate::symptom::{MANY, NETWORK, Role, Symptom, level};
 

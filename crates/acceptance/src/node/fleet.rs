@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use super::links::weak_pairs;
 use crate::case::{Notes, yardstick};
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::machines::Machine;
 use crate::host::gpus;
 use crate::symptom::{Area, MANY, Symptom};

@@ -9,8 +9,8 @@ use super::bandwidth::Bandwidth;
 use super::links::weak_pairs;
 use super::topology::Node;
 use crate::case::Notes;
+use crate::check::Check;
 use crate::codes::Code;
-use crate::coverage::Check;
 use crate::evidence::machines::Machine;
 use crate::symptom::{Area, MANY, SCALE_UP, Symptom};
 

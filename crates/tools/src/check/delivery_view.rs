@@ -1,6 +1,7 @@
 //! The verdict on all the files together, its punch list and its grid of hosts against checks.
 
-use fabricalc_acceptance::coverage::{Check, Row, Status, Verdict};
+use fabricalc_acceptance::check::Check;
+use fabricalc_acceptance::coverage::{Row, Status, Verdict};
 use fabricalc_acceptance::delivery::Delivery;
 use fabricalc_acceptance::evidence::Recognised;
 use fabricalc_acceptance::punch_list::Item;

@@ -3,8 +3,8 @@
 
 use fabricalc_acceptance::benchmark::runs::Benchmark;
 use fabricalc_acceptance::case::Notes;
+use fabricalc_acceptance::check::Check;
 use fabricalc_acceptance::codes::Code;
-use fabricalc_acceptance::coverage::Check;
 use fabricalc_acceptance::delivery::{Delivery, Examination};
 use fabricalc_acceptance::evidence::Evidence;
 use fabricalc_acceptance::evidence::machines::Machine;
