@@ -22,7 +22,8 @@ test("cables taken out of a design's export are reported missing", async ({ app,
   await page.getByRole("button", { name: "Use the current design" }).click();
   await expect(app.sentence).toContainText("Reject: 3 faults to fix.");
   for (const [place, peer] of [["leaf0", "spine0"], ["leaf9", "spine7"], ["node5 mlx5_2", "leaf2"]]) {
-    await expect(app.block("Punch list")).toContainText(`${place}The design has a cable from here to ${peer}`);
+    const item = app.block("Punch list").getByRole("listitem").filter({ hasText: place }).first();
+    await expect(item).toContainText(`The design has a cable from here to ${peer}`);
   }
 
   await expect(page).toHaveURL(/design=.*data=/);

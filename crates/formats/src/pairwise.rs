@@ -11,103 +11,170 @@ use crate::stream::Stream;
 
 const MOST_ROWS: usize = 1_000_000;
 const RATE_WORDS: [&str; 7] = ["bandwidth", "bw", "rate", "throughput", "gb", "mb", "speed"];
+/// How the headings of the two hosts' columns start.
+const HOST_WORDS: [&str; 14] = [
+    "src", "source", "from", "client", "sender", "dst", "dest", "to", "server", "receiver", "peer",
+    "host", "node", "rank",
+];
 const FAILURES: [&str; 6] = ["fail", "failed", "timeout", "error", "hang", "nan"];
 /// Each with its Gb/s.
-const UNITS: [(&str, f64); 7] = [
+const UNITS: [(&str, f64); 10] = [
     ("Gb/s", 1.0),
     ("Gbps", 1.0),
     ("gbps", 1.0),
+    ("Gbits/sec", 1.0),
     ("GB/s", 8.0),
     ("Mb/s", 0.001),
+    ("Mbps", 0.001),
+    ("Mbits/sec", 0.001),
     ("MB/s", 0.008),
     ("Mbytes", 0.008),
 ];
 
-type Line<'a> = (usize, &'a str, Vec<String>);
+#[derive(Clone)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+    cells: Vec<String>,
+}
+
+enum Shape<'a> {
+    /// With the names along its top.
+    Square(&'a [String]),
+    /// The columns of the two hosts, and that of the rate if a heading names it.
+    Rows([usize; 2], Option<usize>),
+}
 
 /// This form is so loose that it is tried only on text in which nothing else was found.
 pub fn read(stream: &Stream, found: &mut Found) {
-    let bare =
-        stream.lines().map(|(line, text)| (line, text.split('#').next().unwrap_or_default()));
-    let mut lines = bare
+    let bare = stream.lines().map(|(line, text)| (line, text.split('#').next().unwrap_or("")));
+    let mut rest = bare
         .filter(|(_, text)| text.contains(char::is_alphanumeric))
-        .map(|(line, text)| (line, text, cells(text)));
+        .map(|(number, text)| Line { number, text, cells: cells(text) });
     // A title and a heading may come first.
-    let mut head: Vec<Line> = lines.by_ref().take(4).collect();
-    let is_body = |line: &Line| line.2.iter().skip(1).any(|cell| rate(cell).is_some());
-    let Some(start) = head.iter().position(is_body) else { return };
-    let body = head.split_off(start);
-    if host(&body[0].2[0]).is_none() {
+    let mut lines: Vec<Line> = rest.by_ref().take(4).collect();
+    let Some(first) = lines.iter().find(|line| line.has_a_rate()).cloned() else { return };
+    if first.cells.iter().all(|cell| host(cell).is_none()) {
         return;
     }
-    // Sorting leaves the heading anywhere.
-    let is_heading = |line: &Line| !is_body(line) && line.2.len() > 2 && names_a_rate(line.1);
-    let lines: Vec<Line> = lines.take(MOST_ROWS + 1).collect();
-    if let Some((line, ..)) = lines.get(MOST_ROWS) {
-        return found
-            .problems
-            .push(Problem::at(*line, "this is past the limit of 1,000,000 rows".into()));
+    lines.extend(rest.take(MOST_ROWS));
+    if let Some(line) = lines.get(MOST_ROWS) {
+        let message = "this is past the limit of 1,000,000 rows".into();
+        return found.problems.push(Problem::at(line.number, message));
     }
-    let heading = head.pop().or_else(|| lines.iter().find(|line| is_heading(line)).cloned());
-    let names = heading.as_ref().map_or(&[][..], |heading| &heading.2);
-    let is_square = body.iter().all(|row| names.contains(&row.2[0]));
-    let column = names.iter().rposition(|name| names_a_rate(name));
-    let column =
-        column.filter(|&column| column >= 2 && body.iter().all(|row| row.2.len() > column));
+    let above = lines.iter().rfind(|line| line.number < first.number);
+    // Sorting leaves a heading anywhere.
+    let named = lines.iter().find(|line| line.names_hosts_and_rate());
+    let heading = above.filter(|line| line.cells.contains(&first.cells[0])).or(named).or(above);
+    let start = heading.map_or(first.number, |heading| heading.number.min(first.number));
+    let body = lines.iter().filter(|line| {
+        line.number >= start && heading.is_none_or(|heading| heading.cells != line.cells)
+    });
+    let shape = Shape::new(heading, &first);
     let (mut pairs, mut odd_lines) = (Vec::new(), Vec::new());
-    for (line, text, cells) in body.into_iter().chain(lines) {
-        let own = if is_square {
-            square_row(line, &cells, names)
-        } else {
-            row(line, &cells, column).map(|pair| vec![pair])
-        };
-        match own {
+    for line in body {
+        match shape.pairs_in(line) {
             Some(own) => pairs.extend(own),
-            None if cells == names => {}
-            None => odd_lines.push((line, text)),
+            None => odd_lines.push(line),
         }
         if odd_lines.len() > 2 + pairs.len() / 4 {
             return;
         }
     }
-    let has_host_names = pairs.iter().all(|pair| {
-        pair.hosts
-            .iter()
-            .all(|host| !host.starts_with("rank ") && host.contains(|c: char| c.is_ascii_digit()))
-    });
-    let is_headed = column.is_some() || is_square;
-    // Ranks run from 0, unlike the sizes and counts of other tables of numbers.
-    let mut ranks = pairs
-        .iter()
-        .flat_map(|pair| &pair.hosts)
-        .filter_map(|host| host.strip_prefix("rank ")?.parse::<usize>().ok());
-    if !is_square && ranks.any(|rank| rank > 2 * pairs.len()) {
+    if pairs.len() <= 2 * odd_lines.len() || !shape.is_believable(&pairs) {
         return;
     }
-    if pairs.len() <= odd_lines.len() * 2
-        || !is_headed
-            && (pairs.len() < 2
-                || !has_host_names && pairs.iter().all(|pair| pair.rate.fract() == 0.0))
-    {
-        return;
+    let is_of_latencies = |line: &&Line| line.text.to_ascii_lowercase().contains("lat");
+    if let Some(heading) = heading.filter(is_of_latencies).filter(|own| !names_a_rate(own.text)) {
+        let message = "this table has latencies, and no bandwidth".into();
+        return found.problems.push(Problem::at(heading.number, message));
     }
-    if let Some((line, ..)) = heading
-        .as_ref()
-        .filter(|own| column.is_none() && own.1.to_ascii_lowercase().contains("lat"))
-    {
-        return found
-            .problems
-            .push(Problem::at(*line, "this table has latencies, and no bandwidth".into()));
+    for line in odd_lines {
+        found.stumble(line.number, line.text, "two hosts and a rate");
     }
-    for (line, text) in odd_lines {
-        found.stumble(line, text, "two hosts and a rate");
-    }
-    let unit = heading
-        .and_then(|own| UNITS.iter().find(|(name, _)| own.1.contains(name)))
-        .map(|unit| Gbps(unit.1));
+    let unit_in = |line: &Line| UNITS.iter().find(|unit| line.text.contains(unit.0));
+    // A rate with its own unit has been turned into Gb/s.
+    let unit = unit_in(&first).map(|_| 1.0).or(heading.and_then(unit_in).map(|unit| unit.1));
     pairs.retain(|pair| pair.hosts[0] != pair.hosts[1]);
-    if let Some(first) = pairs.first() {
-        found.add("pairwise", first.line, Content::Pairs(PairRates { pairs, unit }));
+    if let Some(line) = pairs.first().map(|pair| pair.line) {
+        found.add("pairwise", line, Content::Pairs(PairRates { pairs, unit: unit.map(Gbps) }));
+    }
+}
+
+impl Line<'_> {
+    fn has_a_rate(&self) -> bool {
+        self.cells.iter().any(|cell| rate(cell).is_some())
+    }
+
+    fn names_hosts_and_rate(&self) -> bool {
+        self.cells.len() > 2 && !self.has_a_rate() && names_a_rate(self.text)
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn new(heading: Option<&'a Line>, first: &Line) -> Self {
+        let names = heading.map_or(&[][..], |heading| &heading.cells);
+        if names.contains(&first.cells[0]) {
+            return Self::Square(names);
+        }
+        let rate = names.iter().rposition(|name| names_a_rate(name));
+        let is_of_hosts = |&column: &usize| {
+            let name = names[column].to_ascii_lowercase();
+            let is_of_a_part =
+                ["port", "dev", "nic", "hca", "total"].iter().any(|own| name.contains(own));
+            Some(column) != rate
+                && !is_of_a_part
+                && HOST_WORDS.iter().any(|word| name.starts_with(word))
+        };
+        let hosts: Vec<usize> = (0..names.len()).filter(is_of_hosts).collect();
+        // Headings of several words do not line up with the cells under them.
+        match hosts[..] {
+            [a, b, ..] if names.len() == first.cells.len() => Self::Rows([a, b], rate),
+            _ => Self::Rows([0, 1], rate.filter(|rate| (2..first.cells.len()).contains(rate))),
+        }
+    }
+
+    /// `None` if the line has no place in the table.
+    fn pairs_in(&self, line: &Line) -> Option<Vec<PairRate>> {
+        let cells = &line.cells;
+        let pair = |a: &str, b: &str, rate: f64| {
+            // A name beside a number is a device and its port.
+            let hosts = [host(a)?, host(b)?];
+            let is_alike = rank(&hosts[0]).is_some() == rank(&hosts[1]).is_some();
+            is_alike.then_some(PairRate { line: line.number, hosts, rate })
+        };
+        match *self {
+            Self::Square(names) => {
+                let (name, rates) = cells.split_first()?;
+                let others = names.get(names.len().checked_sub(rates.len())?..)?;
+                let filled = others.iter().zip(rates);
+                Some(filled.filter_map(|(other, cell)| pair(name, other, rate(cell)?)).collect())
+            }
+            Self::Rows([a, b], column) => {
+                let rate = match column {
+                    Some(column) => rate(cells.get(column)?)?,
+                    None => cells.iter().skip(a.max(b) + 1).map_while(|cell| rate(cell)).last()?,
+                };
+                Some(vec![pair(cells.get(a)?, cells.get(b)?, rate)?])
+            }
+        }
+    }
+
+    /// Other tables of names and numbers have rows of the same form.
+    fn is_believable(&self, pairs: &[PairRate]) -> bool {
+        let hosts = || pairs.iter().flat_map(|pair| &pair.hosts);
+        // Ranks run from 0, unlike sizes and counts.
+        let are_ranks_low = hosts().filter_map(|host| rank(host)).all(|own| own <= 2 * pairs.len());
+        let has_host_names =
+            hosts().all(|host| rank(host).is_none() && host.contains(|c: char| c.is_ascii_digit()));
+        let has_fractions = pairs.iter().any(|pair| pair.rate.fract() > 0.0);
+        match self {
+            Self::Square(_) => true,
+            Self::Rows(_, Some(_)) => are_ranks_low,
+            Self::Rows(_, None) => {
+                are_ranks_low && pairs.len() > 1 && (has_host_names || has_fractions)
+            }
+        }
     }
 }
 
@@ -116,21 +183,39 @@ fn names_a_rate(heading: &str) -> bool {
     RATE_WORDS.iter().any(|word| heading.contains(word))
 }
 
-/// With semicolons between the cells, a comma is a decimal mark.
+/// With semicolons between the cells, a comma is a decimal mark. A unit stays with its number.
 fn cells(text: &str) -> Vec<String> {
+    const MOST: usize = 4096;
     let text = if text.contains(';') { text.replace(',', ".") } else { text.to_owned() };
-    let is_delimited = text.matches([',', ';']).count() >= 2;
-    let cells = text.split(|c| matches!(c, ',' | ';' | '\t' | '|') || c == ' ' && !is_delimited);
-    let cells = cells.map(|cell| cell.trim().trim_matches(['"', ':']));
-    let is_filler = |cell: &&str| {
-        matches!(*cell, "->" | "<->" | "<=>" | "to") || cell.is_empty() && !is_delimited
-    };
-    cells.filter(|cell| !is_filler(cell)).take(4096).map(str::to_owned).collect()
+    let is_delimited = text.trim_end_matches([',', ';']).matches([',', ';']).count() >= 2;
+    let parts = text.split(|c| matches!(c, ',' | ';' | '\t' | '|') || c == ' ' && !is_delimited);
+    let mut cells = Vec::<String>::new();
+    for part in parts.map(|part| part.trim().trim_matches(['"', ':'])) {
+        let is_filler =
+            matches!(part, "->" | "<->" | "<=>") || !is_delimited && matches!(part, "" | "to");
+        let is_unit = UNITS.iter().any(|unit| unit.0 == part);
+        if let Some(number) = cells.last_mut().filter(|last| is_unit && last.parse::<f64>().is_ok())
+        {
+            number.push_str(part);
+        } else if !is_filler && cells.len() < MOST {
+            cells.push(part.to_owned());
+        }
+    }
+    cells
 }
 
 fn rate(cell: &str) -> Option<f64> {
-    let is_failure = FAILURES.contains(&cell.to_ascii_lowercase().as_str());
-    is_failure.then_some(0.0).or(cell.parse().ok().filter(|rate| (0.0..1e15).contains(rate)))
+    if FAILURES.iter().any(|word| cell.eq_ignore_ascii_case(word)) {
+        return Some(0.0);
+    }
+    let with_unit = UNITS.iter().find_map(|&(name, gbps)| Some((cell.strip_suffix(name)?, gbps)));
+    let (number, unit) = with_unit.unwrap_or((cell, 1.0));
+    number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|rate| (0.0..1e15).contains(rate))
+        .map(|rate: f64| rate * unit)
 }
 
 fn host(name: &str) -> Option<String> {
@@ -140,20 +225,6 @@ fn host(name: &str) -> Option<String> {
     }
 }
 
-fn row(line: usize, cells: &[String], column: Option<usize>) -> Option<PairRate> {
-    let [first, second, rest @ ..] = cells else { return None };
-    let rate = match column {
-        Some(column) => rate(cells.get(column)?)?,
-        None => rest.iter().map_while(|cell| rate(cell)).last()?,
-    };
-    Some(PairRate { line, hosts: [host(first)?, host(second)?], rate })
-}
-
-fn square_row(line: usize, cells: &[String], names: &[String]) -> Option<Vec<PairRate>> {
-    let (name, rates) = cells.split_first()?;
-    let others = names.get(names.len().checked_sub(rates.len())?..)?;
-    let pair = |(other, cell): (&String, &String)| {
-        Some(PairRate { line, hosts: [host(name)?, host(other)?], rate: rate(cell)? })
-    };
-    Some(others.iter().zip(rates).filter_map(pair).collect())
+fn rank(host: &str) -> Option<usize> {
+    host.strip_prefix("rank ")?.parse().ok()
 }

@@ -95,7 +95,10 @@ const READERS: &[Reader] = &[
     reader(&["counters: Lid"], Reads::Lines(counters::read_perfquery)),
     reader(&["LLDP", "LocalPort", "Neighbor Device ID"], Reads::Lines(lldp::read)),
     reader(&["graph"], Reads::Lines(ptm::read)),
-    reader(&["a_device"], Reads::Lines(cable_list::read)),
+    reader(
+        &["a_device", "A_DEVICE", "A_Device", "a device", "A Device", "A device"],
+        Reads::Lines(cable_list::read),
+    ),
     reader(
         &["witchName", "witchname", "WITCHNAME", "lockName", "lockname", "LOCKNAME"],
         Reads::Lines(slurm::read),

@@ -107,9 +107,12 @@ impl Engine {
         for (input, text) in respelled.iter().filter(|_| data != Some(Data::Omitted)) {
             linked.set(input, text)?;
         }
-        let input = entries
-            .iter()
-            .map(|entry| (entry.field.name.to_owned(), entry.field.json(entry.readable())));
+        // An input that was left open is reported as the tool filled it in for the link.
+        let filled_in = if respelled.is_empty() { Vec::new() } else { linked.form.entries() };
+        let input = entries.iter().enumerate().map(|(place, own)| {
+            let entry = filled_in.get(place).filter(|_| !own.is_changed()).unwrap_or(own);
+            (entry.field.name.to_owned(), entry.field.json(entry.readable()))
+        });
         let mut report = Report {
             tool: scenario.tool.about.name,
             input: input.collect(),

@@ -105,9 +105,10 @@ fn judge_host(seen: &Seen<Vec<GpuLinks>>, usual: &Usual, notes: &mut Notes) {
             [gpu] if inactive.len() == total => (
                 format!("GPU {}", gpu.index),
                 format!(
-                    "{} of {} NVLinks are active. Inactive: link {}.",
+                    "{} of {} NVLinks are active. Inactive: {} {}.",
                     rates(gpu).count(),
                     wanted(gpu),
+                    if total == 1 { "link" } else { "links" },
                     show::list(&inactive, "and")
                 ),
             ),

@@ -22,6 +22,9 @@ const LEAST_BYTES: u64 = 65_536;
 /// A rate this far above a link's was not measured on that link.
 const ABOVE_LINE_RATE: f64 = 1.05;
 
+/// No measurement gives a link's whole rate, in Gb/s, on every pair.
+const NOMINAL_RATES: [f64; 4] = [100.0, 200.0, 400.0, 800.0];
+
 pub fn judge_tables(case: &Case, notes: &mut Notes) {
     for seen in &case.evidence.pairs {
         let PairRates { pairs, unit } = &seen.what;
@@ -37,6 +40,12 @@ pub fn judge_tables(case: &Case, notes: &mut Notes) {
             source: seen.source.at(pair.line),
         });
         blame(trials.collect(), Code::SlowPair, notes);
+        if NOMINAL_RATES.contains(&best) && pairs.iter().all(|pair| pair.rate == best) {
+            let why = format!(
+                "Every pair has exactly {best}, so the table may be a plan. Give measured rates."
+            );
+            notes.coverage.doubt(None, Check::Bandwidth, &why);
+        }
         match unit.map(|unit| unit * best).zip(case.nic_rate()) {
             Some((best, wanted)) if best.0 < SLOW_PAIR * wanted.0 => {
                 let what = format!("Even the best pairs reach only {best}, on NICs of {wanted}.");

@@ -13,7 +13,10 @@ use crate::stream::Stream;
 const COLUMNS: [&str; 4] = ["a_device", "a_port", "b_device", "b_port"];
 
 pub fn read(stream: &Stream, found: &mut Found) {
-    let is_header = |text: &str| COLUMNS.iter().all(|column| text.contains(column));
+    let is_header = |text: &str| {
+        let text = spelled_as_ours(text);
+        COLUMNS.iter().all(|column| text.contains(column))
+    };
     let lines: Vec<(usize, &str)> = stream
         .lines()
         .skip_while(|(_, text)| !is_header(text))
@@ -30,6 +33,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
         .trim(csv::Trim::All)
         .from_reader(table.as_bytes());
     let headings = reader.headers().cloned().unwrap_or_default();
+    let headings: Vec<String> = headings.iter().map(spelled_as_ours).collect();
     let (mut links, mut stated) = (Vec::new(), HashMap::new());
     for (record, &(line, text)) in reader.records().zip(&lines[1..]) {
         let record = record.unwrap_or_default();
@@ -60,4 +64,9 @@ pub fn read(stream: &Stream, found: &mut Found) {
         stated.entry(device.clone()).or_insert(true);
     }
     found.add_listing(ethernet::listing(Format::Cables, links, &stated, &|_| true));
+}
+
+/// `a_device` for `A Device`.
+fn spelled_as_ours(heading: &str) -> String {
+    heading.to_ascii_lowercase().replace([' ', '-'], "_")
 }

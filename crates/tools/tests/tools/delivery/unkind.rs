@@ -166,6 +166,26 @@ fn a_pair_that_never_connected_or_has_no_believable_rate_does_not_pass() {
 }
 
 #[test]
+fn a_table_of_pairs_is_read_by_its_headings_and_units_and_a_plan_is_not_one() {
+    let rows = [(1, 2, 390), (1, 3, 190), (2, 3, 191), (1, 4, 389), (2, 4, 391), (3, 4, 189)];
+    let table = |heading: &str, row: fn(u32, u32, u32) -> String| {
+        let lines = rows.map(|(a, b, rate)| row(a, b, rate) + "\n").concat();
+        judged("check?nic-gbps=400", with(Vec::new(), "table.csv", &format!("{heading}\n{lines}")))
+    };
+    let slow = "reject, slow-host 1";
+    assert_eq!(table("Gbps,run,From,To", |a, b, rate| format!("{rate},7,n{a},n{b}")), slow);
+    assert_eq!(table("src,dst,rate", |a, b, rate| format!("n{a},n{b},{rate} Gb/s")), slow);
+    let mixed = |a, b, rate| match rate {
+        ..200 => format!("n{a} n{b} {rate}000 Mbits/sec"),
+        _ => format!("n{a} n{b} {rate} Gbits/sec"),
+    };
+    assert_eq!(table("", mixed), slow);
+    assert_eq!(table("src,dst,gbps", |a, b, _| format!("n{a},n{b},400")), "cannot-judge");
+    let cable = |a, b, _| format!("node{a},{b},leaf{b},{a},400");
+    assert_eq!(table("A Device,A Port,B Device,B Port,Gbps", cable), "cannot-judge");
+}
+
+#[test]
 fn hosts_stay_apart_when_only_their_domains_or_their_files_differ() {
     let hosts_with = |name: &dyn Fn(usize) -> String| {
         let renamed = healthy().into_iter().enumerate().map(|(nth, file)| {
