@@ -43,7 +43,15 @@ async function settled(page: Page) {
     const registration = await navigator.serviceWorker.ready;
     return (registration.installing ?? registration.waiting ?? navigator.serviceWorker.controller)?.state;
   };
-  await expect.poll(() => page.evaluate(state)).toBe("activated");
+  // Chromium can keep a new worker waiting until it stops the idle old one, which it never does under a debugger.
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("ServiceWorker.enable");
+  const nudged = async () => {
+    const now = await page.evaluate(state);
+    if (now === "installed") await browser.send("ServiceWorker.stopAllWorkers");
+    return now;
+  };
+  await expect.poll(nudged).toBe("activated");
 }
 
 async function upgrade(page: Page) {
