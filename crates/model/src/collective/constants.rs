@@ -98,7 +98,7 @@ impl Constants {
             wire(6.2, 0.96),
             wire(6.3, 0.96),
             wire(29.0, 0.96),
-            wire(33.0, 0.96),
+            wire(62.0, 0.96),
             wire(5.0, 0.96),
         ],
         protocol_share: [0.25, 0.93],
