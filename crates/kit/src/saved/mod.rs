@@ -97,7 +97,7 @@ impl Saved {
         let tool = self.current.draft.typed.tool;
         let others = self.others.iter().filter(|own| self.is_aside || own.draft.typed.tool != tool);
         for Visit { draft, link } in others.clone().chain([&self.current]) {
-            typed.insert(link.clone(), typing::store(draft, &mut shelf));
+            typed.insert(link.clone(), typing::store(draft, link, &mut shelf));
         }
         let stored = StoredScenario {
             format: FORMAT.into(),

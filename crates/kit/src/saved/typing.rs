@@ -8,6 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use crate::draft::{Change, Draft};
 use crate::file::File;
+use crate::link;
 use crate::scenario::{Part, Scenario};
 use crate::stored::scenario::{StoredChange, StoredContent, StoredFile, StoredTyping};
 
@@ -42,7 +43,7 @@ impl<'a> Shelf<'a> {
 }
 
 /// Its files are added to `shelf`.
-pub fn store<'a>(draft: &'a Draft, shelf: &mut Shelf<'a>) -> StoredTyping {
+pub fn store<'a>(draft: &'a Draft, link: &str, shelf: &mut Shelf<'a>) -> StoredTyping {
     let Draft { typed, in_force, changes } = draft;
     let mut held = Vec::new();
     for change in changes {
@@ -55,8 +56,12 @@ pub fn store<'a>(draft: &'a Draft, shelf: &mut Shelf<'a>) -> StoredTyping {
         });
     }
     let set_aside = typed.form.fields().iter().zip(&typed.form.set_aside);
+    // An answer may put in the link what was left open here, such as the example that it shows.
+    let linked = link::form_of(in_force.tool.fields(), link).entries();
+    let inputs = in_force.form.entries().into_iter().zip(linked);
+    let inputs = inputs.filter(|(own, linked)| own.is_given || own.value != linked.value);
     StoredTyping {
-        inputs: in_force.form.all_given().map(|(field, text)| (field.key(), text.into())).collect(),
+        inputs: inputs.map(|(own, _)| (own.field.key(), own.text)).collect(),
         files: shelf.add(&in_force.files),
         set_aside: set_aside
             .filter_map(|(field, text)| Some((field.key(), text.clone()?)))

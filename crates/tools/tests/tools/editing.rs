@@ -5,6 +5,7 @@ use fabricalc_kit::file::File;
 use fabricalc_kit::keystrokes::Word;
 use fabricalc_kit::pins::{self, Unpinned};
 use fabricalc_kit::saved::{self, Saved};
+use fabricalc_kit::workspace::Visit;
 use fabricalc_kit::{link, wording};
 use fabricalc_tools::TOOLS;
 use proptest::prelude::*;
@@ -151,11 +152,18 @@ fn files_too_large_to_keep_or_to_open_again_are_not_stored() {
         let file = |n| File { name: format!("{n}.txt"), bytes: vec![b'a'; 1_000_000] };
         let mut tab = Tab::new("check");
         tab.draft.change(|scenario| scenario.give_files((0..count).map(file).collect()));
-        tab.saved()
+        Saved { current: Visit::new(tab.draft), is_aside: false, others: Vec::new() }
     };
     assert!(with_megabytes(41).to_packed().is_none());
     let refusal = with_megabytes(257).to_file(None).unwrap_err();
     assert!(refusal.message.contains("256 MB"), "{}", refusal.message);
+}
+
+#[test]
+fn an_example_that_is_shown_unasked_is_not_chosen_after_a_reload() {
+    let mut tab = Tab::new("check").reloaded();
+    assert!(tab.link().contains("sample=delivery"));
+    assert_eq!(tab.text("sample"), "none");
 }
 
 #[test]
