@@ -79,7 +79,7 @@
 
     #load() {
       this.#frame.title = this.title || "fabricalc calculator";
-      const scenario = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/v1/${this.getAttribute("tool") ?? "size"}`;
+      const scenario = this.getAttribute("link")?.replace(/^[^#]*#/, "") ?? `/${this.getAttribute("tool") ?? "size"}`;
       const { href, search, hash } = this.#addressOf(scenario);
       const frame = this.#frame.contentWindow;
       if (!this.#isWanted || href === this.#address) return;

@@ -57,7 +57,7 @@ impl Case<'_> {
     /// Whether the GPUs were ordered with the scale-up links of their datasheet.
     pub fn expects_direct_links(&self) -> bool {
         let designed = self.hints.design.and_then(|design| design.hardware().custom_scale_up);
-        self.gpu().is_some() && self.hints.scale_up.or(designed).is_none()
+        self.gpu().is_some_and(|gpu| !gpu.is_card) && self.hints.scale_up.or(designed).is_none()
     }
 
     /// Beside a benchmark's log, a count is of its ranks and says nothing of the machine.

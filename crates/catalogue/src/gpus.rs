@@ -1,40 +1,63 @@
-//! GPUs. The figures are the makers' nominal ones, rounded. The arithmetic and memory figures were
-//! recalled and have not been checked against the documents named, so the tools let a user replace
-//! them.
+//! GPUs. The figures are the makers' nominal ones, rounded, and memory is what the driver reports,
+//! which is mostly the marketed size in GiB. Arithmetic, memory bandwidth and the memory of AMD's
+//! parts and of the cards were recalled and have not been checked against the documents named, so
+//! the tools let a user replace them.
 
 use fabricalc_model::gpu::Generation::{Ampere, Blackwell, Hopper, Instinct};
 use fabricalc_model::gpu::{Generation, Gpu};
 use fabricalc_model::units::{Bytes, Gbs};
 
 /// Name, generation, `[TFLOP/s, GB, memory GB/s, scale-up GB/s]`, peers in a mesh, and source.
+///
+/// No run on Ada has been fitted. Its cards take Hopper's constants, whose share of peak is also
+/// that of a GPU held back by its power.
 #[rustfmt::skip]
 pub const GPUS: &[Gpu] = &[
-    row("A100",   Ampere,    [ 312.0,  80.0, 2000.0, 300.0], None,    "NVIDIA A100 datasheet"),
-    row("H100",   Hopper,    [ 989.0,  80.0, 3350.0, 450.0], None,    "NVIDIA H100 datasheet"),
-    row("H200",   Hopper,    [ 989.0, 141.0, 4800.0, 450.0], None,    "NVIDIA H200 datasheet"),
-    row("GH200",  Hopper,    [ 989.0,  96.0, 4000.0, 450.0], Some(3), "NVIDIA GH200 datasheet"),
-    row("B200",   Blackwell, [2250.0, 180.0, 8000.0, 900.0], None,    "NVIDIA B200 datasheet"),
-    row("B300",   Blackwell, [2250.0, 288.0, 8000.0, 900.0], None,    "NVIDIA B300 datasheet"),
-    row("GB200",  Blackwell, [2500.0, 186.0, 8000.0, 900.0], None,    "NVIDIA GB200 datasheet"),
-    row("GB300",  Blackwell, [2500.0, 288.0, 8000.0, 900.0], None,    "NVIDIA GB300 NVL72 datasheet"),
-    row("MI300X", Instinct,  [1307.0, 192.0, 5300.0, 448.0], Some(7), "AMD MI300X datasheet"),
-    row("MI325X", Instinct,  [1307.0, 256.0, 6000.0, 448.0], Some(7), "AMD MI325X datasheet"),
-    row("MI350X", Instinct,  [2300.0, 288.0, 8000.0, 535.5], Some(7), "AMD MI350X datasheet"),
-    row("MI355X", Instinct,  [2500.0, 288.0, 8000.0, 535.5], Some(7), "AMD MI355X datasheet"),
+    row("A100",   Ampere,    [ 312.0,  85.9, 2000.0, 300.0], None,    "NVIDIA A100 datasheet"),
+    row("H100",   Hopper,    [ 989.0,  85.5, 3350.0, 450.0], None,    "NVIDIA H100 datasheet"),
+    row("H800",   Hopper,    [ 989.0,  85.5, 3350.0, 200.0], None,    "NVIDIA H800 datasheet"),
+    row("H200",   Hopper,    [ 989.0, 151.4, 4800.0, 450.0], None,    "NVIDIA H200 datasheet"),
+    row("GH200",  Hopper,    [ 989.0, 102.6, 4000.0, 450.0], Some(3), "NVIDIA GH200 datasheet"),
+    row("B200",   Blackwell, [2250.0, 193.3, 8000.0, 900.0], None,    "NVIDIA B200 datasheet"),
+    row("B300",   Blackwell, [2250.0, 288.4, 8000.0, 900.0], None,    "NVIDIA B300 datasheet"),
+    row("GB200",  Blackwell, [2500.0, 198.7, 8000.0, 900.0], None,    "NVIDIA GB200 datasheet"),
+    row("GB300",  Blackwell, [2500.0, 288.4, 8000.0, 900.0], None,    "NVIDIA GB300 NVL72 datasheet"),
+    row("MI300X", Instinct,  [1307.0, 206.1, 5300.0, 448.0], Some(7), "AMD MI300X datasheet"),
+    row("MI325X", Instinct,  [1307.0, 274.9, 6000.0, 448.0], Some(7), "AMD MI325X datasheet"),
+    row("MI350X", Instinct,  [2300.0, 309.2, 8000.0, 535.5], Some(7), "AMD MI350X datasheet"),
+    row("MI355X", Instinct,  [2500.0, 309.2, 8000.0, 535.5], Some(7), "AMD MI355X datasheet"),
+    card("A100-PCIe",    Ampere,    [312.0,  85.9, 1935.0, 32.0], "NVIDIA A100 datasheet"),
+    card("H100-PCIe",    Hopper,    [756.0,  85.5, 2000.0, 64.0], "NVIDIA H100 PCIe product brief"),
+    card("L4",           Hopper,    [121.0,  24.2,  300.0, 32.0], "NVIDIA L4 datasheet"),
+    card("L40S",         Hopper,    [362.0,  48.3,  864.0, 32.0], "NVIDIA L40S datasheet"),
+    card("RTX-PRO-6000", Blackwell, [500.0, 102.6, 1597.0, 64.0], "NVIDIA RTX PRO 6000 Server Edition datasheet"),
 ];
 
 pub fn named(name: &str) -> Option<Gpu> {
     GPUS.iter().find(|gpu| gpu.name == name).copied()
 }
 
-/// The GPU in a driver's name for it, such as `NVIDIA A100-SXM4-80GB`.
+/// The GPU in a driver's name for it, such as `NVIDIA A100-SXM4-80GB`. A card comes before its
+/// namesake.
 pub fn within(name: &str) -> Option<Gpu> {
-    name.split([' ', '-', '_']).find_map(named)
+    let has_word =
+        |word: &str| name.split([' ', '-', '_']).any(|own| own.eq_ignore_ascii_case(word));
+    GPUS.iter().rfind(|gpu| gpu.name.split('-').all(has_word)).copied()
 }
 
-/// Whether a driver's name is of a PCIe card, which lacks the scale-up links of its namesake.
+/// Whether a driver's name is of a PCIe card, which lacks the scale-up links of any namesake.
 pub fn is_card(name: &str) -> bool {
-    name.split([' ', '-', '_']).any(|word| matches!(word, "PCIe" | "PCIE" | "NVL"))
+    within(name).is_some_and(|gpu| gpu.is_card)
+        || name.split([' ', '-', '_']).any(|word| matches!(word, "PCIe" | "PCIE" | "NVL"))
+}
+
+const fn card(
+    name: &'static str,
+    generation: Generation,
+    figures: [f64; 4],
+    source: &'static str,
+) -> Gpu {
+    Gpu { is_card: true, ..row(name, generation, figures, None, source) }
 }
 
 const fn row(
@@ -48,10 +71,12 @@ const fn row(
         name,
         generation,
         tflops,
+        has_fp8: !matches!(generation, Ampere),
         memory: Bytes(memory_gb * 1e9),
         memory_rate: Gbs(memory_gbs),
         scale_up: Gbs(scale_up_gbs),
         mesh_peers,
+        is_card: false,
         source,
     }
 }

@@ -4,6 +4,7 @@
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
 pub mod gpus;
+pub mod measured;
 pub mod models;
 pub mod nodes;
 pub mod optics;

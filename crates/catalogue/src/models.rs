@@ -30,6 +30,31 @@ const LLAMA3_8B: Shape = Shape {
     latent: None,
 };
 
+const QWEN3_235B: Shape = Shape {
+    layers: 94,
+    heads: 64,
+    kv_heads: 4,
+    ffn: 12288,
+    vocabulary: 151_936,
+    experts: Some(Experts { count: 128, per_token: 8, shared: 0, ffn: 1536, dense_layers: 0 }),
+    ..LLAMA3_8B
+};
+
+const LLAMA4_EXPERTS: Experts =
+    Experts { count: 16, per_token: 1, shared: 1, ffn: 8192, dense_layers: 0 };
+
+const LLAMA4_SCOUT: Shape = Shape {
+    layers: 48,
+    hidden: 5120,
+    heads: 40,
+    ffn: 16384,
+    vocabulary: 202_048,
+    experts: Some(LLAMA4_EXPERTS),
+    ..LLAMA3_8B
+};
+
+const LLAMA4_NOTE: &str = "The text model, with attention over the whole sequence in every layer.";
+
 pub const MODELS: &[Model] = &[
     Model {
         name: "llama3-8b",
@@ -54,6 +79,69 @@ pub const MODELS: &[Model] = &[
         sequence: 8192,
         note: "",
         source: LLAMA_SOURCE,
+    },
+    Model {
+        name: "llama4-scout",
+        label: "Llama 4 Scout",
+        shape: LLAMA4_SCOUT,
+        sequence: 8192,
+        note: LLAMA4_NOTE,
+        source: "https://huggingface.co/meta-llama/Llama-4-Scout-17B-16E/blob/main/config.json",
+    },
+    Model {
+        name: "llama4-maverick",
+        label: "Llama 4 Maverick",
+        shape: Shape {
+            experts: Some(Experts { count: 128, dense_layers: 24, ..LLAMA4_EXPERTS }),
+            ..LLAMA4_SCOUT
+        },
+        sequence: 8192,
+        note: LLAMA4_NOTE,
+        source: "https://huggingface.co/meta-llama/Llama-4-Maverick-17B-128E/blob/main/config.json",
+    },
+    Model {
+        name: "qwen3-32b",
+        label: "Qwen3 32B",
+        shape: Shape {
+            layers: 64,
+            hidden: 5120,
+            kv_heads: 8,
+            ffn: 25600,
+            experts: None,
+            ..QWEN3_235B
+        },
+        sequence: 4096,
+        note: "",
+        source: "https://huggingface.co/Qwen/Qwen3-32B/blob/main/config.json",
+    },
+    Model {
+        name: "qwen3-30b",
+        label: "Qwen3 30B-A3B",
+        shape: Shape {
+            layers: 48,
+            hidden: 2048,
+            heads: 32,
+            ffn: 6144,
+            experts: Some(Experts {
+                count: 128,
+                per_token: 8,
+                shared: 0,
+                ffn: 768,
+                dense_layers: 0,
+            }),
+            ..QWEN3_235B
+        },
+        sequence: 4096,
+        note: "",
+        source: "https://huggingface.co/Qwen/Qwen3-30B-A3B/blob/main/config.json",
+    },
+    Model {
+        name: "qwen3-235b",
+        label: "Qwen3 235B-A22B",
+        shape: QWEN3_235B,
+        sequence: 4096,
+        note: "",
+        source: "https://huggingface.co/Qwen/Qwen3-235B-A22B/blob/main/config.json",
     },
     Model {
         name: "mixtral-8x7b",
@@ -93,7 +181,7 @@ pub const MODELS: &[Model] = &[
             ..LLAMA3_8B
         },
         sequence: 4096,
-        note: "Counted in bf16 with even routing; DeepSeek's own FP8 and node limit send less.",
+        note: "Tokens are sent in bf16 with even routing; DeepSeek's own kernels send less.",
         source: "https://github.com/deepseek-ai/DeepSeek-V3/blob/main/inference/configs/config_671B.json",
     },
     Model {
@@ -117,5 +205,7 @@ pub const MODELS: &[Model] = &[
 
 /// The published model that has exactly this shape.
 pub fn with_shape(shape: &Shape) -> Option<&'static Model> {
-    MODELS.iter().find(|model| model.shape == *shape)
+    // Latent attention has no use for a count of KV heads.
+    let kv_heads = |own: &Shape| if shape.latent.is_some() { own.kv_heads } else { shape.kv_heads };
+    MODELS.iter().find(|model| model.shape == Shape { kv_heads: kv_heads(&model.shape), ..*shape })
 }

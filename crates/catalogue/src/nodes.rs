@@ -43,11 +43,15 @@ pub const GB200_TRAY: Node = Node {
     source: "https://docs.nvidia.com/dgx-superpod/",
 };
 
-/// A server of eight Hopper GPUs with a NIC each. The H100 stands in for the H800.
+/// A server of eight Hopper GPUs with a NIC each.
 pub const HOPPER_SERVER: Node =
     Node { gpu: "H100", source: "https://arxiv.org/abs/2407.21783", ..DGX_A100 };
 
-/// The same with two ports on each NIC.
+/// The same with the H800, whose NVLink is slower.
+pub const H800_SERVER: Node =
+    Node { gpu: "H800", source: "https://arxiv.org/abs/2412.19437", ..HOPPER_SERVER };
+
+/// A server of eight H100 with two ports on each NIC.
 pub const HOPPER_SERVER_SPLIT: Node = Node {
     ports: 16,
     ports_per_cage: 2,

@@ -133,7 +133,7 @@ pub const SYSTEMS: &[System] = &[
     System {
         name: "deepseek-multi-plane",
         label: "DeepSeek's multi-plane fat-tree",
-        node: nodes::HOPPER_SERVER,
+        node: nodes::H800_SERVER,
         switch: switches::assumed(64, Gbps(400.0)),
         optic: None,
         layout: Layout::RailOnly,

@@ -1,7 +1,9 @@
 //! What NCCL gets from some of a cluster's nodes.
 
-use fabricalc_model::collective::{Collective, Communicator};
+use fabricalc_model::collective::{Collective, Communicator, Transport};
 use fabricalc_model::finding::Findings;
+use fabricalc_model::fit::BANDS;
+use fabricalc_model::fit::constants::Band;
 use fabricalc_model::units::Gbs;
 use fabricalc_model::{codes, show};
 use serde::Serialize;
@@ -19,6 +21,8 @@ codes!(
         BeyondTheLogs = "beyond-the-logs",
         /// Which nodes of the design take part, and the oversubscription that they meet.
         FromDesign = "from-design",
+        /// SHARP was asked for where it cannot run.
+        NoSharp = "no-sharp",
     }
 );
 
@@ -32,13 +36,17 @@ codes!(
 /// From this size up, rates decide the time and latencies hardly matter.
 pub const LARGE: f64 = (128 << 20) as f64;
 
-/// With each cluster left out of the fit, nine rows in ten were within these shares of the
-/// prediction: below [`LARGE`], and from it up.
-const SMALL_ERROR: f64 = 0.7;
-const LARGE_ERROR: f64 = 0.12;
+/// Up to this size, latencies decide.
+const SMALL: f64 = (16 << 20) as f64;
 
-/// The most nodes on a network in the logs that those errors come from.
-const MOST_NODES_SEEN: u32 = 4;
+/// Of the logs of a few nodes that the launch and hop times come from, with each cluster left out:
+/// nine rows in ten were within about this, at any size,
+const SMALL_BAND: Band = Band { low: 0.65, high: 1.8 };
+/// and within this from [`LARGE`] up. It serves where no network is used.
+const LOCAL_BAND: Band = Band { low: 0.88, high: 1.15 };
+
+/// The most ranks in any measured run.
+const MOST_RANKS_SEEN: f64 = 2048.0;
 
 /// Nodes that all take part in a collective.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +59,27 @@ pub struct Participants {
     pub nvls: bool,
     pub sharp: bool,
     pub hop_us: Option<f64>,
+    pub scale: Scale,
+}
+
+/// What the two parts of a time are multiplied by, to match a run that the user measured.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Scale {
+    pub latency: f64,
+    pub transfer: f64,
+}
+
+impl Scale {
+    pub const NONE: Self = Self { latency: 1.0, transfer: 1.0 };
+}
+
+/// What sets a collective's time.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Limit {
+    Latency,
+    Network,
+    ScaleUp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -75,6 +104,7 @@ pub struct Point {
     pub busbw_gbs: Gbs,
     pub algorithm: &'static str,
     pub protocol: &'static str,
+    pub limit: Limit,
 }
 
 impl Participants {
@@ -91,6 +121,7 @@ impl Participants {
             nvls: true,
             sharp: false,
             hop_us: None,
+            scale: Scale::NONE,
         })
     }
 
@@ -134,21 +165,76 @@ impl Participants {
     pub fn point(&self, collective: Collective, bytes: u64) -> Point {
         let communicator = self.communicator();
         let prediction = communicator.predict(collective, bytes as f64);
-        let (seconds, gigabytes) = (prediction.seconds, bytes as f64 / 1e9);
-        // The error is that of the latency for small messages, and gives way to that of the rate.
-        let transfer_share = gigabytes / prediction.rate_gbs / seconds;
-        let error = SMALL_ERROR + (LARGE_ERROR - SMALL_ERROR) * transfer_share;
-        let algbw_gbs = Gbs(gigabytes / seconds);
+        let (share, Scale { latency, transfer }) =
+            (prediction.transfer_share(bytes as f64), self.scale);
+        let seconds = prediction.seconds * (latency + (transfer - latency) * share);
+        let [low_s, high_s] = self.band(collective, bytes as f64).around(seconds);
+        let limit = match prediction.is_network_bound {
+            _ if share < 0.5 => Limit::Latency,
+            true => Limit::Network,
+            false => Limit::ScaleUp,
+        };
+        let algbw_gbs = Gbs(bytes as f64 / 1e9 / seconds);
         Point {
             bytes,
             seconds,
-            low_s: seconds / (1.0 + error),
-            high_s: seconds / (1.0 - error),
+            low_s,
+            high_s,
+            limit,
             algbw_gbs,
             busbw_gbs: algbw_gbs * collective.bus_factor(communicator.ranks()),
             algorithm: prediction.algorithm,
             protocol: prediction.protocol,
         }
+    }
+
+    /// The error is that of the latency for small messages, and gives way to that of the rate.
+    fn band(&self, collective: Collective, bytes: f64) -> Band {
+        let large = if self.communicator().uses_network() { BANDS.collectives } else { LOCAL_BAND };
+        let progress = ((bytes - SMALL) / (LARGE - SMALL)).clamp(0.0, 1.0);
+        let band = Band {
+            low: SMALL_BAND.low + (large.low - SMALL_BAND.low) * progress,
+            high: SMALL_BAND.high + (large.high - SMALL_BAND.high) * progress,
+        };
+        if self.unmeasured(collective).is_empty() { band } else { band.widened() }
+    }
+
+    /// What of this collective no measured run has.
+    fn unmeasured(&self, collective: Collective) -> Vec<&'static str> {
+        let communicator = self.communicator();
+        let uses_network = communicator.uses_network();
+        let is_rooted = matches!(collective, Collective::Broadcast | Collective::Reduce);
+        let traits = [
+            (communicator.gpu.is_card, "PCIe cards"),
+            (is_rooted, "a broadcast or a reduce"),
+            (uses_network && collective == Collective::SendRecv, "sends between nodes"),
+            (uses_network && self.sharp, "SHARP"),
+            (uses_network && self.oversubscription > 1.0, "a known oversubscription"),
+            (communicator.ranks() > MOST_RANKS_SEEN, "more than 2,048 GPUs"),
+        ];
+        traits.into_iter().filter(|&(holds, _)| holds).map(|(_, what)| what).collect()
+    }
+
+    /// Turns SHARP on, or warns of why it cannot be.
+    pub fn ask_for_sharp(&mut self, collective: Collective, findings: &mut Findings) {
+        let (hardware, with) = (self.hardware, Self { sharp: true, ..*self }.communicator());
+        let can_run = with
+            .candidates(Collective::AllReduce, 1.0)
+            .iter()
+            .any(|way| way.algorithm == "nvls-sharp");
+        let why = if hardware.transport != Transport::InfiniBand {
+            "only InfiniBand switches have it"
+        } else if !with.uses_network() {
+            "these ranks use no network"
+        } else if !can_run {
+            "it is modelled only with NVLS, which needs NVSwitches of Hopper or later"
+        } else if collective != Collective::AllReduce {
+            "it is modelled only for all-reduce"
+        } else {
+            self.sharp = true;
+            return;
+        };
+        findings.warn(Code::NoSharp, format!("This is without SHARP: {why}."));
     }
 
     /// Says what of a design they are.
@@ -188,16 +274,12 @@ impl Participants {
             );
             findings.info(Code::Placement, message);
         }
-        let is_point_to_point = matches!(collective, Collective::AllToAll | Collective::SendRecv);
-        let is_rooted = matches!(collective, Collective::Broadcast | Collective::Reduce);
-        if is_rooted
-            || uses_network
-                && (communicator.nodes > MOST_NODES_SEEN || is_point_to_point || self.sharp)
-        {
+        let unmeasured = self.unmeasured(collective);
+        if !unmeasured.is_empty() {
+            let what = show::list(&unmeasured, "or");
             findings.info(
                 Code::BeyondTheLogs,
-                "The error band comes from logs of up to four nodes, with no broadcast, reduce or \
-                 SHARP, and no all-to-all or send/receive between nodes. Here it may be wider.",
+                format!("No measured run has {what}, so the band is widened."),
             );
         }
     }

@@ -9,9 +9,10 @@ use crate::design::Design;
 use crate::load::demand::Demand;
 use crate::load::failures::{self, WorstFailure};
 use crate::sizing::Sizing;
+use crate::training::bench::{Bench, Conditions};
 use crate::training::outcome::Outcome;
-use crate::training::request::{Batch, Request};
-use crate::training::step::{Assumptions, Bench};
+use crate::training::request::{self, Batch, Request};
+use crate::training::timing::Assumptions;
 
 codes!(
     pub enum Code {
@@ -39,11 +40,12 @@ pub struct Entry {
 pub struct Yardstick {
     request: Request,
     assumptions: Assumptions,
+    conditions: Conditions,
 }
 
 impl Yardstick {
-    pub fn new(request: Request, assumptions: Assumptions) -> Self {
-        Self { request, assumptions }
+    pub fn new(request: Request, assumptions: Assumptions, conditions: Conditions) -> Self {
+        Self { request, assumptions, conditions }
     }
 
     /// Where the batch was left open, the first design that fits settles it for the rest. Otherwise
@@ -61,8 +63,13 @@ impl Yardstick {
         let healthy_throughput = Demand::Uniform.ideal_throughput(cluster, &fabric);
         let worst_failure =
             failures::rank(cluster, &fabric, &Demand::Uniform, &|_| {}).into_iter().next();
-        let training = match self.request.job(cluster.hardware.gpus() as u32, &mut own) {
-            Ok(job) => Some(Outcome::new(&Bench::new(cluster, &fabric, self.assumptions), job)),
+        let gpus = cluster.hardware.gpus() as u32;
+        let training = match self.request.job(gpus) {
+            Ok(job) => {
+                request::note(&job, gpus, &mut own);
+                let bench = Bench::new(cluster, &fabric, self.assumptions, self.conditions);
+                Some(Outcome::new(&bench, job))
+            }
             Err(unfit) => {
                 own.warn(Code::NoStep, format!("It has no step time: {unfit}."));
                 None

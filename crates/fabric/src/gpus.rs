@@ -8,7 +8,7 @@ use crate::live::LiveFabric;
 use crate::load::traffic::{Flow, Mesh, Traffic};
 use crate::patterns::parts;
 
-/// An all-to-all that needs relaying is sampled down to this many partners for each GPU.
+/// An all-to-all that is relayed among unlike nodes is sampled down to this many partners for each GPU.
 pub const RELAYED_PARTNERS: usize = 15;
 
 /// The GPUs of a fabric, numbered node by node. Each has an equal share of its node's ports, and
@@ -21,6 +21,8 @@ pub struct Gpus<'a> {
     endpoints: Vec<u32>,
     /// Where each node's endpoints start, and after the last their total.
     starts: Vec<u32>,
+    /// Whether a GPU sends from its node's port on the receiver's rail even where it need not.
+    relays: bool,
 }
 
 /// Traffic among GPUs, and counts of the transfers that the fabric does not simply carry.
@@ -59,7 +61,17 @@ impl<'a> Gpus<'a> {
             let link = graph.links[endpoint as usize];
             (link.lower, graph.groups.rail(link.lower_port))
         });
-        Self { fabric, per_node, per_domain, endpoints, starts }
+        Self { fabric, per_node, per_domain, endpoints, starts, relays: false }
+    }
+
+    /// A relay gains nothing where all of a node's ports in a plane lead to one leaf.
+    pub fn relaying(self, is_allowed: bool) -> Self {
+        let mut leaves: Vec<u32> =
+            self.node_ports(0).iter().map(|&port| self.fabric.leaf(port)).collect();
+        leaves.sort_unstable();
+        leaves.dedup();
+        let has_rails = leaves.len() > self.fabric.graph.groups.planes.into();
+        Self { relays: is_allowed && has_rails, ..self }
     }
 
     pub fn count(&self) -> u32 {
@@ -102,14 +114,14 @@ impl<'a> Gpus<'a> {
     }
 
     /// Rings as NCCL lays them over a group, one for each NIC: the nth GPU of a domain sends to the
-    /// nth of the next.
+    /// nth of the next. There are as many as the domain with fewest of its GPUs can feed.
     pub fn add_rings(&self, group: &[u32], exchange: &mut Exchange) {
         let domains: Vec<&[u32]> =
             group.chunk_by(|&a, &b| self.domain(a) == self.domain(b)).collect();
-        let rings = domains.iter().map(|domain| domain.len()).max().unwrap_or(0);
+        let rings = domains.iter().map(|domain| domain.len()).min().unwrap_or(0);
         for (here, next) in domains.iter().zip(domains.iter().cycle().skip(1)) {
-            for ring in 0..rings {
-                self.send(here[ring % here.len()], next[ring % next.len()], 1.0, exchange);
+            for (&from, &to) in here.iter().zip(*next).take(rings) {
+                self.send(from, to, 1.0, exchange);
             }
         }
     }
@@ -125,20 +137,51 @@ impl<'a> Gpus<'a> {
     }
 
     pub fn add_all_to_all(&self, group: &[u32], exchange: &mut Exchange) {
-        let first = self.ports(group[0]);
-        let is_direct = |&gpu: &u32| {
-            let own = self.ports(gpu);
-            own.len() == first.len()
-                && own.iter().zip(first).all(|(&a, &b)| self.fabric.connects(a, b))
-        };
-        if group.iter().all(is_direct) {
-            let amount = self.rate(group[0]) / first.len() as f64;
-            for lane in 0..first.len() {
-                let members = group.iter().map(|&gpu| (self.ports(gpu)[lane], self.domain(gpu)));
-                exchange.traffic.meshes.extend(Mesh::new(members.collect(), amount));
-            }
-            return;
+        if self.send_directly(group) {
+            return self.add_meshes(group, exchange);
         }
+        // Where every node has the same GPUs in the group, relaying leaves each of those with all
+        // its node's traffic for its own rail.
+        let nodes: Vec<&[u32]> =
+            group.chunk_by(|a, b| a / self.per_node == b / self.per_node).collect();
+        if nodes.iter().all(|node| node.len() == nodes[0].len()) {
+            let rail = |place: usize| nodes.iter().map(|node| node[place]).collect();
+            let rails: Vec<Vec<u32>> = (0..nodes[0].len()).map(rail).collect();
+            if rails.iter().all(|rail| self.send_directly(rail)) {
+                let before = exchange.traffic.meshes.len();
+                for rail in &rails {
+                    self.add_meshes(rail, exchange);
+                }
+                exchange.relayed += (exchange.traffic.meshes.len() - before) as u64;
+                return;
+            }
+        }
+        self.add_sampled(group, exchange);
+    }
+
+    /// Whether each of these GPUs sends to all the others from its own ports.
+    fn send_directly(&self, group: &[u32]) -> bool {
+        let first = self.ports(group[0]);
+        let matches = |(&a, &b): (&u32, &u32)| {
+            self.fabric.connects(a, b) && (!self.relays || self.rail(a) == self.rail(b))
+        };
+        group.iter().all(|&gpu| {
+            let own = self.ports(gpu);
+            own.len() == first.len() && own.iter().zip(first).all(matches)
+        })
+    }
+
+    /// One for each of a GPU's ports.
+    fn add_meshes(&self, group: &[u32], exchange: &mut Exchange) {
+        let lanes = self.ports(group[0]).len();
+        let amount = self.rate(group[0]) / lanes as f64;
+        for lane in 0..lanes {
+            let members = group.iter().map(|&gpu| (self.ports(gpu)[lane], self.domain(gpu)));
+            exchange.traffic.meshes.extend(Mesh::new(members.collect(), amount));
+        }
+    }
+
+    fn add_sampled(&self, group: &[u32], exchange: &mut Exchange) {
         let (count, mut random) = (group.len(), Random::new(group[0]));
         let outside =
             group.iter().filter(|&&gpu| self.domain(gpu) != self.domain(group[0])).count();
@@ -161,13 +204,10 @@ impl<'a> Gpus<'a> {
         }
         let (own, before) = (self.ports(from), exchange.traffic.flows.len());
         for (lane, &target) in self.ports(to).iter().enumerate() {
-            let own_first = own.iter().cycle().skip(lane).take(own.len());
-            let source = own_first
-                .chain(self.node_ports(from))
-                .copied()
-                .find(|&source| self.fabric.connected_when_healthy(source, target));
+            let usual = own.get(lane).copied().filter(|&port| self.is_in_line(port, target));
+            let source = usual.or_else(|| self.other_source(from, lane, target));
             if let Some(source) = source.filter(|&source| self.fabric.connects(source, target)) {
-                exchange.relayed += u64::from(!own.contains(&source));
+                exchange.relayed += u64::from(usual.is_none() && !own.contains(&source));
                 exchange.traffic.flows.push(Flow { from: source, to: target, amount: 0.0 });
             }
         }
@@ -177,6 +217,26 @@ impl<'a> Gpus<'a> {
             flow.amount = amount;
         }
         exchange.lost += u64::from(flows.is_empty());
+    }
+
+    /// Whether traffic for `target` may leave by this port without more ado.
+    fn is_in_line(&self, port: u32, target: u32) -> bool {
+        self.fabric.connected_when_healthy(port, target)
+            && (!self.relays || self.rail(port) == self.rail(target))
+    }
+
+    /// The GPU's own ports come first, from the one in this lane, and then its node's.
+    fn other_source(&self, from: u32, lane: usize, target: u32) -> Option<u32> {
+        let own = self.ports(from);
+        let own_first = own.iter().cycle().skip(lane).take(own.len());
+        let mut ports = own_first.chain(self.node_ports(from)).copied();
+        let in_line = ports.clone().find(|&port| self.is_in_line(port, target));
+        in_line.or_else(|| ports.find(|&port| self.fabric.connected_when_healthy(port, target)))
+    }
+
+    fn rail(&self, endpoint: u32) -> u16 {
+        let graph = self.fabric.graph;
+        graph.groups.rail(graph.links[endpoint as usize].lower_port)
     }
 
     fn node_ports(&self, gpu: u32) -> &[u32] {

@@ -31,7 +31,7 @@ pub struct Sheet {
 /// In a read-out, this begins the line that says what choosing the shape does.
 pub const INVITATION: &str = "\nSelect to ";
 
-/// What choosing a shape or a table row does to the tool's inputs.
+/// What choosing a shape or a table row does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
     Set {
@@ -42,6 +42,10 @@ pub enum Action {
     Toggle {
         input: String,
         value: String,
+    },
+    /// Shows another scenario, which the other tools do not follow.
+    Open {
+        link: String,
     },
 }
 
@@ -96,9 +100,12 @@ impl Action {
         Self::Set { input: input.to_owned(), value: value.to_string() }
     }
 
-    pub fn input(&self) -> &str {
-        let (Self::Set { input, .. } | Self::Toggle { input, .. }) = self;
-        input
+    /// The input that it changes.
+    pub fn input(&self) -> Option<&str> {
+        match self {
+            Self::Set { input, .. } | Self::Toggle { input, .. } => Some(input),
+            Self::Open { .. } => None,
+        }
     }
 
     pub fn toggle(input: &str, value: impl ToString) -> Self {
@@ -280,10 +287,12 @@ impl Sheet {
     /// Shapes that share a hover read-out and, if there is one, an action.
     pub fn item(&mut self, tip: &str, action: Option<&Action>, draw: impl FnOnce(&mut Self)) {
         self.add(format_args!(r#"<g data-tip="{}""#, Escaped(tip)));
-        if let Some(action @ (Action::Set { input, value } | Action::Toggle { input, value })) =
-            action
-        {
-            let verb = if matches!(action, Action::Set { .. }) { "set" } else { "toggle" };
+        let attributes = action.map(|action| match action {
+            Action::Set { input, value } => ("set", input.as_str(), value),
+            Action::Toggle { input, value } => ("toggle", input.as_str(), value),
+            Action::Open { link } => ("open", "", link),
+        });
+        if let Some((verb, input, value)) = attributes {
             self.add(format_args!(
                 r#" data-{verb}="{}" data-value="{}""#,
                 Escaped(input),

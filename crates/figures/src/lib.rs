@@ -10,6 +10,8 @@ pub mod drawing;
 pub mod grid;
 pub mod plot;
 pub mod row;
+pub mod scatter;
+pub mod timeline;
 
 use serde::{Deserialize, Serialize};
 

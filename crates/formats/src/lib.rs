@@ -11,6 +11,7 @@ pub mod fabric;
 pub mod found;
 mod host;
 mod json;
+pub mod model_config;
 pub mod node;
 pub mod observed;
 mod pairwise;

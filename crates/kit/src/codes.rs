@@ -14,5 +14,7 @@ fabricalc_model::codes!(
         InputUnused = "input-unused",
         /// A file given to another tool is not used by this one.
         FileUnused = "file-unused",
+        /// Says which inputs a file has filled in, and what of it they leave out.
+        FilledIn = "filled-in",
     }
 );

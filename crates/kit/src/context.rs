@@ -3,10 +3,13 @@
 use fabricalc_model::finding::Findings;
 
 use crate::file::File;
+use crate::form::Form;
 use crate::refusal::Refusal;
 use crate::unused::Unused;
 
 pub struct Context<'a> {
+    /// The inputs as they were given.
+    pub form: &'a Form,
     pub files: &'a [File],
     /// Told what share of the work is done.
     pub progress: &'a dyn Fn(f64),
@@ -26,8 +29,9 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub(crate) fn new(files: &'a [File], progress: &'a dyn Fn(f64)) -> Self {
+    pub(crate) fn new(form: &'a Form, files: &'a [File], progress: &'a dyn Fn(f64)) -> Self {
         Self {
+            form,
             files,
             progress,
             findings: Findings::default(),

@@ -83,15 +83,19 @@ impl Engine {
         detail: Detail,
         progress: &dyn Fn(f64),
     ) -> Result<Answer, Refusal> {
+        let (scenario, remarks) = &scenario.with_files_as_inputs()?;
         let entries = scenario.form.entries();
-        let mut context = Context::new(&scenario.files, progress);
+        let mut context = Context::new(&scenario.form, &scenario.files, progress);
         (context.findings, context.is_on_show) = (echoes(&entries), detail == Detail::Pictures);
+        context.findings.0.extend_from_slice(remarks);
         let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };
         let wanted = (detail != Detail::Report).then_some(&mut view);
         let (result, basis) = self.run(scenario, &entries, &mut context, wanted)?.into_json();
 
         let Context { mut findings, export, carried, unused, respelled, .. } = context;
-        unused::note(&unused, &entries, &mut findings);
+        // What the page starts with is not the user's doing, and calls for no remark.
+        let is_users = |entry: &&Entry| !self.toolbox.opens_with(entry.field, &entry.text);
+        unused::note(&unused, entries.iter().filter(is_users), &mut findings);
         let data = match &carried {
             Some(file) => Some(Data::pack(&file.bytes)),
             None => (!scenario.files.is_empty()).then_some(Data::Omitted),
@@ -128,7 +132,9 @@ impl Engine {
 
     /// Whether a scenario has an answer, which is quicker to tell than the answer.
     pub(crate) fn vet(&self, scenario: &Scenario) -> Result<(), Refusal> {
-        let mut context = Context { is_trial: true, ..Context::new(&scenario.files, &|_| {}) };
+        let (scenario, _) = &scenario.with_files_as_inputs()?;
+        let mut context =
+            Context { is_trial: true, ..Context::new(&scenario.form, &scenario.files, &|_| {}) };
         self.run(scenario, &scenario.form.entries(), &mut context, None).map(drop)
     }
 

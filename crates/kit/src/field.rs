@@ -15,8 +15,10 @@ pub struct Field {
     pub label: &'static str,
     pub help: &'static str,
     pub accepts: Accepts,
-    /// Part of what a link means, so it never changes.
+    /// Part of what a link means, so it changes only with the version of links.
     pub default: &'static str,
+    /// The default that links of version 1 mean, if that was another.
+    pub first_default: Option<&'static str>,
     /// Works out a number from the other inputs, which takes the default's place.
     pub derive: Option<fn(&Values) -> Option<f64>>,
     /// If the input may be left without a value, the word for that.
@@ -135,6 +137,7 @@ impl Field {
             help: "",
             accepts,
             default,
+            first_default: None,
             derive: None,
             unset: None,
             place: Place::Main,
@@ -181,6 +184,15 @@ impl Field {
     /// Makes the default a word that stands for no value, such as `auto`.
     pub const fn optional(self) -> Self {
         Self { unset: Some(self.default), ..self }
+    }
+
+    /// Lets it be left without a value, though by default it has one.
+    pub const fn or(self, unset: &'static str) -> Self {
+        Self { unset: Some(unset), ..self }
+    }
+
+    pub const fn in_first_links(self, default: &'static str) -> Self {
+        Self { first_default: Some(default), ..self }
     }
 
     pub const fn at(self, place: Place) -> Self {

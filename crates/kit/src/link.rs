@@ -9,7 +9,7 @@ use crate::file::{File, Lost, MAX_FILE_BYTES};
 use crate::form::Form;
 use crate::refusal::Refusal;
 use crate::scenario::Scenario;
-use crate::stored::link::{self as stored, DATA, Data, StoredLink, VERSION};
+use crate::stored::link::{self as stored, DATA, Data, FIRST, LATEST, StoredLink};
 use crate::toolbox::Toolbox;
 
 /// More problems than this are counted and not listed.
@@ -50,10 +50,10 @@ pub fn open(toolbox: &Toolbox, link: &str) -> Opened {
     let tool = if stored.tool.is_empty() { Ok(toolbox.home()) } else { toolbox.find(&stored.tool) };
     let mut scenario = Scenario::new(tool.as_ref().unwrap_or(&toolbox.home()));
     let mut problems = Vec::new();
-    if stored.version != VERSION {
-        let version = show::quoted(&stored.version);
+    if !(FIRST..=LATEST).contains(&stored.version) {
+        let version = stored.version;
         problems.push(format!(
-            "This link is of version {version}, and was read as far as {VERSION} goes."
+            "This link is of version \"v{version}\", and was read as far as v{LATEST} goes."
         ));
     }
     for (key, text) in &stored.pairs {
@@ -62,6 +62,7 @@ pub fn open(toolbox: &Toolbox, link: &str) -> Opened {
     if let Some(data) = &stored.data {
         problems.extend(take_data(&mut scenario, data).err());
     }
+    scenario.form.migrate(stored.version);
     scenario.form.defer_to_presets();
     if problems.len() > MOST_PROBLEMS + 1 {
         let rest = problems.split_off(MOST_PROBLEMS).len();
@@ -83,18 +84,24 @@ pub fn is_link(text: &str) -> bool {
 /// What a link gives for `fields`, whichever tool it is for. Its other inputs are passed over.
 pub fn form_of(fields: &'static [&'static Field], link: &str) -> Form {
     let mut form = Form::new(fields);
-    for (key, text) in StoredLink::parse(link).into_iter().flat_map(|stored| stored.pairs) {
+    let Some(stored) = StoredLink::parse(link) else { return form };
+    for (key, text) in stored.pairs {
         if let Some(field) = form.field(&key) {
             form.add(field, &field.as_written_by_a_program(&text));
         }
     }
+    form.migrate(stored.version);
     form.defer_to_presets();
     form
 }
 
+pub fn is_without_files_for(tool: &str, link: &str) -> bool {
+    StoredLink::parse(link).is_some_and(|stored| stored.tool == tool && stored.data.is_none())
+}
+
 /// The link that gives a tool the inputs of a form.
 pub fn write(tool: &str, form: &Form) -> String {
-    StoredLink::new(tool, form.link_pairs(), None).to_string()
+    StoredLink::new(form.link_version(), tool, form.link_pairs(), None).to_string()
 }
 
 fn take_input(scenario: &mut Scenario, key: &str, text: &str) -> Result<(), String> {

@@ -58,7 +58,7 @@ pub fn write(toolbox: &Toolbox, card: &Form) -> String {
             None => pairs.push((field.key(), text.to_owned())),
         }
     }
-    StoredLink::new(toolbox.home, pairs, None).to_string()
+    StoredLink::new(card.link_version(), toolbox.home, pairs, None).to_string()
 }
 
 impl Slot {

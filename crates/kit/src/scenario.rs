@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use fabricalc_model::finding::Finding;
 use fabricalc_model::show;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -12,7 +13,7 @@ use crate::file::{File, Lost};
 use crate::form::Form;
 use crate::refusal::{Fix, Refusal};
 use crate::stored::link::{Data, StoredLink};
-use crate::tool::Definition;
+use crate::tool::{Definition, Filling};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
@@ -50,6 +51,40 @@ impl Scenario {
             scenario.set_json(name, value)?;
         }
         Ok(scenario)
+    }
+
+    /// A tool as the page first shows it.
+    pub fn opening(tool: &'static Definition) -> Self {
+        let mut scenario = Self::new(tool);
+        for (key, text) in tool.opens_with {
+            scenario.set(key, text).expect("a tool opens with inputs of its own");
+        }
+        scenario
+    }
+
+    /// The same scenario, with any file that only holds values of inputs turned into those. An input
+    /// that was given stays. Also gives what there is to say of such files.
+    pub(crate) fn with_files_as_inputs(&self) -> Result<(Self, Vec<Finding>), Refusal> {
+        let (mut scenario, mut all_remarks, mut used) = (self.clone(), Vec::new(), Vec::new());
+        for file in self.files.iter() {
+            let Some(Filling { inputs, remarks }) = (self.tool.inputs_in)(file).transpose()? else {
+                continue;
+            };
+            if !used.is_empty() {
+                return Err(file.refusal(&"another file has set the same inputs already"));
+            }
+            for (key, text) in inputs {
+                let field = self.tool.field(key)?;
+                scenario.form.put(field, Some(self.form.given(field).unwrap_or(&text)));
+            }
+            all_remarks.extend(remarks);
+            used.push(file);
+        }
+        if !used.is_empty() {
+            scenario.files =
+                Arc::new(self.files.iter().filter(|file| !used.contains(file)).cloned().collect());
+        }
+        Ok((scenario, all_remarks))
     }
 
     /// Gives an input, by either spelling of its name.
@@ -149,6 +184,7 @@ impl Scenario {
     }
 
     pub(crate) fn link_with(&self, data: Option<Data>) -> String {
-        StoredLink::new(self.tool.about.name, self.form.link_pairs(), data).to_string()
+        let (version, pairs) = (self.form.link_version(), self.form.link_pairs());
+        StoredLink::new(version, self.tool.about.name, pairs, data).to_string()
     }
 }

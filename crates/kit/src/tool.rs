@@ -1,9 +1,10 @@
 //! What a tool is, and the type-erased form in which the front ends hold it.
 
-use fabricalc_model::finding::Meanings;
+use fabricalc_model::finding::{Finding, Meanings};
 
 use crate::context::Context;
 use crate::field::{Field, Place, Sharing};
+use crate::file::File;
 use crate::form::Form;
 use crate::inputs::Inputs;
 use crate::refusal::Refusal;
@@ -19,6 +20,10 @@ pub trait Tool: Sized {
     /// Whether it is small enough to be in the page's first download. The code of any other
     /// tool loads later.
     const IS_LIGHT: bool = false;
+
+    /// Inputs that the page starts with, where a better choice cannot become the default because it
+    /// would change exact figures.
+    const OPENS_WITH: &[(&str, &str)] = &[];
 
     fn run(input: &Self::Input, context: &mut Context) -> Result<Self, Refusal>;
 
@@ -44,6 +49,18 @@ pub trait Tool: Sized {
 
     /// Rewrites the inputs of a link as ones that the form shows, without changing the answer.
     fn spell_out(_form: &mut Form) {}
+
+    /// Reads a file that only holds values of inputs. `None` for any other.
+    fn inputs_in(_file: &File) -> Option<Result<Filling, Refusal>> {
+        None
+    }
+}
+
+/// What a file fills in.
+pub struct Filling {
+    /// Keys and text.
+    pub inputs: Vec<(&'static str, String)>,
+    pub remarks: Vec<Finding>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +90,7 @@ pub struct Files {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Takes {
     Several,
+    One,
     /// One file, which may as well be typed. This is an example of it.
     Typed(&'static str),
     /// One file, which is the same in every tool that shares one. It is called this.
@@ -108,6 +126,8 @@ pub struct Definition {
     fields: fn() -> &'static [&'static Field],
     pub place: fn(&Field) -> Place,
     pub spell_out: fn(&mut Form),
+    pub inputs_in: fn(&File) -> Option<Result<Filling, Refusal>>,
+    pub opens_with: &'static [(&'static str, &'static str)],
     pub(crate) is_slow: fn(&Values) -> bool,
 }
 
@@ -118,6 +138,8 @@ impl Definition {
             fields: T::Input::fields,
             place: T::place,
             spell_out: T::spell_out,
+            inputs_in: T::inputs_in,
+            opens_with: T::OPENS_WITH,
             is_slow: |values| T::is_slow(&T::Input::from_values(values)),
         }
     }

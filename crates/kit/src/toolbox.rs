@@ -1,6 +1,6 @@
 //! A product's tools.
 
-use crate::field::Sharing;
+use crate::field::{Field, Sharing};
 use crate::refusal::Refusal;
 use crate::tool::Definition;
 
@@ -22,6 +22,12 @@ impl Toolbox {
 
     pub fn home(&self) -> &'static Definition {
         self.find(self.home).expect("the home tool is in the toolbox")
+    }
+
+    /// Whether the page starts some tool with this text for the field.
+    pub(crate) fn opens_with(&self, field: &Field, text: &str) -> bool {
+        let mut openings = self.tools.iter().flat_map(|tool| tool.opens_with);
+        openings.any(|&(key, own)| field.is(key) && own == text)
     }
 
     /// Whether a tool has all of the home tool's shared inputs, as they are there.

@@ -23,9 +23,13 @@ pub fn find<'a>(unused: &'a [Unused], field: &Field) -> Option<&'a Unused> {
 }
 
 /// One finding for each reason, which names the inputs that were given in vain.
-pub(crate) fn note(unused: &[Unused], entries: &[Entry], findings: &mut Findings) {
+pub(crate) fn note<'a>(
+    unused: &[Unused],
+    entries: impl Iterator<Item = &'a Entry>,
+    findings: &mut Findings,
+) {
     let mut reasons: Vec<(&str, Vec<String>)> = Vec::new();
-    for entry in entries.iter().filter(|entry| entry.is_given && entry.is_changed()) {
+    for entry in entries.filter(|entry| entry.is_given && entry.is_changed()) {
         let Some(Unused { why, .. }) = find(unused, entry.field) else { continue };
         match reasons.iter_mut().find(|(own, _)| own == why) {
             Some((_, keys)) => keys.push(entry.field.key()),

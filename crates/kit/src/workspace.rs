@@ -42,7 +42,7 @@ impl Workspace {
     pub fn new(toolbox: &'static Toolbox) -> Self {
         let home = Scenario::new(toolbox.home());
         let following = |tool| {
-            let mut scenario = Scenario::new(tool);
+            let mut scenario = Scenario::opening(tool);
             scenario.form.adopt(&home.form);
             Draft::new(scenario)
         };
@@ -58,7 +58,7 @@ impl Workspace {
 
     /// A tool with nothing typed into it. Any but the home tool still follows that one.
     pub fn afresh(&self, tool: &'static Definition) -> Scenario {
-        let mut scenario = Scenario::new(tool);
+        let mut scenario = Scenario::opening(tool);
         if tool != self.toolbox.home() {
             scenario.form.adopt(&self.home().form);
             follow(&mut scenario, &self.followed(), |_| true);
@@ -156,7 +156,15 @@ impl Workspace {
     /// Only what has changed is handed on, so a value that one tool alone can take stays there.
     fn share(&mut self, draft: &Draft) {
         let scenario = draft.working();
-        let before = self.draft(scenario.tool).working();
+        let mut before = self.draft(scenario.tool).working();
+        // What a tool opens with reaches the others once it has been on show.
+        if !self.recent_tools().any(|tool| tool == scenario.tool) {
+            for field in
+                scenario.tool.opens_with.iter().filter_map(|(key, _)| scenario.form.field(key))
+            {
+                before.form.put(field, None);
+            }
+        }
         let has_new_file = scenario.tool.takes_shared_file()
             && scenario.differences(&before).contains(&Part::Files);
         for own in &mut self.drafts {

@@ -9,12 +9,16 @@ pub struct Gpu {
     pub generation: Generation,
     /// Peak dense bf16 arithmetic.
     pub tflops: f64,
+    /// Whether it multiplies fp8 matrices, at twice that peak.
+    pub has_fp8: bool,
     pub memory: Bytes,
     pub memory_rate: Gbs,
     /// All of its scale-up links together.
     pub scale_up: Gbs,
     /// Where GPUs are wired to each other and not to a switch, the peers that share the links.
     pub mesh_peers: Option<u32>,
+    /// Whether it is a PCIe card, whose slot is its only scale-up link.
+    pub is_card: bool,
     pub source: &'static str,
 }
 
@@ -32,15 +36,15 @@ impl Gpu {
     pub fn flops(&self) -> f64 {
         self.tflops * 1e12
     }
-}
 
-impl Generation {
-    /// The fastest NIC that 16 lanes of its PCIe generation keep full: 200, 400 or 800 Gb/s.
-    pub fn pcie(self) -> Gbs {
-        match self {
-            Self::Ampere => Gbs(25.0),
-            Self::Hopper | Self::Instinct => Gbs(50.0),
-            Self::Blackwell => Gbs(100.0),
+    /// The fastest NIC that its 16 lanes of PCIe keep full: 200, 400 or 800 Gb/s.
+    pub fn pcie(&self) -> Gbs {
+        match self.generation {
+            // Of a slot's 32 or 64 GB/s.
+            _ if self.is_card => self.scale_up * (25.0 / 32.0),
+            Generation::Ampere => Gbs(25.0),
+            Generation::Hopper | Generation::Instinct => Gbs(50.0),
+            Generation::Blackwell => Gbs(100.0),
         }
     }
 }

@@ -20,6 +20,8 @@ pub enum Unit {
     Fraction,
     /// `30000`, `$30,000` or `30k`.
     Dollars,
+    /// `300B` or `15T`, in powers of 1,000.
+    Tokens,
     /// A plain number of the named unit. `k` is 1,000.
     Plain(&'static str),
 }
@@ -40,7 +42,7 @@ pub enum Unreadable {
 impl Unit {
     pub fn symbol(self) -> &'static str {
         match self {
-            Self::Count | Self::Ratio | Self::Fraction => "",
+            Self::Count | Self::Ratio | Self::Fraction | Self::Tokens => "",
             Self::Bytes => "B",
             Self::Gbps => "Gb/s",
             Self::Gbs => "GB/s",
@@ -61,6 +63,7 @@ impl Unit {
             Self::Ratio => "3 or 3:1",
             Self::Fraction => "0.25 or 25%",
             Self::Dollars => "30000 or $149.50",
+            Self::Tokens => "300B or 15T",
             Self::Plain(_) => "12 or 12.5",
         }
     }
@@ -80,7 +83,11 @@ impl Unit {
 
     /// The same, but sizes in large units.
     pub fn brief(self, value: f64) -> String {
-        if self == Self::Bytes { show::bytes(value) } else { self.spell(value) }
+        match self {
+            Self::Bytes => show::bytes(value),
+            Self::Tokens => self.write(value),
+            _ => self.spell(value),
+        }
     }
 
     /// The value as a link spells it, which [`number`] reads back exactly.
@@ -92,6 +99,10 @@ impl Unit {
         }
         let neater = match self {
             Self::Bytes if value >= 1000.0 => Some(show::bytes(value).replace([' ', ','], "")),
+            Self::Tokens => [(1e12, "T"), (1e9, "B"), (1e6, "M")]
+                .into_iter()
+                .find(|(unit, _)| value % unit == 0.0)
+                .map(|(unit, name)| format!("{}{name}", value / unit)),
             Self::Ratio if plain.len() > 8 => (2..100).map(f64::from).find_map(|below| {
                 let above = (value * below).round();
                 (above / below == value).then(|| format!("{above}:{below}"))
@@ -241,6 +252,19 @@ fn scale(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
         Unit::Dollars => known(
             &[("$", 1.0), ("usd", 1.0), ("k", 1e3), ("k$", 1e3)],
             "a price in dollars, such as 30000 or $149.50",
+        ),
+        Unit::Tokens => known(
+            &[
+                ("k", 1e3),
+                ("m", 1e6),
+                ("million", 1e6),
+                ("b", 1e9),
+                ("g", 1e9),
+                ("billion", 1e9),
+                ("t", 1e12),
+                ("trillion", 1e12),
+            ],
+            "a number of tokens, such as 300B or 15T",
         ),
         Unit::Plain(symbol) => {
             let symbol = symbol.to_lowercase();

@@ -64,6 +64,25 @@ pub fn seconds(s: f64) -> String {
     scaled(s, &[(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")])
 }
 
+/// To three digits, for a figure that is not known better.
+pub fn rough(x: f64) -> String {
+    number(to_three_digits(x))
+}
+
+pub fn rough_seconds(s: f64) -> String {
+    seconds(to_three_digits(s))
+}
+
+/// A long time, roughly.
+pub fn duration(s: f64) -> String {
+    let units =
+        [(365.25 * 86_400.0, "years"), (86_400.0, "days"), (3600.0, "hours"), (60.0, "minutes")];
+    match units.iter().find(|(unit, _)| s >= 2.0 * unit) {
+        Some((unit, name)) => format!("{} {name}", rough(s / unit)),
+        None => rough_seconds(s),
+    }
+}
+
 /// In binary units where the size is a round number of them, otherwise in decimal units.
 pub fn bytes(size: f64) -> String {
     let binary = ["KiB", "MiB", "GiB", "TiB", "PiB"]
@@ -151,6 +170,10 @@ pub fn one_line(text: &str) -> String {
     text.chars()
         .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() })
         .collect()
+}
+
+fn to_three_digits(x: f64) -> f64 {
+    format!("{x:.2e}").parse().unwrap_or(x)
 }
 
 fn scaled(value: f64, units: &[(f64, &str)]) -> String {

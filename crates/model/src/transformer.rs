@@ -41,6 +41,28 @@ impl Shape {
         self.experts.map_or(0, |experts| self.layers.saturating_sub(experts.dense_layers))
     }
 
+    /// The share of the layers that have experts.
+    pub fn expert_share(&self) -> f64 {
+        f64::from(self.expert_layers()) / f64::from(self.layers)
+    }
+
+    /// The feed-forward width that one token passes through, in the average layer.
+    pub fn active_ffn(&self) -> f64 {
+        let of_experts = self
+            .experts
+            .map_or(0.0, |own| f64::from(own.per_token + own.shared) * f64::from(own.ffn));
+        f64::from(self.ffn) * (1.0 - self.expert_share()) + of_experts * self.expert_share()
+    }
+
+    pub fn ffn_matrices(&self) -> f64 {
+        if self.is_gated { 3.0 } else { 2.0 }
+    }
+
+    /// The places in a pipeline that it can fill. The embedding and the loss may each have their own.
+    pub fn pipeline_slots(&self) -> u32 {
+        self.layers + 2
+    }
+
     /// Those of the routed experts, which expert parallelism divides.
     pub fn expert_parameters(&self) -> f64 {
         self.experts.map_or(0.0, |experts| {
@@ -76,11 +98,14 @@ impl Shape {
     /// A forward pass of one token that attends to `context` others.
     pub fn forward_flops(&self, context: f64) -> f64 {
         2.0 * self.active_parameters()
-            + 4.0
-                * f64::from(self.layers)
-                * f64::from(self.heads)
-                * f64::from(self.head_size)
-                * context
+            + f64::from(self.layers) * self.attention_flops_per_layer(context)
+    }
+
+    /// Of that, the scores and their products with the values. With latent attention, queries and
+    /// keys have a rotary part besides.
+    pub fn attention_flops_per_layer(&self, context: f64) -> f64 {
+        let key_share = if self.latent.is_some() { 1.5 } else { 1.0 };
+        2.0 * (key_share + 1.0) * f64::from(self.heads) * f64::from(self.head_size) * context
     }
 
     /// For one token and one layer, on one of `tp` GPUs. Heads are not split, and a latent is not
@@ -112,6 +137,6 @@ impl Shape {
     }
 
     fn feed_forward(&self, width: u32) -> f64 {
-        f64::from(self.hidden) * f64::from(width) * if self.is_gated { 3.0 } else { 2.0 }
+        f64::from(self.hidden) * f64::from(width) * self.ffn_matrices()
     }
 }

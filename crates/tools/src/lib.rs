@@ -3,9 +3,11 @@
 //!
 //! Internal to fabricalc: this API changes without notice. Programs use the `fabricalc` crate.
 
+pub mod accuracy;
 mod check;
 mod compare;
 mod dropped;
+pub mod evidence;
 mod fabric;
 mod han;
 mod inference;

@@ -4,7 +4,7 @@ use fabricalc_kit::engine::{self, Engine, Run};
 use fabricalc_kit::tool::{Definition, Tool};
 use fabricalc_kit::toolbox::Toolbox;
 
-use crate::{check, compare, han, inference, learn, load, paths, predict, size, train};
+use crate::{accuracy, check, compare, han, inference, learn, load, paths, predict, size, train};
 
 macro_rules! tools {
     ($($tool:ty,)+) => {
@@ -29,6 +29,7 @@ tools! {
     train::Train,
     inference::Inference,
     predict::Predict,
+    accuracy::Accuracy,
     han::Han,
     check::Check,
     learn::torus::Torus,

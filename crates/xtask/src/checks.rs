@@ -1,4 +1,4 @@
-//! Lints, tests and benchmarks.
+//! Lints, tests, benchmarks and the fit.
 
 use std::{env, thread};
 
@@ -58,6 +58,12 @@ pub fn bench() -> Result<()> {
     run(&mut command("cargo", "bench --locked --package fabricalc-tools --bench native"))?;
     site::build()?;
     playwright("bench", &[])
+}
+
+pub fn fit() -> Result<()> {
+    announce("Fitting the models, and again with each source left out");
+    run(&mut command("cargo", "run --locked --package fabricalc-tools --example fit"))?;
+    run(&mut command("cargo", "fmt --package fabricalc-model"))
 }
 
 /// Runs a Playwright project against the site in `dist/`. Its tests compare the page with the

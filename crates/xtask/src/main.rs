@@ -53,6 +53,8 @@ fn command() -> Command {
             Command::new("browser")
                 .about("Build the site and run the browser tests alone")
                 .arg(passed_on),
+            Command::new("fit")
+                .about("Fit the models' constants to the measured runs, and write them"),
             Command::new("bench").about("Measure speed, memory and size, natively and in Chromium"),
         ],
     )
@@ -76,6 +78,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         Some(("browser", options)) => checks::browser(
             &options.get_many("args").into_iter().flatten().cloned().collect::<Vec<String>>(),
         ),
+        Some(("fit", _)) => checks::fit(),
         Some(("bench", _)) => checks::bench(),
         _ => unreachable!("clap requires a known subcommand"),
     }

@@ -6,7 +6,7 @@ use fabricalc_kit::file::File;
 use fabricalc_kit::link;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::saved::{self, Restored};
-use fabricalc_kit::tool::Takes;
+use fabricalc_kit::tool::{Definition, Filling, Takes};
 
 use fabricalc_tools::{TOOLS, reader_of};
 
@@ -83,6 +83,9 @@ fn add(state: State, files: Vec<File>) {
         return open_saved(state, saved);
     }
     let tool = if state.is_embedded() { current } else { reader_of(&files, current) };
+    if let Some(filling) = (tool.inputs_in)(first).filter(|_| files.len() == 1) {
+        return fill_in(state, tool, filling);
+    }
     let Some(takes) = tool.takes() else { return };
     let mut draft = state.resume(tool);
     // Tools that read one file take the new one in place of the old.
@@ -101,6 +104,23 @@ fn add(state: State, files: Vec<File>) {
             state.say(remark, true);
         }
     }
+}
+
+/// For a file that only holds values of inputs, and is not kept.
+fn fill_in(state: State, tool: &'static Definition, filling: Result<Filling, Refusal>) {
+    let Filling { inputs, remarks } = match filling {
+        Ok(filling) => filling,
+        Err(refusal) => return state.notices.set(vec![refusal.into()]),
+    };
+    if tool != state.tool.get_untracked() {
+        route::go(state, state.resume(tool));
+    }
+    state.change(|scenario| {
+        for (key, text) in inputs.iter().filter(|(key, _)| state.may_change_input(key)) {
+            scenario.form.edit(tool.field(key).expect("a file fills in inputs of its tool"), text);
+        }
+    });
+    state.notices.set(remarks);
 }
 
 fn open_saved(state: State, saved: Result<Restored, Refusal>) {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use fabricalc_kit::draft::Draft;
 use fabricalc_kit::link;
+use fabricalc_kit::scenario::Scenario;
 use fabricalc_kit::tool::Definition;
 use fabricalc_kit::undo::Undo;
 use fabricalc_kit::workspace::Visit;
@@ -48,7 +49,7 @@ pub fn ToolLink(
         }
     };
     view! {
-        <a href=format!("#/v1/{}", tool.about.name) aria-current=current on:click=follow>{label}</a>
+        <a href=Scenario::opening(tool).link() aria-current=current on:click=follow>{label}</a>
     }
 }
 

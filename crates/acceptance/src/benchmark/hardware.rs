@@ -21,6 +21,8 @@ const UNLISTED_GPU: Gpu = Gpu {
     memory_rate: Gbs(0.0),
     scale_up: Gbs(0.0),
     mesh_peers: None,
+    has_fp8: false,
+    is_card: false,
     source: "",
 };
 

@@ -9,7 +9,7 @@ use fabricalc_fabric::patterns;
 use fabricalc_model::placement::Mapping;
 use fabricalc_model::training::Job;
 
-use crate::training::traffic;
+use crate::training::traffic::{Seated, Seating};
 use crate::wired::Cluster;
 
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ pub enum Demand {
         senders: u32,
         seed: u32,
     },
-    Training(Job),
+    Training(Job, Seating),
 }
 
 impl Demand {
@@ -39,7 +39,9 @@ impl Demand {
             Self::AllToAll => cluster.gpus(fabric).all_to_all(),
             Self::Incast { senders, seed } => patterns::incast(fabric, 0, senders as usize, seed),
             Self::Ring { mapping, seed } => return cluster.gpus(fabric).ring(mapping, seed),
-            Self::Training(job) => return traffic::of_step(&job, &cluster.gpus(fabric)),
+            Self::Training(job, seating) => {
+                return Seated::new(cluster, fabric, seating).whole_step(&job);
+            }
         };
         Exchange { traffic, ..Exchange::default() }
     }

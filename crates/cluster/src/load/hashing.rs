@@ -9,6 +9,7 @@ use fabricalc_model::finding::Findings;
 use fabricalc_model::{codes, show};
 use serde::Serialize;
 
+use crate::routing::Ecmp;
 use crate::training::traffic::Code::Sampled;
 
 codes!(
@@ -23,13 +24,6 @@ const FLOW_BUDGET: usize = 600_000;
 /// The most flows in one seed.
 const MOST_FLOWS: usize = 1 << 22;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Ecmp {
-    pub flows_per_pair: u32,
-    pub first_seed: u32,
-    pub seeds: u32,
-}
-
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error(
     "makes {} flows, more than the limit of {}",
@@ -37,6 +31,12 @@ pub struct Ecmp {
     show::count(MOST_FLOWS as u64)
 )]
 pub struct TooManyFlows(usize);
+
+impl TooManyFlows {
+    pub fn check(flows: usize) -> Result<(), Self> {
+        if flows > MOST_FLOWS { Err(Self(flows)) } else { Ok(()) }
+    }
+}
 
 #[derive(Serialize)]
 pub struct Hashed {
@@ -65,9 +65,7 @@ impl Hashed {
     ) -> Result<(Self, Loads), TooManyFlows> {
         let hashing = Hashing::new(fabric, twins, traffic, ecmp.flows_per_pair, ecmp.first_seed);
         let flows = hashing.flows();
-        if flows > MOST_FLOWS {
-            return Err(TooManyFlows(flows));
-        }
+        TooManyFlows::check(flows)?;
         let count = ecmp.seeds.min((FLOW_BUDGET / flows.max(1)).max(1) as u32);
         if count < ecmp.seeds {
             let (flows, hashings) = (show::count(flows as u64), show::counted(count, "hashing"));

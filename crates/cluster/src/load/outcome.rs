@@ -14,7 +14,8 @@ use serde::Serialize;
 
 use super::demand::Demand;
 use super::failures::traffic_left;
-use super::hashing::{Ecmp, Hashed, TooManyFlows};
+use super::hashing::{Hashed, TooManyFlows};
+use crate::routing::{self, Routing};
 use crate::training::traffic;
 use crate::wired::Cluster;
 
@@ -67,12 +68,11 @@ pub struct ClassUtilisation {
 }
 
 impl Outcome {
-    /// Under ideal routing unless `ecmp` is given.
     pub fn new(
         cluster: &Cluster,
         fabric: &LiveFabric,
         demand: &Demand,
-        ecmp: Option<Ecmp>,
+        routing: Routing,
         progress: &dyn Fn(f64),
         findings: &mut Findings,
     ) -> Result<Self, TooManyFlows> {
@@ -81,7 +81,12 @@ impl Outcome {
         let mut classes = loads.by_class(fabric);
         let ideal_throughput = demand.throughput(cluster, Busiest::of(&classes));
         let mut hashed = None;
-        if let Some(ecmp) = ecmp.filter(|_| Busiest::of(&classes).is_some()) {
+        if routing == Routing::Adaptive {
+            routing::adapt(&mut loads, &cluster.graph);
+            classes = loads.by_class(fabric);
+        } else if let Routing::Ecmp(ecmp) = routing
+            && Busiest::of(&classes).is_some()
+        {
             let (seeds, median_loads) =
                 Hashed::new(fabric, &twins, &exchange.traffic, ecmp, progress, findings)?;
             classes = median_loads.by_class(fabric);

@@ -1,19 +1,35 @@
 //! What else could be chosen: other layouts of the job, and other oversubscriptions of the fabric.
 
 use fabricalc_fabric::live::LiveFabric;
+use fabricalc_model::codes;
+use fabricalc_model::finding::Findings;
 use fabricalc_model::round::divisors;
 use fabricalc_model::training::Job;
 use fabricalc_model::units::Bytes;
 use serde::Serialize;
 
+use super::bench::{Bench, Conditions};
 use super::outcome::Memory;
-use super::request::expert_splits;
-use super::step::{Assumptions, Bench};
+use super::request::{Batch, Request};
+use super::traffic::{Placement, Seating};
 use crate::design::Design;
 use crate::hardware::Hardware;
+use crate::routing::{Ecmp, Routing};
+
+codes!(
+    pub enum Code {
+        /// The fabric is so large that fewer alternatives were tried, to answer in good time.
+        FewerOptions = "fewer-options",
+    }
+);
 
 /// How many of the layouts that are quickest without contention go through the load engine.
-pub const RANKED: usize = 6;
+const RANKED: usize = 6;
+
+/// The [`Bench::effort`] that the ranking may take in all, and that of a step beyond which the
+/// fabric is not designed again.
+const RANKING_EFFORT: usize = 2_400_000;
+const MOST_EFFORT_TO_TAPER: usize = 400_000;
 
 /// More context parallelism than this is tried only if the job already has it.
 const USUAL_MOST_CP: u32 = 16;
@@ -38,6 +54,10 @@ pub struct Tapering {
     pub oversubscription: f64,
     pub switches: u32,
     pub step_s: f64,
+    /// Packed, under ideal routing.
+    pub best_step_s: f64,
+    /// Scattered, under ECMP.
+    pub busy_step_s: f64,
 }
 
 /// The layouts of a job's ranks and batch that fit in memory.
@@ -46,36 +66,36 @@ pub struct Layouts {
     pub valid: usize,
 }
 
-pub fn layouts(bench: &Bench, job: &Job) -> Layouts {
-    let mut valid: Vec<(f64, Job)> = valid_layouts(job, &bench.hardware)
+pub fn layouts(bench: &Bench, request: &Request, job: &Job) -> Layouts {
+    let hardware = &bench.timer.hardware;
+    let mut valid: Vec<(f64, Job)> = valid_layouts(request, job, hardware)
         .into_iter()
-        .map(|job| (bench.estimate(&job), job))
+        .map(|job| (bench.timer.uncontended(&job).seconds, job))
         .collect();
     valid.sort_by(|a, b| a.0.total_cmp(&b.0));
     let timed = |(_, job): &(f64, Job)| {
         let Job { tp, cp, pp, dp, ep, .. } = *job;
-        let memory_bytes = Memory::new(job, &bench.hardware).total_bytes;
+        let memory_bytes = Memory::new(job, hardware).total_bytes;
         Parallelism { tp, cp, pp, dp, ep, step_s: bench.step(job).seconds, memory_bytes }
     };
-    let mut quickest: Vec<Parallelism> = valid.iter().take(RANKED).map(timed).collect();
+    let count = (RANKING_EFFORT / bench.effort().max(1)).clamp(1, RANKED);
+    let mut quickest: Vec<Parallelism> = valid.iter().take(count).map(timed).collect();
     quickest.sort_by(|a, b| a.step_s.total_cmp(&b.step_s));
     Layouts { quickest, valid: valid.len() }
 }
 
-fn valid_layouts(job: &Job, hardware: &Hardware) -> Vec<Job> {
+fn valid_layouts(request: &Request, job: &Job, hardware: &Hardware) -> Vec<Job> {
     let (ranks, shape) = (job.ranks() as u32, job.shape);
     let suits_tp = |&tp: &u32| tp <= hardware.gpus_per_domain() && shape.heads.is_multiple_of(tp);
     let suits_cp = |&cp: &u32| cp <= job.cp.max(USUAL_MOST_CP) && job.sequence.is_multiple_of(cp);
-    let suits_pp = |&pp: &u32| pp * job.interleave <= shape.layers;
+    let splits = divisors(shape.experts.map_or(1, |experts| experts.count));
+    let request = Request { batch: Batch::Exactly(job.batch), dp: None, ..*request };
     let mut valid = Vec::new();
     for tp in divisors(ranks).into_iter().filter(suits_tp) {
         for cp in divisors(ranks / tp).into_iter().filter(suits_cp) {
-            for pp in divisors(ranks / tp / cp).into_iter().filter(suits_pp) {
-                let dp = ranks / tp / cp / pp;
-                if job.batch.is_multiple_of(dp * job.microbatch) {
-                    let splits = expert_splits(&shape, dp * cp).into_iter();
-                    valid.extend(splits.map(|ep| Job { tp, cp, pp, dp, ep, ..*job }));
-                }
+            for pp in divisors(ranks / tp / cp) {
+                let layout = |&ep: &u32| Request { tp, cp, pp, ep, ..request }.job(ranks).ok();
+                valid.extend(splits.iter().filter_map(layout));
             }
         }
     }
@@ -84,12 +104,30 @@ fn valid_layouts(job: &Job, hardware: &Hardware) -> Vec<Job> {
 }
 
 /// The job on undamaged fabrics that differ from the design only in the leaves' oversubscription.
+/// `ecmp` is for the busy cluster.
 pub fn taperings(
     design: &Design,
+    bench: &Bench,
     job: &Job,
-    assumptions: Assumptions,
+    ecmp: Ecmp,
     progress: &dyn Fn(f64),
+    findings: &mut Findings,
 ) -> Vec<Tapering> {
+    let hashed_flows = design.hardware().gpus() as usize * ecmp.flows_per_pair as usize;
+    if bench.effort().max(hashed_flows) > MOST_EFFORT_TO_TAPER {
+        let message =
+            "On a fabric this large, other oversubscriptions are not tried. Set one to see it.";
+        findings.info(Code::FewerOptions, message);
+        return Vec::new();
+    }
+    let own = bench.conditions;
+    let under =
+        |routing, placement| Conditions { routing, seating: Seating { placement, ..own.seating } };
+    let extremes = [
+        under(Routing::Ideal, Placement::Packed),
+        under(Routing::Ecmp(ecmp), Placement::Scattered),
+    ];
+
     let mut ratios = [&RATIOS[..], &[design.spec().oversubscription]].concat();
     ratios.sort_by(f64::total_cmp);
     ratios.dedup();
@@ -101,11 +139,12 @@ pub fn taperings(
         let Ok(tapered) = Design::new(description) else { continue };
         let cluster = tapered.wire_unaudited();
         let fabric = LiveFabric::healthy(&cluster.graph);
-        taperings.push(Tapering {
-            oversubscription,
-            switches: cluster.graph.switches().len() as u32,
-            step_s: Bench::new(&cluster, &fabric, assumptions).step(job).seconds,
-        });
+        let bench = Bench::new(&cluster, &fabric, bench.timer.assumptions, own);
+        let step_s = bench.step(job).seconds;
+        let [best_step_s, busy_step_s] = extremes
+            .map(|other| if other == own { step_s } else { bench.step_under(job, other).seconds });
+        let switches = cluster.graph.switches().len() as u32;
+        taperings.push(Tapering { oversubscription, switches, step_s, best_step_s, busy_step_s });
     }
     taperings
 }

@@ -2,7 +2,7 @@
 
 use fabricalc_model::finding::Findings;
 use fabricalc_model::round::divisors;
-use fabricalc_model::training::{Dimension, Job, Sharding};
+use fabricalc_model::training::{Dimension, Job, Recompute, Sharding};
 use fabricalc_model::transformer::Shape;
 use fabricalc_model::{codes, show};
 
@@ -12,13 +12,22 @@ codes!(
         IdleGpus = "idle-gpus",
         /// Tensor parallelism does not divide the attention heads.
         UnevenHeads = "uneven-heads",
+        /// Expert groups span the TP ranks too, so each expert is whole on its GPU.
+        WholeExperts = "whole-experts",
     }
 );
 
 /// Tokens in a step where no batch is given.
 const USUAL_TOKENS: u32 = 1 << 24;
 
-/// A [`Job`] whose data parallelism and batch may be left open.
+/// Interleaving that is left open grows until the bubble is this small, or to this many chunks.
+const SMALL_BUBBLE: f64 = 0.05;
+const MOST_USUAL_CHUNKS: u32 = 8;
+
+/// Hybrid sharding that is left open takes up to a usual node's worth of ranks.
+const MOST_USUAL_SHARDS: u32 = 8;
+
+/// A [`Job`] of which some parts may be left open.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub shape: Shape,
@@ -28,13 +37,16 @@ pub struct Request {
     /// By default as much as fills the cluster.
     pub dp: Option<u32>,
     pub ep: u32,
+    /// By default it does wherever EP leaves room for that.
+    pub tp_splits_experts: Option<bool>,
     pub order: [Dimension; 4],
     pub batch: Batch,
     pub microbatch: u32,
     pub sequence: u32,
-    pub interleave: u32,
+    pub interleave: Option<u32>,
     pub sharding: Sharding,
-    pub recompute: bool,
+    pub shards: Option<u32>,
+    pub recompute: Recompute,
 }
 
 /// Sequences in a step.
@@ -57,7 +69,7 @@ pub enum Unfit {
     )]
     TooFewGpus { tp: u32, cp: u32, pp: u32, dp: u32, gpus: u32 },
     #[error(
-        "{pp} stages of {} need more than the model's {}",
+        "{pp} stages of {} need more than the model's {}, its embedding and its loss",
         show::counted(*interleave, "chunk"),
         show::counted(*layers, "layer")
     )]
@@ -66,8 +78,10 @@ pub enum Unfit {
     TooFewTokens { cp: u32, sequence: u32 },
     #[error("{ep} needs a model with experts")]
     NoExperts { ep: u32 },
-    #[error("{ep} must divide both the {experts} experts and DP × CP = {replicas}")]
-    UnevenExperts { ep: u32, experts: u32, replicas: u32, working: Vec<u32> },
+    #[error("{ep} must divide both the {experts} experts and {over} = {replicas}")]
+    UnevenExperts { ep: u32, experts: u32, over: &'static str, replicas: u32, working: Vec<u32> },
+    #[error("{shards} does not divide DP × CP = {replicas}")]
+    UnevenShards { shards: u32, replicas: u32 },
     #[error(
         "{batch} sequences do not make whole microbatches of {microbatch} on {}",
         show::counted(*dp, "replica")
@@ -76,72 +90,70 @@ pub enum Unfit {
 }
 
 impl Request {
-    pub fn job(&self, gpus: u32, findings: &mut Findings) -> Result<Job, Unfit> {
+    pub fn job(&self, gpus: u32) -> Result<Job, Unfit> {
         let Self {
-            shape,
-            tp,
-            cp,
-            pp,
-            ep,
-            order,
-            microbatch,
-            sequence,
-            interleave,
-            sharding,
-            recompute,
-            ..
+            shape, tp, cp, pp, ep, order, microbatch, sequence, sharding, recompute, ..
         } = *self;
         let replica = tp * cp * pp;
         let dp = self.dp.unwrap_or((gpus / replica).max(1));
-        let ranks = u64::from(replica) * u64::from(dp);
-        if ranks > gpus.into() {
+        if u64::from(replica) * u64::from(dp) > gpus.into() {
             return Err(Unfit::TooFewGpus { tp, cp, pp, dp, gpus });
         }
-        if pp * interleave > shape.layers {
+        let interleave = self.interleave.unwrap_or(1);
+        if pp * interleave > shape.pipeline_slots() {
             return Err(Unfit::TooFewLayers { pp, interleave, layers: shape.layers });
         }
         if cp > sequence {
             return Err(Unfit::TooFewTokens { cp, sequence });
         }
-        self.check_experts(dp * cp)?;
-        let batch = self.batch_on(dp)?;
-
-        if ranks < gpus.into() {
-            let (idle, all) = (show::count(u64::from(gpus) - ranks), show::count(gpus));
-            findings.warn(Code::IdleGpus, format!("The job leaves {idle} of {all} GPUs idle."));
-        }
-        if !shape.heads.is_multiple_of(tp) {
-            let message = format!(
-                "TP {tp} does not divide the {} heads, which most frameworks require.",
-                shape.heads
-            );
-            findings.warn(Code::UnevenHeads, message);
-        }
-        Ok(Job {
+        let mut job = Job {
             shape,
             tp,
             cp,
             pp,
             dp,
             ep,
+            tp_splits_experts: self.splits_experts(dp * cp)?,
             order,
-            batch,
+            batch: self.batch_on(dp)?,
             microbatch,
             sequence,
             interleave,
             sharding,
+            shards: self.shards_among(dp * cp)?,
             recompute,
-        })
+        };
+        if self.interleave.is_none() {
+            let most = (shape.pipeline_slots() / pp).min(MOST_USUAL_CHUNKS);
+            job.interleave = ((job.bubble_fraction() / SMALL_BUBBLE).ceil() as u32).clamp(1, most);
+        }
+        Ok(job)
     }
 
-    fn check_experts(&self, replicas: u32) -> Result<(), Unfit> {
-        let (ep, working) = (self.ep, expert_splits(&self.shape, replicas));
-        match self.shape.experts {
-            _ if working.contains(&ep) => Ok(()),
-            Some(experts) => {
-                Err(Unfit::UnevenExperts { ep, experts: experts.count, replicas, working })
-            }
-            None => Err(Unfit::NoExperts { ep }),
+    /// Whether TP splits the experts. `replicas` ranks hold the same other weights.
+    fn splits_experts(&self, replicas: u32) -> Result<bool, Unfit> {
+        let ep = self.ep;
+        let Some(experts) = self.shape.experts else {
+            return if ep == 1 { Ok(true) } else { Err(Unfit::NoExperts { ep }) };
+        };
+        let splits = self.tp_splits_experts.unwrap_or(replicas.is_multiple_of(ep) || self.tp == 1);
+        let (over, replicas) =
+            if splits { ("DP × CP", replicas) } else { ("TP × DP × CP", self.tp * replicas) };
+        if experts.count.is_multiple_of(ep) && replicas.is_multiple_of(ep) {
+            return Ok(splits);
+        }
+        let mut working = divisors(experts.count);
+        working.retain(|&ep| replicas.is_multiple_of(ep));
+        Err(Unfit::UnevenExperts { ep, experts: experts.count, over, replicas, working })
+    }
+
+    fn shards_among(&self, replicas: u32) -> Result<u32, Unfit> {
+        let divides = |shards: &u32| replicas.is_multiple_of(*shards);
+        match self.shards {
+            _ if self.sharding != Sharding::Hybrid => Ok(replicas),
+            Some(shards) if !divides(&shards) => Err(Unfit::UnevenShards { shards, replicas }),
+            Some(shards) => Ok(shards),
+            None => Ok((1..=MOST_USUAL_SHARDS).rfind(divides).unwrap_or(1)),
         }
     }
 
@@ -158,10 +170,23 @@ impl Request {
     }
 }
 
-/// The expert parallelisms that divide both a model's experts and the ranks that hold the same
-/// weights, rising.
-pub(super) fn expert_splits(shape: &Shape, replicas: u32) -> Vec<u32> {
-    let mut splits = divisors(shape.experts.map_or(1, |experts| experts.count));
-    splits.retain(|&ep| replicas.is_multiple_of(ep));
-    splits
+/// What is odd about a job on this many GPUs.
+pub fn note(job: &Job, gpus: u32, findings: &mut Findings) {
+    let Job { tp, ep, shape, .. } = *job;
+    if job.ranks() < gpus.into() {
+        let (idle, all) = (show::count(u64::from(gpus) - job.ranks()), show::count(gpus));
+        findings.warn(Code::IdleGpus, format!("The job leaves {idle} of {all} GPUs idle."));
+    }
+    if !shape.heads.is_multiple_of(tp) {
+        let message = format!(
+            "TP {tp} does not divide the {} heads, which most frameworks require.",
+            shape.heads
+        );
+        findings.warn(Code::UnevenHeads, message);
+    }
+    if !job.tp_splits_experts && tp > 1 {
+        let message =
+            format!("TP does not split the experts: EP {ep} is carved out of TP × CP × DP.");
+        findings.info(Code::WholeExperts, message);
+    }
 }

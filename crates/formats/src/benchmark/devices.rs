@@ -31,8 +31,9 @@ impl<'a> Devices<'a> {
         }
         self.hosts.push(place.0);
         self.ranks = self.ranks.max(rank + 1);
-        run.gpu = run.gpu.or(name.iter().copied().find_map(gpus::within));
-        if name.iter().copied().any(gpus::is_card) {
+        let whole = name.join(" ");
+        run.gpu = run.gpu.or_else(|| gpus::within(&whole));
+        if gpus::is_card(&whole) {
             run.note(Clue::PcieCard);
         }
         if run.gpu.is_none() && name.iter().any(|word| word.contains(|c: char| c.is_ascii_digit()))

@@ -6,4 +6,4 @@
 pub mod captures;
 pub mod fabric;
 mod node;
-mod run;
+pub mod run;

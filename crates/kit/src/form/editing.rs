@@ -46,10 +46,11 @@ impl Form {
 
     /// Does what selecting a part of a picture or a table asks for.
     pub fn apply(&mut self, action: &Action) {
-        let Some(field) = self.field(action.input()) else { return };
+        let Some(field) = action.input().and_then(|input| self.field(input)) else { return };
         match action {
             Action::Set { value, .. } => self.edit(field, value),
             Action::Toggle { value, .. } => self.toggle(field, value),
+            Action::Open { .. } => {}
         }
     }
 

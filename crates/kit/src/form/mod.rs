@@ -7,6 +7,7 @@ use fabricalc_model::show;
 
 use crate::field::{Accepts, Field, Place, Preset, Sharing};
 use crate::refusal::Refusal;
+use crate::stored::link::{FIRST, LATEST};
 use crate::values::Values;
 use fabricalc_model::value::Value;
 
@@ -153,6 +154,21 @@ impl Form {
             .filter(|entry| entry.is_changed() || filled(&changed_presets, entry.field).is_some())
             .map(|entry| (entry.field.key(), entry.field.write(entry.readable())))
             .collect()
+    }
+
+    /// The earliest version of links whose defaults for these inputs are today's. So a tool whose
+    /// defaults have not changed keeps making links that every release can open.
+    pub(crate) fn link_version(&self) -> u32 {
+        if self.fields.iter().any(|field| field.first_default.is_some()) { LATEST } else { FIRST }
+    }
+
+    /// Writes in the defaults that a link of this version meant by what it left out.
+    pub(crate) fn migrate(&mut self, version: u32) {
+        for (field, given) in self.fields.iter().zip(&mut self.given) {
+            if version == FIRST && given.is_none() {
+                *given = field.first_default.map(str::to_owned);
+            }
+        }
     }
 
     /// The inputs whose values are not the ones that the preset chosen in `field` gives them.

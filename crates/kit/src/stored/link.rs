@@ -1,4 +1,4 @@
-//! A link as text: `#/v1/TOOL?input=value&...`.
+//! A link as text: `#/vVERSION/TOOL?input=value&...`. Versions differ only in some defaults.
 
 use std::fmt;
 
@@ -6,7 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-pub const VERSION: &str = "v1";
+pub const FIRST: u32 = 1;
+pub const LATEST: u32 = 2;
 
 /// The key that carries a file, and its value where the file was too long.
 pub const DATA: &str = "data";
@@ -33,7 +34,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct StoredLink {
-    pub version: String,
+    /// The latest, where the text has none.
+    pub version: u32,
     /// Empty for the home tool.
     pub tool: String,
     /// Keys and text, in order. A key may come twice.
@@ -51,8 +53,8 @@ pub enum Data {
 }
 
 impl StoredLink {
-    pub fn new(tool: &str, pairs: Vec<(String, String)>, data: Option<Data>) -> Self {
-        Self { version: VERSION.to_owned(), tool: tool.to_owned(), pairs, data }
+    pub fn new(version: u32, tool: &str, pairs: Vec<(String, String)>, data: Option<Data>) -> Self {
+        Self { version, tool: tool.to_owned(), pairs, data }
     }
 
     /// Reads a whole URL or its fragment, as mail and chat programs leave it. `None` if it is not
@@ -65,10 +67,12 @@ impl StoredLink {
             .map_or(&*link, |(_, fragment)| fragment);
         let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
         let path = path.trim_matches('/');
-        let (version, tool) = path.split_once('/').unwrap_or((VERSION, path));
-        version.strip_prefix('v')?.parse::<u32>().ok()?;
-
-        let mut stored = Self { version: version.to_owned(), ..Self::new(tool, Vec::new(), None) };
+        let mut stored = match path.split_once('/') {
+            Some((version, tool)) => {
+                Self::new(version.strip_prefix('v')?.parse().ok()?, tool, Vec::new(), None)
+            }
+            None => Self::new(LATEST, path, Vec::new(), None),
+        };
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             // The file comes last, so a link that was cut short may end within its key.
             let bare =
@@ -88,7 +92,7 @@ impl StoredLink {
 
 impl fmt::Display for StoredLink {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#/{}/{}", self.version, self.tool)?;
+        write!(f, "#/v{}/{}", self.version, self.tool)?;
         let data = self.data.as_ref().map(|data| match data {
             Data::Packed(text) => (DATA, text.as_str()),
             Data::Omitted => (DATA, OMITTED),

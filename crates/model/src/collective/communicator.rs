@@ -1,6 +1,8 @@
 //! The ranks of one collective and what joins them.
 
 use super::names::Transport;
+use crate::fit::FITTED;
+use crate::fit::constants::AtScale;
 use crate::gpu::Gpu;
 use crate::units::{Gbps, Gbs};
 
@@ -28,6 +30,8 @@ pub struct Communicator {
     pub nvls: bool,
     /// Whether the fabric's switches reduce too.
     pub sharp: bool,
+    /// The fitted ones, unless a fit is trying others.
+    pub at_scale: AtScale,
 }
 
 impl Communicator {
@@ -52,6 +56,7 @@ impl Communicator {
             nodes_per_leaf: 1,
             nvls: true,
             sharp: false,
+            at_scale: FITTED.collectives,
         }
     }
 
@@ -75,7 +80,7 @@ impl Communicator {
 
     /// That rate, or what the GPUs' PCIe links can feed the NICs if that is less.
     pub fn injection(&self) -> Gbs {
-        let pcie = self.gpu.generation.pcie() * f64::from(self.gpus_per_node);
+        let pcie = self.gpu.pcie() * f64::from(self.gpus_per_node);
         if self.custom_scale_up.is_none() && pcie < self.nics_rate() {
             pcie
         } else {

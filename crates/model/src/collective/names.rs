@@ -23,6 +23,13 @@ pub enum Transport {
     NvLink,
 }
 
+impl Transport {
+    /// LL128 needs 128-byte writes to land whole and in order, which Slingshot does not promise.
+    pub fn allows_ll128(self) -> bool {
+        self != Self::Slingshot
+    }
+}
+
 impl Collective {
     /// Bus bandwidth over algorithm bandwidth, as nccl-tests defines it.
     pub fn bus_factor(self, ranks: f64) -> f64 {

@@ -23,7 +23,7 @@ proptest! {
         let gpu = Gpu {
             name: "invented",
             generation,
-            tflops: 1.0,
+            tflops: 1.0, has_fp8: true, is_card: false,
             memory: Bytes(1.0),
             memory_rate: Gbs(1.0),
             scale_up: Gbs(scale_up_gbs),

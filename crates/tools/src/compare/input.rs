@@ -9,7 +9,8 @@ use fabricalc_kit::{inputs, link};
 use fabricalc_model::show;
 
 use crate::inputs::cluster::{followed_design, gpu_field, gpu_named};
-use crate::inputs::job::{JobInput, TimingInput};
+use crate::inputs::job::JobInput;
+use crate::inputs::timing::TimingInput;
 use crate::size;
 
 /// The second example has this oversubscription, unless the first is already tapered.

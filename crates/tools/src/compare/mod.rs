@@ -23,7 +23,7 @@ use fabricalc_model::transformer::Shape;
 
 use self::input::Input;
 use self::pinned::{Pinned, title};
-use crate::inputs::{cluster, job};
+use crate::inputs::{cluster, timing};
 use crate::size;
 
 codes!(
@@ -70,7 +70,11 @@ impl Tool for Compare {
             context.ignores(&["gpu"], "each design is timed with its own");
         }
         let (request, candidates) = (input.job.request()?, candidates(input, context)?);
-        let mut yardstick = Yardstick::new(request, input.timing.assumptions());
+        let mut yardstick = Yardstick::new(
+            request,
+            input.timing.assumptions(),
+            input.timing.conditions(&input.job),
+        );
         let (mut designs, count) = (Vec::new(), candidates.len());
         for Candidate { name, form, parts, hardware, design } in candidates {
             (context.progress)(designs.len() as f64 / count as f64);
@@ -101,7 +105,7 @@ impl Tool for Compare {
     }
 
     fn place(field: &Field) -> Place {
-        job::folded(field).unwrap_or(field.place)
+        timing::folded(field).unwrap_or(field.place)
     }
 }
 
@@ -149,6 +153,7 @@ fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Re
             );
             context.findings.info(Code::GpuHeld, message);
         }
+        input.timing.check_flows(&design.hardware())?;
         first.get_or_insert(own);
         candidates.push(Candidate { name, form, parts: sized.parts.parts(), hardware, design });
     }

@@ -1,161 +1,139 @@
 //! How the two ways of serving are shown.
 
-use fabricalc_cluster::hardware::Hardware;
-use fabricalc_cluster::serving::{Contest, Rate, Split, Winner, misses_objectives};
+use fabricalc_cluster::serving::contest::{Contest, Rate, Split, Winner};
+use fabricalc_cluster::serving::frontier::{Frontier, Point};
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Table, View};
-use fabricalc_model::serving::{Outcome, Service, Spread};
+use fabricalc_model::serving::{Load, Outcome, Service, Spread};
 use fabricalc_model::show;
 
-use super::input::Input;
-use crate::inputs::cluster::hardware_line;
-use crate::inputs::gpu::GpuFigures;
+use crate::evidence;
 
-pub fn present(
-    hardware: &Hardware,
-    service: &Service,
-    contest: Option<&Contest>,
-    input: &Input,
-    view: &mut View,
-) {
-    let (instance, prompt) = (&service.instance, f64::from(service.prompt_tokens));
-    view.hardware = hardware_line(hardware);
-    GpuFigures::show_in_use(&hardware.gpu, view);
-    view.uses("scale-up-gbs", hardware.scale_up_rate());
-    view.uses("tp", instance.gpus);
-
-    let token_bytes = instance.shape.kv_bytes_per_token();
-    let (cache, per_token) =
-        (show::decimal_bytes(token_bytes * prompt), show::count(token_bytes as u64));
+/// The cache, which there is whether or not an instance can serve.
+pub fn present_cache(service: &Service, view: &mut View) {
+    let (instance, prompt) = (&service.instance, f64::from(service.lengths.prompt));
+    let cache = show::decimal_bytes(instance.kv_bytes_per_token() * prompt);
+    let per_token = show::count(instance.kv_bytes_per_token() as u64);
+    view.key_figure("KV cache", cache, format!("a prompt; {per_token} B a token"), Basis::Exact);
     let transfer = show::seconds(service.transfer_s(prompt));
-    view.key_figure(
-        "KV cache",
-        cache.clone(),
-        format!("a prompt; {per_token} B a token"),
-        Basis::Exact,
-    );
-    view.key_figure(
-        "Transfer",
-        transfer.clone(),
-        format!("at {} line rate", service.kv_link),
-        Basis::Modelled,
-    );
-    let capacity = format!("tokens on an instance of {}", show::counted(instance.gpus, "GPU"));
+    view.key_figure("Transfer", transfer, format!("at {}", service.kv_link), Basis::Modelled);
+    let note = format!("tokens on an instance of {}", show::counted(instance.gpus, "GPU"));
     view.key_figure(
         "KV capacity",
         show::number(instance.kv_capacity_tokens()),
-        capacity,
+        note,
         Basis::Modelled,
     );
-    if u64::from(service.gpus()) > hardware.gpus() {
-        view.say("The cluster is too small for these instances.");
-    }
-    match contest {
-        Some(contest) => present_both(hardware, service, contest, view),
-        None => view.say(&format!(
-            "An instance of {} cannot hold the model and one long request. A prompt's cache is \
-             {cache}, and would take {transfer} to move.",
-            show::counted(instance.gpus, "GPU")
-        )),
-    }
-    view.step(
-        "KV cache",
-        format!(
-            "{} × {} B a layer × {} = {cache}",
-            show::counted(instance.shape.layers, "layer"),
-            show::number(instance.shape.kv_bytes_per_layer(1)),
-            show::counted(input.prompt_tokens, "token")
-        ),
-    );
-    view.step("Transfer", format!("{cache} × 8 ÷ {} = {transfer}", service.kv_link));
-
-    let (prefill, decode) =
-        (show::seconds(instance.prefill_s(prompt)), show::seconds(instance.decode_s(1.0, prompt)));
-    view.step(
-        "A pass",
-        format!(
-            "the slower of its arithmetic and its reading of weights and cache: {prefill} for a \
-             mean prompt, {decode} a token for a lone request"
-        ),
-    );
-    view.step(
-        "Queueing",
-        format!(
-            "{} Poisson arrivals with seed {}, the first tenth not counted; continuous batching, \
-             dealt round the instances",
-            show::count(service.requests as u64),
-            input.seed
-        ),
-    );
-    view.leave_out(&[
-        "Chunked prefill, which softens the stalls of aggregated serving, and sending the cache \
-         layer by layer, which hides most of the transfer. Benchmark your own server to bound \
-         both.",
-        "Tensor-parallel communication, quantisation, prefix caching and speculative decoding.",
-        "Any universal answer. Which side wins depends on the lengths, the rate, the link and the \
-         objectives.",
-    ]);
 }
 
-fn present_both(hardware: &Hardware, service: &Service, contest: &Contest, view: &mut View) {
+/// `band` is that of the aggregated time per token.
+pub fn present_contest(service: &Service, contest: &Contest, band: [f64; 2], view: &mut View) {
     let (together, Split { prefill_instances: prefillers, outcome: apart }) =
         (contest.aggregated, contest.split);
     view.uses("prefill-instances", prefillers);
     let split = format!("{prefillers} prefill and {} decode", service.instances - prefillers);
-    let [one, other] = [together, apart].map(|outcome| show::percent(outcome.within_slo_fraction));
     let verdict = match contest.winner {
-        _ if misses_objectives(&together, &apart) => "most requests miss the objectives either way",
+        _ if together.is_overloaded && apart.is_overloaded => {
+            "the instances are overloaded either way"
+        }
+        _ if contest.misses_objectives() => "most requests miss the objectives either way",
         Winner::Aggregated => "aggregated serving wins",
         Winner::Disaggregated => "disaggregated serving wins",
         Winner::Tie => "neither way wins",
     };
-    view.say(&format!(
-        "On {} at {} requests a second, {verdict}: {one} of requests meet both objectives \
-         aggregated, and {other} with {split} instances.",
-        show::counted(service.gpus(), &format!("{} GPU", hardware.gpu.name)),
-        show::number(service.requests_per_s)
-    ));
-    let goodput = || Axis::linear("Requests a second within both objectives", Quantity::Number);
-    view.chart("Goodput over the request rate", || {
-        let curve = |side: fn(&Rate) -> Outcome| {
-            contest.rates.iter().map(move |rate| (rate.requests_per_s, side(rate).goodput_per_s))
-        };
-        Chart::new(Axis::linear("Requests a second offered", Quantity::Number), goodput())
-            .series("disaggregated", Stroke::Beaded, curve(|rate| rate.disaggregated))
-            .series("aggregated", Stroke::Dashed, curve(|rate| rate.aggregated))
-            .rule("yours", service.requests_per_s)
-    })
-    .caption(format!("With {split} instances throughout."));
+    let gpus = show::counted(service.gpus(), &format!("{} GPU", service.instance.gpu.name));
+    view.say(&match service.load {
+        Load::Rate(rate) => {
+            let [one, other] = [together, apart].map(|own| show::percent(own.within_slo_fraction));
+            format!(
+                "On {gpus} at {} requests a second, {verdict}: {one} of requests meet both \
+                 objectives aggregated, and {other} with {split} instances.",
+                show::number(rate)
+            )
+        }
+        Load::Concurrency(each) => {
+            let [one, other] = [together, apart].map(|own| show::rough(own.goodput_per_s));
+            format!(
+                "On {gpus} with {} in flight for each instance, {verdict}: {one} a second meet both \
+                 objectives aggregated, and {other} with {split} instances.",
+                show::counted(each, "request")
+            )
+        }
+    });
+    let note = format!("aggregated; likely {}", evidence::band(band));
+    view.key_figure("Each token", show::rough_seconds(together.tpot_s.mean), note, Basis::Modelled);
+
+    present_frontier(service, view);
+    present_goodput(service, contest, &split, view);
     let mut table = Table::new(&["Latency", "Mean", "p50", "p95", "p99"]);
     let measures = |outcome: Outcome| [outcome.ttft_s, outcome.itl_s, outcome.tpot_s];
     for (i, name) in ["First token", "Between tokens", "Per output token"].into_iter().enumerate() {
         for (side, outcome) in [("aggregated", together), ("disaggregated", apart)] {
             let Spread { mean, p50, p95, p99 } = measures(outcome)[i];
-            table.row(
-                [format!("{name}, {side}")]
-                    .into_iter()
-                    .chain([mean, p50, p95, p99].map(show::seconds))
-                    .collect::<Vec<_>>(),
-            );
+            let is_endless = i == 0 && outcome.is_overloaded;
+            let cell = |time| if is_endless { "grows".into() } else { show::seconds(time) };
+            let mut cells = vec![format!("{name}, {side}")];
+            cells.extend([mean, p50, p95, p99].map(cell));
+            table.row(cells);
         }
     }
     view.table("Latencies", table).caption(
         "Between tokens is every single gap, so it shows stalls; per output token is each \
-         request's mean gap, which hides them.",
+         request's mean gap, which hides them. No measurement supports the times to first token.",
     );
-    view.chart("Goodput over the split", || {
-        let curve = |of: &dyn Fn(&Split) -> f64| {
-            contest
-                .splits
-                .iter()
-                .map(|split| (split.prefill_instances.into(), of(split)))
-                .collect::<Vec<_>>()
+}
+
+fn present_frontier(service: &Service, view: &mut View) {
+    view.chart("Tokens for each GPU against tokens for each user", || {
+        let Frontier { aggregated, disaggregated } = Frontier::new(service);
+        let curve = |points: Vec<Point>| {
+            points
+                .into_iter()
+                .rev()
+                .map(|own| (own.tokens_per_s_per_user, own.tokens_per_s_per_gpu))
         };
+        Chart::new(
+            Axis::linear("Output tokens a second for each user", Quantity::Number),
+            Axis::linear("Output tokens a second for each GPU", Quantity::Number),
+        )
+        .series("disaggregated", Stroke::Beaded, curve(disaggregated))
+        .series("aggregated", Stroke::Dashed, curve(aggregated))
+    })
+    .caption(format!(
+        "The batch doubles from 1 on the right to {} on the left. Disaggregated counts the prefill \
+         GPUs too, at the ratio that keeps all busy. No measurement supports that curve.",
+        show::number(service.fullest_batch())
+    ));
+}
+
+fn present_goodput(service: &Service, contest: &Contest, split: &str, view: &mut View) {
+    let goodput = || Axis::linear("Requests a second within both objectives", Quantity::Number);
+    if let Load::Rate(own) = service.load {
+        view.chart("Goodput over the request rate", || {
+            let curve = |side: fn(&Rate) -> Outcome| {
+                contest
+                    .rates
+                    .iter()
+                    .map(move |rate| (rate.requests_per_s, side(rate).goodput_per_s))
+            };
+            Chart::new(Axis::linear("Requests a second offered", Quantity::Number), goodput())
+                .series("disaggregated", Stroke::Beaded, curve(|rate| rate.disaggregated))
+                .series("aggregated", Stroke::Dashed, curve(|rate| rate.aggregated))
+                .rule("yours", own)
+        })
+        .caption(format!("With {split} instances throughout."));
+    }
+    view.chart("Goodput over the split", || {
+        let curve = |of: &dyn Fn(&Split) -> f64| -> Vec<(f64, f64)> {
+            contest.splits.iter().map(|split| (split.prefill_instances.into(), of(split))).collect()
+        };
+        let stroke = if contest.splits.len() > 32 { Stroke::Solid } else { Stroke::Beaded };
+        let Split { prefill_instances, outcome } = contest.split;
         Chart::new(Axis::linear("Prefill instances", Quantity::Count), goodput())
-            .series("disaggregated", Stroke::Beaded, curve(&|split| split.outcome.goodput_per_s))
-            .series("aggregated", Stroke::Dashed, curve(&|_| together.goodput_per_s))
-            .point("shown above", prefillers.into(), apart.goodput_per_s)
+            .series("disaggregated", stroke, curve(&|split| split.outcome.goodput_per_s))
+            .series("aggregated", Stroke::Dashed, curve(&|_| contest.aggregated.goodput_per_s))
+            .point("shown above", prefill_instances.into(), outcome.goodput_per_s)
     });
 }

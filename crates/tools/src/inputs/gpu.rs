@@ -6,22 +6,34 @@ use fabricalc_kit::view::View;
 use fabricalc_model::gpu::Gpu;
 use fabricalc_model::read::Unit;
 use fabricalc_model::show;
+use fabricalc_model::software::{Precision, Software};
 use fabricalc_model::units::Bytes;
 
-const FIGURES: &str = "GPU figures";
+pub const SOFTWARE: &str = "Precision and software";
+pub const OVERRIDES: &str = "In place of the model";
 
 inputs! {
     pub struct GpuFigures: Shared {
+        /// The type in which matrices are multiplied. For serving, also that of the weights and the
+        /// cache.
+        precision: Precision = Field::choice::<Precision>("Precision", "bf16").under(SOFTWARE),
+        /// Tuned is a GPU or cloud vendor's own recipe; stock is a framework as it comes.
+        software: Software = Field::choice::<Software>("Software", "tuned").under(SOFTWARE),
         /// Peak dense bf16 arithmetic; by default the GPU's nominal figure.
         tflops: Option<f64> = Field::number("Peak", Unit::Plain("TFLOP/s"), 0.1, 1e6, "auto")
             .optional()
-            .under(FIGURES),
-        /// Memory on one GPU; by default its nominal figure.
-        memory: Option<Bytes> = Field::size("Memory", "auto").optional().under(FIGURES),
-        /// The share of peak arithmetic reached while computing: your assumption.
-        utilisation: f64 =
-            Field::number("Compute utilisation", Unit::Fraction, 0.01, 1.0, "0.5").under(FIGURES),
+            .under(OVERRIDES),
+        /// Memory on one GPU; by default what its driver reports.
+        memory: Option<Bytes> = Field::size("Memory", "auto").optional().under(OVERRIDES),
+        /// The share of the precision's peak that is reached while computing; by default it is
+        /// worked out from the matrices.
+        utilisation: Option<f64> = share("Compute utilisation", 0.01).in_first_links("0.5"),
     }
+}
+
+/// A share that the fitted model works out unless the user gives it.
+pub const fn share(label: &'static str, least: f64) -> Field {
+    Field::number(label, Unit::Fraction, least, 1.0, "auto").optional().under(OVERRIDES)
 }
 
 impl GpuFigures {

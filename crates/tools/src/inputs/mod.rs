@@ -7,3 +7,5 @@ mod misfit;
 pub mod model;
 pub mod parts;
 mod presets;
+pub mod routing;
+pub mod timing;

@@ -1,14 +1,23 @@
 //! The inputs that give a transformer's shape, which training and inference share.
 
 use fabricalc_catalogue::models;
+use fabricalc_formats::model_config::{self, Config};
+use fabricalc_kit::codes::Code;
 use fabricalc_kit::field::{Accepts, Field};
+use fabricalc_kit::file::File;
 use fabricalc_kit::inputs;
+use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::tool::Filling;
+use fabricalc_model::finding::{Finding, Level};
 
 use fabricalc_model::show;
 use fabricalc_model::transformer::{Experts, Latent, Shape};
 
 use super::presets;
+
+/// No `config.json` is nearly this long, and a longer file is not searched for one.
+const LONGEST_CONFIG: usize = 1_000_000;
 
 const SHAPE: &str = "Model shape";
 
@@ -84,6 +93,55 @@ impl ModelInput {
             latent,
         })
     }
+}
+
+/// The inputs that a Hugging Face `config.json` gives. `None` for any other file.
+pub fn in_config(file: &File) -> Option<Result<Filling, Refusal>> {
+    let text = (file.bytes.len() <= LONGEST_CONFIG).then(|| file.decode().ok())??;
+    model_config::is_one(&text).then(|| {
+        let Config { shape, left_out } =
+            model_config::read(&text).map_err(|why| file.refusal(&why))?;
+        let inputs = inputs_of(&shape);
+        for (key, text) in &inputs {
+            let field = ModelInput::fields()
+                .iter()
+                .find(|field| field.is(key))
+                .expect("these are its inputs");
+            field
+                .read(text)
+                .map_err(|why| file.refusal(&format!("{} {}", field.label, why.message)))?;
+        }
+        let mut message =
+            format!("{} is read as {}.", show::quoted(file.short_name()), label(&shape));
+        if !left_out.is_empty() {
+            message += &format!(" The prediction leaves out {}.", show::list(&left_out, "and"));
+        }
+        Ok(Filling { inputs, remarks: vec![Finding::new(Level::Info, Code::FilledIn, message)] })
+    })
+}
+
+/// Every input of a shape, so that nothing is left of the one before.
+fn inputs_of(shape: &Shape) -> Vec<(&'static str, String)> {
+    let text =
+        |count: Option<u32>, unset: &str| count.map_or(unset.into(), |count| count.to_string());
+    let of_experts = |count: fn(Experts) -> u32, unset| text(shape.experts.map(count), unset);
+    vec![
+        ("model", "custom".into()),
+        ("layers", shape.layers.to_string()),
+        ("hidden", shape.hidden.to_string()),
+        ("heads", shape.heads.to_string()),
+        ("kv-heads", shape.kv_heads.to_string()),
+        ("head-size", shape.head_size.to_string()),
+        ("ffn", shape.ffn.to_string()),
+        ("vocabulary", shape.vocabulary.to_string()),
+        ("gated", if shape.is_gated { "on" } else { "off" }.into()),
+        ("kv-latent", text(shape.latent.map(|latent| latent.kv), "none")),
+        ("experts", of_experts(|own| own.count, "none")),
+        ("experts-per-token", of_experts(|own| own.per_token, "2")),
+        ("shared-experts", of_experts(|own| own.shared, "0")),
+        ("expert-ffn", of_experts(|own| own.ffn, "auto")),
+        ("dense-layers", of_experts(|own| own.dense_layers, "0")),
+    ]
 }
 
 /// A published model's name only if the shape is exactly that model's.

@@ -15,6 +15,7 @@ use fabricalc_fabric::device::Device;
 use fabricalc_fabric::failure::Failure;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
+use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::Results;
 use fabricalc_kit::tool::{About, Question, Tool};
@@ -23,7 +24,8 @@ use fabricalc_model::finding::Code as _;
 
 use self::input::Input;
 use crate::fabric::subject::{self, CAPTURE, Subject};
-use crate::inputs::{cluster, job};
+use crate::inputs::routing::RoutingInput;
+use crate::inputs::{cluster, timing};
 
 /// With more links than this, an answer outlasts a frame or two.
 const MOST_QUICK_LINKS: u64 = 20_000;
@@ -78,11 +80,9 @@ impl Tool for Load {
         }
         let Context { progress, findings, .. } = context;
         let demand = input.demand(cluster, findings)?;
-        let outcome = Outcome::new(cluster, &fabric, &demand, input.ecmp(), progress, findings)
-            .map_err(|too_many| {
-                let message = format!("{} {too_many}", input.flows_per_pair);
-                Refusal::of("flows-per-pair", message).try_setting("routing", "ideal")
-            })?;
+        let routing = input.routing.routing(input.seeds);
+        let outcome = Outcome::new(cluster, &fabric, &demand, routing, progress, findings)
+            .map_err(|too_many| input.routing.refusal(too_many))?;
         let worst_failures =
             input.worst_failures.then(|| failures::rank(cluster, &fabric, &demand, progress));
         Ok(Self { subject, shown, demand, outcome, worst_failures })
@@ -113,12 +113,15 @@ impl Tool for Load {
     }
 
     fn is_slow(input: &Input) -> bool {
-        input.ecmp().is_some()
+        input.hashes()
             || input.worst_failures
             || input.cluster.has_more_links_than(MOST_QUICK_LINKS)
     }
 
     fn place(field: &Field) -> Place {
-        job::folded(field).unwrap_or_else(|| cluster::place(field, &["gpus"]))
+        if RoutingInput::fields().contains(&field) {
+            return field.place;
+        }
+        timing::folded(field).unwrap_or_else(|| cluster::place(field, &["gpus"]))
     }
 }

@@ -1,8 +1,10 @@
 //! The pictures, tables and method of a load.
 
+use crate::inputs::routing::Method;
 use fabricalc_cluster::load::failures::WorstFailure;
 use fabricalc_cluster::load::hashing::{Hashed, Seeded};
 use fabricalc_cluster::load::outcome::{ClassUtilisation, Outcome};
+use fabricalc_cluster::routing::ADAPTIVE_SHARE;
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::load::loads::Loads;
 use fabricalc_figures::Ink;
@@ -89,8 +91,10 @@ pub fn present(
         if load.hashed.is_some() {
             format!(
                 "{} a pair, each taking a random shortest next hop at every switch",
-                show::counted(input.flows_per_pair, "flow")
+                show::counted(input.routing.flows_per_pair, "flow")
             )
+        } else if input.routing.routing == Method::Adaptive {
+            format!("as the ideal spread, with links between switches reaching {} of their rate, which is a vendor's figure", show::percent(ADAPTIVE_SHARE))
         } else {
             "each pair's traffic is spread equally over all its shortest link-level paths".into()
         },
@@ -109,8 +113,8 @@ pub fn present(
     );
     view.leave_out(&[
         NO_CONVERGENCE,
-        "Queues, congestion spreading and other tenants. Adaptive routing lies between the two \
-         routings here, and can beat them by using longer paths: measure an all-to-all.",
+        "Queues, congestion spreading and other tenants. Adaptive routing can also use longer \
+         paths, which is not modelled: measure an all-to-all.",
         "Shared failure domains, such as a power feed that takes several switches together. List \
          them all to model one.",
     ]);
@@ -123,7 +127,7 @@ fn traffic_rule(input: &Input) -> String {
             .into(),
         Pattern::Permutation => format!(
             "each endpoint sends at its own link's rate to one other, drawn with seed {}",
-            input.seed
+            input.routing.seed
         ),
         Pattern::Ring => format!(
             "each GPU sends to the next rank under the {} mapping, through the fabric if that is \

@@ -21,6 +21,8 @@ use crate::inputs::cluster::{
     self, ClusterInput, MOST_NODE_PORTS, MOST_NODES, nics, optional_gpus, port_rate,
 };
 
+pub const TOOL: &str = "predict";
+
 /// Without a cluster or a count, this many nodes take part.
 const USUAL_NODES: u32 = 16;
 
@@ -96,7 +98,7 @@ impl Input {
         cluster::design(own).map(Some)
     }
 
-    pub fn note_unused(&self, hardware: &Hardware, context: &mut Context) {
+    pub fn note_unused(&self, context: &mut Context) {
         if let Some(linked) = self.design.as_ref().and_then(|link| cluster::linked(link).ok()) {
             let why = "the linked design decides";
             context.ignores(&cluster::WIRING, why);
@@ -109,11 +111,6 @@ impl Input {
             }
         } else if self.gpus.is_none() {
             cluster::ignore_fabric(context);
-        }
-        if hardware.transport != Transport::InfiniBand {
-            context.ignores(&["sharp"], "only InfiniBand switches have it");
-        } else if !self.nvls {
-            context.ignores(&["sharp"], "it needs NVLS");
         }
     }
 
@@ -139,13 +136,7 @@ impl Input {
                 .try_values([2]));
         }
         let nodes_per_leaf = self.nodes_per_leaf.unwrap_or(placed.nodes_per_leaf);
-        Ok(Participants {
-            nodes_per_leaf,
-            nvls: self.nvls,
-            sharp: self.sharp && placed.hardware.transport == Transport::InfiniBand,
-            hop_us: self.hop_us,
-            ..placed
-        })
+        Ok(Participants { nodes_per_leaf, nvls: self.nvls, hop_us: self.hop_us, ..placed })
     }
 }
 

@@ -8,8 +8,9 @@ use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::collective::Collective;
 use fabricalc_model::show;
 
+use crate::evidence;
 use crate::inputs::cluster::hardware_line;
-use fabricalc_cluster::collectives::{Participants, Point};
+use fabricalc_cluster::collectives::{Limit, Participants, Point, Scale};
 use fabricalc_cluster::hardware::Hardware;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Table, View};
@@ -42,8 +43,9 @@ pub fn present(
     let Some(largest) = points.iter().max_by_key(|point| point.bytes) else { return };
     let (size, time) = (show::bytes(largest.bytes as f64), show::seconds(largest.seconds));
     let (algbw, busbw) = (largest.algbw_gbs.to_string(), largest.busbw_gbs.to_string());
+    let scaled = if participants.scale == Scale::NONE { "" } else { ", scaled to your run" };
     view.sentence = format!(
-        "{} of {size} takes {time} on {}: {busbw} of bus bandwidth.",
+        "{} of {size} takes {time} on {}: {busbw} of bus bandwidth{scaled}.",
         collective.label(),
         format_args!(
             "{} of {} {}",
@@ -52,11 +54,13 @@ pub fn present(
             hardware.gpu.name
         )
     );
-    let (best, floor) = (
-        communicator.predict(collective, largest.bytes as f64),
-        communicator.predict(collective, 8.0),
-    );
-    let limit = if best.is_network_bound { "the network" } else { "the scale-up links" };
+    let best = communicator.predict(collective, largest.bytes as f64);
+    let floor = participants.point(collective, 8);
+    let limit = match largest.limit {
+        Limit::Latency => format!("latency ({})", best.algorithm),
+        Limit::Network => "the network".into(),
+        Limit::ScaleUp => "the scale-up links".into(),
+    };
     view.key_figure("Time", time.clone(), format!("likely {}", band(largest)), Basis::Modelled);
     view.key_figure("Bus bandwidth", busbw.clone(), format!("limited by {limit}"), Basis::Modelled);
     view.key_figure("Algorithm bandwidth", algbw.clone(), "size ÷ time".into(), Basis::Modelled);
@@ -143,8 +147,7 @@ pub fn present(
         ]);
     }
     view.table("By message size", table).caption(
-        "The range comes from the error that nine measured rows in ten kept within, on clusters \
-         left out of the fit.",
+        "About nine measured runs in ten lay within the range, with their source left out of the fit.",
     );
 
     let nics = if communicator.uses_network() {
@@ -163,14 +166,17 @@ pub fn present(
             best.protocol
         ),
     );
-    let ramp = best.seconds - best.latency_s - largest.bytes as f64 / best.rate_gbs / 1e9;
+    let transfer_s = best.seconds * best.transfer_share(largest.bytes as f64);
+    let scaling = match largest.seconds / best.seconds {
+        1.0 => String::new(),
+        scale => format!(", × {} for your run", show::decimals(scale, 2)),
+    };
     view.step(
         "Time",
         format!(
-            "{} of launch and hops + {size} ÷ {} + {} to fill the pipeline = {time}",
-            show::seconds(best.latency_s),
+            "{size} ÷ {} + {} of launch, hops and filling the pipeline{scaling} = {time}",
             show::gbs(best.rate_gbs),
-            show::seconds(ramp.max(0.0))
+            show::seconds((best.seconds - transfer_s).max(0.0))
         ),
     );
     view.step(
@@ -190,7 +196,7 @@ pub fn present(
 }
 
 fn band(point: &Point) -> String {
-    format!("{} to {}", show::seconds(point.low_s), show::seconds(point.high_s))
+    evidence::band([point.low_s, point.high_s])
 }
 
 /// A column can be chosen if the cluster has that many nodes.

@@ -12,6 +12,7 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
+use super::offer;
 use crate::browser::{self, IS_PRERENDERING};
 use crate::state::use_state;
 use crate::theme::Theme;
@@ -108,7 +109,7 @@ pub fn DrawingFigure(
         if let Some(action) = item_under(&event).as_ref().and_then(action_of) {
             tip.set(None);
             state.steady.hold(&event);
-            state.apply(&[action]);
+            offer::choose(state, &[action]);
         }
     };
     view! {
@@ -168,6 +169,9 @@ fn tip_of(item: &Element) -> Option<String> {
 
 fn action_of(item: &Element) -> Option<Action> {
     let value = item.get_attribute("data-value")?;
+    if item.has_attribute("data-open") {
+        return Some(Action::Open { link: value });
+    }
     match item.get_attribute("data-set") {
         Some(input) => Some(Action::set(&input, value)),
         None => Some(Action::toggle(&item.get_attribute("data-toggle")?, value)),

@@ -1,6 +1,8 @@
 //! The buttons beside a block, and what they do.
 
+use fabricalc_figures::drawing::Action;
 use fabricalc_kit::draft::Draft;
+use fabricalc_kit::link;
 use fabricalc_kit::message::Shown;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::scenario::Scenario;
@@ -34,6 +36,22 @@ pub fn offer(
     };
     let take = move |event| take(state, effect.clone(), &event, refused);
     is_allowed.then(|| view! { <button type="button" on:click=take>{label}</button> })
+}
+
+/// Does what choosing a shape or a table row asks for.
+pub fn choose(state: State, actions: &[Action]) {
+    match actions {
+        [Action::Open { link }] if state.is_embedded() => open_in_new_tab(link),
+        [Action::Open { link }] => {
+            route::go(state, Draft::new(link::open(&TOOLS, link).for_form().0));
+            state.is_aside.set(true);
+        }
+        _ => state.apply(actions),
+    }
+}
+
+fn open_in_new_tab(link: &str) {
+    window().open_with_url(&browser::url_of(&format!("./{link}"))).ok();
 }
 
 fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
@@ -89,7 +107,7 @@ fn open(state: State, tool: &'static Definition, inputs: &[(String, String)], re
     if tool == state.tool.get_untracked() {
         state.revise(|current| *current = draft);
     } else if state.is_embedded() {
-        window().open_with_url(&browser::url_of(&format!("./{}", draft.working().link()))).ok();
+        open_in_new_tab(&draft.working().link());
     } else if resets_others && tool == TOOLS.home() {
         state.replacing(tool, || route::go(state, draft));
     } else {

@@ -1,9 +1,11 @@
 //! A table of an answer.
 
+use fabricalc_figures::drawing::Action;
 use fabricalc_kit::view::{Mark, Row, Table};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 
+use super::offer;
 use crate::state::State;
 
 pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
@@ -29,14 +31,15 @@ pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
 
 /// If choosing the row does something, its first cell is a button.
 fn row(state: State, row: &Row, classes: &[Option<&'static str>]) -> impl IntoView + use<> {
-    let is_allowed = row.actions.iter().all(|action| state.may_change_input(action.input()));
+    let mut inputs = row.actions.iter().filter_map(Action::input);
+    let is_allowed = inputs.all(|input| state.may_change_input(input));
     let (is_choice, mut cells) = (is_allowed && !row.actions.is_empty(), Vec::new());
     for (text, &class) in row.cells.iter().cloned().zip(classes) {
         let content = if cells.is_empty() && is_choice {
             let actions = row.actions.clone();
             let choose = move |event: MouseEvent| {
                 state.steady.hold(&event);
-                state.apply(&actions);
+                offer::choose(state, &actions);
             };
             view! { <button type="button" on:click=choose>{text}</button> }.into_any()
         } else {

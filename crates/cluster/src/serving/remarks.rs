@@ -1,0 +1,71 @@
+//! What a reader should know of a service on its hardware.
+
+use fabricalc_model::finding::Findings;
+use fabricalc_model::serving::Service;
+use fabricalc_model::units::Gbps;
+use fabricalc_model::{codes, round, show};
+
+use crate::hardware::Hardware;
+use crate::support::{self, Doubts};
+
+codes!(
+    pub enum Code {
+        /// The instances need more GPUs than the cluster has.
+        TooFewGpus = "too-few-gpus",
+        /// Tensor parallelism crosses the fabric.
+        TpLeavesDomain = "tp-leaves-domain",
+        /// The fabric gives the KV link less than its rate.
+        KvLinkShared = "kv-link-shared",
+    }
+);
+
+/// Returns the reasons to widen the band. `line_rate` is the KV link that was asked for.
+pub fn note(
+    service: &Service,
+    hardware: &Hardware,
+    line_rate: Gbps,
+    findings: &mut Findings,
+) -> Doubts {
+    let (instance, domain) = (&service.instance, hardware.gpus_per_domain());
+    if u64::from(service.gpus()) > hardware.gpus() {
+        let (needed, there) = (show::count(service.gpus()), show::count(hardware.gpus()));
+        let message = format!("These instances need {needed} GPUs, and the cluster has {there}.");
+        findings.warn(Code::TooFewGpus, message);
+    }
+    if instance.tp > domain {
+        let experts =
+            if instance.shape.experts.is_some() { ", or EP with a smaller TP" } else { "" };
+        let message = format!(
+            "TP {} leaves the {domain}-GPU scale-up domain, so every token waits {} on the fabric. \
+             Try fp8{experts}, or a GPU with more memory.",
+            instance.tp,
+            show::rough_seconds(instance.tp_traffic.latency_s)
+        );
+        findings.warn(Code::TpLeavesDomain, message);
+    }
+    if !round::at_most(line_rate.0, service.kv_link.0) {
+        let message = format!(
+            "With every prefill instance sending, its NICs and the fabric give each KV link {} of its {line_rate}.",
+            service.kv_link
+        );
+        findings.info(Code::KvLinkShared, message);
+    }
+    support::note_precision(&instance.gpu, instance.engine.precision, findings);
+
+    let mut doubts = Doubts::of_gpu(&instance.gpu);
+    doubts.add(
+        instance.gpus > 8 || instance.gpus > domain,
+        "no measured instance is larger than one node",
+    );
+    doubts.add(instance.ep_traffic.latency_s > 0.0, "no measured instance has EP");
+    doubts.add(
+        instance.gpu.mesh_peers.is_some(),
+        "the few measured runs on GPUs like these are far apart",
+    );
+    doubts.add(
+        instance.engine.replaces_the_model(),
+        "a utilisation that was given takes the fitted one's place",
+    );
+    doubts.note(findings);
+    doubts
+}

@@ -1,0 +1,142 @@
+//! A cluster to time jobs on. The load engine finds how far each kind of traffic is held up.
+
+use fabricalc_fabric::gpus::Exchange;
+use fabricalc_fabric::live::LiveFabric;
+use fabricalc_fabric::load::ecmp::Hashing;
+use fabricalc_fabric::load::ideal;
+use fabricalc_fabric::load::loads::Busiest;
+use fabricalc_fabric::load::traffic::Traffic;
+use fabricalc_fabric::load::twins::Twins;
+use fabricalc_model::training::{Job, Peers};
+
+use super::step::{Step, Tier};
+use super::timing::{Assumptions, Lie, Timer};
+use super::traffic::{Seated, Seating};
+use crate::routing::{self, Ecmp, Routing};
+use crate::wired::Cluster;
+
+/// Flows over all the hashings of one kind of traffic. With more, one hashing is much like another.
+const FLOW_BUDGET: usize = 30_000;
+
+/// How a job meets the fabric.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conditions {
+    pub routing: Routing,
+    pub seating: Seating,
+}
+
+pub struct Bench<'a> {
+    pub timer: Timer,
+    pub conditions: Conditions,
+    cluster: &'a Cluster,
+    fabric: &'a LiveFabric<'a>,
+    twins: Twins,
+}
+
+/// What one kind of traffic meets.
+struct Passage {
+    tier: Tier,
+    slowdown: f64,
+    exchange: Exchange,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(
+        cluster: &'a Cluster,
+        fabric: &'a LiveFabric<'a>,
+        assumptions: Assumptions,
+        conditions: Conditions,
+    ) -> Self {
+        let timer = Timer { hardware: cluster.hardware, assumptions };
+        Self { timer, conditions, cluster, fabric, twins: Twins::new(fabric) }
+    }
+
+    pub fn step(&self, job: &Job) -> Step {
+        self.step_under(job, self.conditions)
+    }
+
+    pub fn step_under(&self, job: &Job, Conditions { routing, seating }: Conditions) -> Step {
+        let seated = |seating| Seated::new(self.cluster, self.fabric, seating);
+        let direct = seated(Seating { relays: false, ..seating });
+        let (mut relayed, mut counts) = (None, Exchange::default());
+        let step = self.timer.step(job, &mut |peers| {
+            let mut passage = self.passage(direct.exchange(job, peers), routing);
+            // A relay costs a hop inside the node, so it is taken only where it gains something.
+            if seating.relays && passage.slowdown > 1.0 {
+                let exchange = relayed.get_or_insert_with(|| seated(seating)).exchange(job, peers);
+                if exchange.relayed > passage.exchange.relayed && exchange.lost == 0 {
+                    let other = self.passage(exchange, routing);
+                    if other.slowdown < passage.slowdown {
+                        passage = other;
+                    }
+                }
+            }
+            counts.count(&passage.exchange);
+            Lie { tier: passage.tier, slowdown: passage.slowdown, ..self.worst_lie(job, peers) }
+        });
+        Step { counts, ..step }
+    }
+
+    /// The step if no link were ever full.
+    pub fn uncontended_s(&self, job: &Job) -> f64 {
+        self.timer.step(job, &mut |peers| self.worst_lie(job, peers)).seconds
+    }
+
+    /// Roughly the links and flows that one step has the engine visit.
+    pub fn effort(&self) -> usize {
+        let graph = &self.cluster.graph;
+        match self.conditions.routing {
+            Routing::Ecmp(ecmp) => {
+                graph.links.len() + graph.endpoints().len() * ecmp.flows_per_pair as usize
+            }
+            Routing::Ideal | Routing::Adaptive => graph.links.len(),
+        }
+    }
+
+    /// A step waits for its slowest group.
+    fn worst_lie(&self, job: &Job, peers: Peers) -> Lie {
+        let per_domain = self.cluster.hardware.gpus_per_domain();
+        let mut worst = Lie::alone(&job.first_group(peers), per_domain);
+        job.each_group(peers, &mut |ranks| {
+            let own = Lie::alone(ranks, per_domain);
+            worst.domains = worst.domains.max(own.domains);
+            worst.thinnest = worst.thinnest.min(own.thinnest);
+        });
+        worst
+    }
+
+    fn passage(&self, exchange: Exchange, routing: Routing) -> Passage {
+        if exchange.traffic.is_empty() {
+            return Passage { tier: Tier::ScaleUp, slowdown: 1.0, exchange };
+        }
+        let mut loads = ideal::route(self.fabric, &self.twins, &exchange.traffic);
+        if routing == Routing::Adaptive {
+            routing::adapt(&mut loads, &self.cluster.graph);
+        }
+        let classes = loads.by_class(self.fabric);
+        let used = classes.iter().filter(|class| class.busiest.is_some());
+        let tier = used.map(|class| Tier::reached_by(class.class)).max().unwrap_or(Tier::ScaleUp);
+        let slowdown = match routing {
+            Routing::Ecmp(ecmp) if tier > Tier::Leaf => self.hashed(&exchange.traffic, ecmp),
+            _ => slowdown(Busiest::of(&classes)),
+        };
+        Passage { tier, slowdown, exchange }
+    }
+
+    /// The slowdown under the median hashing.
+    fn hashed(&self, traffic: &Traffic, Ecmp { flows_per_pair, first_seed, seeds }: Ecmp) -> f64 {
+        let hashing = Hashing::new(self.fabric, &self.twins, traffic, flows_per_pair, first_seed);
+        let seeds = seeds.min((FLOW_BUDGET / hashing.flows().max(1)).max(1) as u32);
+        let mut slowdowns = Vec::new();
+        for turn in 0..seeds {
+            let loads = hashing.route(first_seed.wrapping_add(turn)).loads;
+            slowdowns.push(slowdown(loads.busiest(self.fabric)));
+        }
+        slowdowns.sort_by(f64::total_cmp);
+        slowdowns[slowdowns.len() / 2]
+    }
+}
+
+fn slowdown(busiest: Option<Busiest>) -> f64 {
+    busiest.map_or(1.0, |link| 1.0 / link.throughput())
+}
