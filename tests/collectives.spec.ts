@@ -42,6 +42,12 @@ test("two logs are compared", async ({ app }) => {
   await expect(app.sentence).toContainText("Only some NICs in use");
 });
 
+test("a log dropped on Collectives scales its predictions", async ({ app }) => {
+  await app.open("#/v1/predict?nodes=4");
+  await app.drop({ "ours.txt": log(300) });
+  await expect(app.sentence).toContainText(/(29|30)\d(\.\d)? GB\/s of bus bandwidth, scaled to your run/);
+});
+
 test("a prediction follows the NICs", async ({ app }) => {
   await app.open("#/v1/predict?nodes=4");
   await app.input("nics-per-node").fill("1");

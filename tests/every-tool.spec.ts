@@ -5,9 +5,9 @@ import { cli, expect, test, TOOLS } from "./support/app";
 
 for (const tool of TOOLS) {
   test(`${tool}: the page gives the command line's report, passes axe-core in both themes and fits a phone`, async ({ app, page }) => {
-    await app.open(`#/v1/${tool}`);
+    await app.open(`#/${tool}`);
     // Only the page opens Check on a sample.
-    const link = tool === "check" ? "#/v1/check?sample=delivery" : `#/v1/${tool}`;
+    const link = tool === "check" ? "#/v1/check?sample=delivery" : `#/${tool}`;
     expect(await app.report()).toEqual(JSON.parse(cli("open", link, "--json")));
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
     await page.emulateMedia({ colorScheme: "dark" });

@@ -116,6 +116,16 @@ test("sliders", async ({ app }) => {
   }
 });
 
+test("jobs", async ({ app }) => {
+  await app.open();
+  await app.goTo("Predict", "Training");
+  print("keystroke to paint, train at 4,096 GPUs", (await timeInput(app, "#input-pp", alternating("4", "8"))).painted);
+  await app.open("#/v2/train?model=deepseek-v3&tp=1&pp=16&ep=64&order=tp,cp,dp,pp");
+  print("the same with experts", (await timeInput(app, "#input-ep", alternating("32", "64", 11))).painted);
+  await app.open("#/v2/inference");
+  print("keystroke to paint, inference", (await timeInput(app, "#input-requests-per-s", alternating("20", "24"))).painted);
+});
+
 test("load", async ({ app }) => {
   await timeReport(app, "load, 131,072 GPUs with a failure", "load", { gpus: 131072, radix: 128, fail: "spine0" });
   await app.open("#/v1/load");

@@ -36,6 +36,9 @@ codes!(
 /// From this size up, rates decide the time and latencies hardly matter.
 pub const LARGE: f64 = (128 << 20) as f64;
 
+/// A message so large that only rates count.
+pub const ENDLESS: f64 = 1e15;
+
 /// Up to this size, latencies decide.
 const SMALL: f64 = (16 << 20) as f64;
 
@@ -169,8 +172,12 @@ impl Participants {
             (prediction.transfer_share(bytes as f64), self.scale);
         let seconds = prediction.seconds * (latency + (transfer - latency) * share);
         let [low_s, high_s] = self.band(collective, bytes as f64).around(seconds);
-        let limit = match prediction.is_network_bound {
-            _ if share < 0.5 => Limit::Latency,
+        // A protocol that gives up rate to save latency is the latency's doing too.
+        let endless = communicator.predict(collective, ENDLESS);
+        let limit = match endless.is_network_bound {
+            _ if bytes as f64 / ENDLESS * endless.seconds < prediction.seconds / 2.0 => {
+                Limit::Latency
+            }
             true => Limit::Network,
             false => Limit::ScaleUp,
         };

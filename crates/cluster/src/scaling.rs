@@ -21,12 +21,15 @@ codes!(
 
 /// A run that takes more than this many times the prediction, or less than the inverse, is beyond
 /// what software and tuning explain.
-pub const FAR: f64 = 1.5;
+const FAR: f64 = 1.5;
 
 /// A row speaks for the latency below the first of these shares of its time in transfer, and for
 /// the rate above the second.
 const MOSTLY_LATENCY: f64 = 0.2;
 const MOSTLY_TRANSFER: f64 = 0.5;
+
+/// Of those for the rate, this many count.
+const LARGEST_ROWS: usize = 3;
 
 /// Why a log cannot scale these predictions.
 #[derive(Debug, thiserror::Error)]
@@ -75,7 +78,8 @@ pub fn to_run(
             _ => {}
         }
     }
-    let [latency, transfer] = [small, large].map(|ratios| stats::quantile(&ratios, 0.5));
+    let largest = &large[large.len().saturating_sub(LARGEST_ROWS)..];
+    let [latency, transfer] = [&small, largest].map(|ratios| stats::quantile(ratios, 0.5));
     let told = |ratio: Option<f64>| match ratio {
         Some(ratio) => format!("take {} times the model's time", show::decimals(ratio, 2)),
         None => "are not in it, and stay as modelled".into(),

@@ -25,7 +25,14 @@ fn main() {
     for fabric in ["gpus=4096", "gpus=32768", "gpus=131072&radix=128"] {
         measure_link(&format!("load?{fabric}&fail=spine0"));
     }
-    for link in ["load?pattern=permutation&routing=ecmp", "train", "inference"] {
+    for link in [
+        "load?pattern=permutation&routing=ecmp",
+        "train",
+        "train?routing=ecmp&placement=scattered",
+        "train?model=deepseek-v3&tp=1&pp=16&ep=64&order=tp,cp,dp,pp",
+        "inference",
+        "inference?instances=256",
+    ] {
         measure_link(link);
     }
 

@@ -19,10 +19,12 @@ pub fn reader_of(files: &[File], current: &'static Definition) -> &'static Defin
     let file = &files[0];
     let name = match current.takes() {
         _ if files.len() > 1 => Check::ABOUT.name,
-        Some(Takes::Typed(_)) => return current,
-        Some(Takes::Shared(_)) if is_fabric(file) => return current,
+
         _ if (current.inputs_in)(file).is_some() => return current,
         _ if Train::inputs_in(file).is_some() => Train::ABOUT.name,
+        Some(Takes::Typed(_)) => return current,
+        Some(Takes::Shared(_)) if is_fabric(file) => return current,
+
         _ if current.about.name == Predict::ABOUT.name && is_benchmark(file) => return current,
         _ if han::is_rules_file(file) => Han::ABOUT.name,
         _ => Check::ABOUT.name,

@@ -53,6 +53,7 @@ const CASES: &[(&str, &[&str])] = &[
             "--collective alltoall --design #/v1/size?gpus=768&oversubscription=3 --bytes 1GiB",
         ],
     ),
+    ("accuracy", &["--of inference"]),
     ("han", &["", "--openmpi 4.1 --nodes 4 --bytes 4KiB"]),
     (
         "check",

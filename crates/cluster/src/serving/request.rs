@@ -5,6 +5,7 @@ use fabricalc_model::serving::{Engine, Instance, Lengths, Load, Objectives, Serv
 use fabricalc_model::transformer::{ELEMENT_BYTES, Shape};
 use fabricalc_model::units::Gbps;
 
+use crate::collectives::ENDLESS;
 use crate::design::Design;
 use crate::hardware::Hardware;
 
@@ -16,9 +17,6 @@ const REQUESTS_HELD: f64 = 4.0;
 
 /// The requests that are counted in a simulated run. It is a prime.
 const REQUESTS: usize = 2003;
-
-/// A message so large that its rate is the link's.
-const ENDLESS: f64 = 1e10;
 
 /// What is to be served, and how well.
 #[derive(Clone, Copy, Debug)]

@@ -134,10 +134,9 @@ fn restore(toolbox: &Toolbox, stored: StoredScenario) -> Restored {
     let StoredScenario { version, link, file, other_links, typed, files, is_aside, .. } = stored;
     let shelf: Vec<Option<File>> = files.into_iter().map(typing::unpack).collect();
     let visit = |opened: Opened, link: String| {
-        let (scenario, _) = opened.for_form();
         let draft = match typed.get(&link) {
-            Some(stored) => typing::restore(scenario, stored, &shelf),
-            None => Draft::new(scenario),
+            Some(stored) => typing::restore(opened.scenario, stored, &shelf),
+            None => Draft::new(opened.for_form().0),
         };
         Visit { draft, link }
     };

@@ -53,7 +53,7 @@ inputs! {
         /// The longest acceptable time to a request's first token.
         ttft_slo_ms: f64 = slo("First token within", "1000"),
         /// The longest acceptable mean time for each later token.
-        tpot_slo_ms: f64 = slo("Each token within", "15"),
+        tpot_slo_ms: f64 = slo("Each token within", "25").in_first_links("15"),
         /// Instances that only prefill when disaggregated; by default the best number.
         prefill_instances: Option<u32> =
             Field::count("Prefill instances", 1, 255, "auto").optional(),

@@ -10,11 +10,11 @@ use crate::{answer, assert_holds, codes, reopened, scenario, with_files};
 const NICS: &str = "check?nics-per-node=8&nic-gbps=400&network=infiniband";
 
 /// An all-reduce on nodes of eight H100, with a floor of 40 µs and the given plateau.
-fn log(nodes: u32, busbw: f64, info: &str) -> String {
+pub fn log(nodes: u32, busbw: f64, info: &str) -> String {
     let (ranks, mut log) = (8 * nodes, String::new());
     for rank in 0..ranks {
         log += &format!(
-            "# Rank {rank} Question 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n",
+            "# Rank {rank} Group 0 Pid 1 on secret{} device {} [0x1b] NVIDIA H100\n",
             rank / 8,
             rank % 8
         );
@@ -218,7 +218,7 @@ fn as_expected_needs_the_whole_log_to_bear_it_out() {
 
 #[test]
 fn a_gpu_that_is_not_known_is_never_given_a_known_ones_name() {
-    let other = log(4, 365.0, "").replace("H100", "L40S");
+    let other = log(4, 365.0, "").replace("H100", "RTX 4090");
     let missing = &check(NICS, &[&other]).report.result["benchmark"]["runs"][0]["missing"];
     assert_eq!(missing, &json!(["scale-up-gbs"]));
     for hint in ["scale-up-gbs=450", "gpu=H100"] {

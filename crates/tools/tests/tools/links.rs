@@ -16,7 +16,7 @@ fn a_link_holds_what_differs_and_all_that_a_preset_sets() {
     );
     assert_eq!(
         link("size?preset=deepseek-multi-plane&layout=rail"),
-        "#/v1/size?preset=deepseek-multi-plane&layout=rail&radix=64&port-gbps=400&gpu=H100&\
+        "#/v1/size?preset=deepseek-multi-plane&layout=rail&radix=64&port-gbps=400&gpu=H800&\
          gpus-per-node=8&nics-per-node=8&planes=1&network=infiniband&ports-per-cage=2&\
          node-ports-per-cage=1"
     );
@@ -43,13 +43,13 @@ fn a_link_is_read_however_it_was_pasted() {
 fn a_damaged_link_says_what_it_lost_and_keeps_the_rest() {
     let report = ENGINE
         .answer_link(
-            link::open(&TOOLS, "#/v2/size?gpus=2048&radix=&colour=red&planes=%FF"),
+            link::open(&TOOLS, "#/v3/size?gpus=2048&radix=&colour=red&planes=%FF"),
             Detail::Report,
         )
         .unwrap()
         .report;
     assert_eq!(report.link, "#/v1/size?gpus=2048");
-    let named = ["\"v2\"", "radix", "\"colour\"", "planes"];
+    let named = ["\"v3\"", "radix", "\"colour\"", "planes"];
     assert!(
         report.findings.len() == 4
             && report
@@ -98,7 +98,8 @@ fn frozen_links_keep_their_meaning() {
     }
     let results: Vec<Value> =
         serde_json::from_str(include_str!("../frozen/results-v1.json")).unwrap();
-    for case in frozen.iter().chain(&results) {
+    let second: Vec<Value> = serde_json::from_str(include_str!("../frozen/links-v2.json")).unwrap();
+    for case in frozen.iter().chain(&results).chain(&second) {
         let opened = link::open(&TOOLS, case["link"].as_str().unwrap());
         assert_eq!(opened.problems, []);
         let report =
@@ -106,6 +107,17 @@ fn frozen_links_keep_their_meaning() {
                 .unwrap();
         assert_holds(&report, case["report"].clone());
     }
+}
+
+#[test]
+fn a_first_version_link_has_its_defaults_written_in() {
+    let link = |text| answer(&link::open(&TOOLS, text).scenario).report.link;
+    assert_eq!(
+        link("#/v1/train?gpus=64&overlap=0.2"),
+        "#/v2/train?gpus=64&utilisation=0.5&overlap=0.2&dp-overlap=0.8"
+    );
+    assert_eq!(link("#/train?gpus=64"), "#/v2/train?gpus=64");
+    assert_eq!(link("#/v2/size?gpus=64"), "#/v1/size?gpus=64");
 }
 
 #[test]

@@ -7,17 +7,21 @@ mod code_list;
 mod delivery;
 mod editing;
 mod every_tool;
+mod evidence;
 mod general_graph;
 mod han;
 mod headlines;
 mod learn;
 mod links;
+mod model_config;
 mod on_the_fabric;
 mod one_cluster;
 mod predict;
 mod refusals;
+mod serving;
 mod size;
 mod tab;
+mod training;
 mod unused;
 
 use fabricalc_kit::engine::Detail;
@@ -102,6 +106,14 @@ fn table<'a>(answer: &'a Answer, title: &str) -> &'a Table {
 
 fn reopened(answer: &Answer) -> Answer {
     ENGINE.answer_link(link::open(&TOOLS, &answer.report.link), Detail::Pictures).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (found / expected - 1.0).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 /// Every field of `expected` must be in `found`; fractions to six digits.

@@ -92,6 +92,8 @@ fn model_shapes_give_their_published_sizes() {
         ("llama3-70b", 70.55, 327_680),
         ("llama3-405b", 405.85, 516_096),
         ("mixtral-8x7b", 46.70, 131_072),
+        ("qwen3-30b", 30.53, 98_304),
+        ("llama4-scout", 107.77, 196_608),
         ("deepseek-v3", 671.0, 70_272),
         ("gpt3-175b", 174.6, 4_718_592),
     ];
@@ -158,12 +160,6 @@ fn training_feels_the_order_the_taper_and_the_failures() {
         );
     }
     assert!(refusal(&scenario("train?dp=128")).contains("needs 8,192 GPUs"));
-}
-
-#[test]
-fn either_way_of_serving_can_win() {
-    assert_eq!(result("inference?tpot-slo-ms=12")["winner"], "disaggregated");
-    assert_eq!(result("inference?tpot-slo-ms=100&kv-link-gbps=25")["winner"], "aggregated");
 }
 
 #[test]

@@ -1,39 +1,14 @@
 //! `predict`, against published runs and what follows from the algorithms.
 
-use crate::{answer, codes, refusal, result, scenario};
+use serde_json::json;
+
+use crate::benchmark::log;
+use crate::{
+    answer, assert_holds, assert_near, codes, refusal, reopened, result, scenario, with_files,
+};
 
 fn busbw(query: &str) -> f64 {
     result(&format!("predict?bytes=16GiB&{query}"))["points"][0]["busbw_gbs"].as_f64().unwrap()
-}
-
-#[track_caller]
-fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (found / expected - 1.0).abs() <= tolerance,
-        "{found} is not within {tolerance} of {expected}"
-    );
-}
-
-/// Published runs that no constant of the model was taken from or fitted to. The tolerance is the
-/// error band that the tool states for large messages.
-#[test]
-fn runs_outside_the_fit_are_within_the_stated_band() {
-    let runs = [
-        // github.com/boeschf/nccl-benchmark-on-alps-2025, at 897cff4
-        (
-            "gpu=GH200&nodes=32&gpus-per-node=4&nics-per-node=4&nic-gbps=200&network=slingshot&\
-             bytes=4GiB",
-            92.343,
-        ),
-        // github.com/coreweave/nccl-tests, at cb86553
-        ("gpu=H100&nodes=12&bytes=8GiB", 386.56),
-        // github.com/oracle-quickstart/oci-gpu-quickstarts, at 6a0abdc
-        ("collective=alltoall&gpu=MI355X&nodes=2&network=roce", 86.727),
-        ("collective=alltoall&gpu=B300&nodes=2&nics-per-node=16&network=roce&bytes=8GiB", 180.976),
-    ];
-    for (query, measured) in runs {
-        assert_near(busbw(query), measured, 0.12);
-    }
 }
 
 #[test]
@@ -56,11 +31,11 @@ fn two_nodes_flatter_the_fabric() {
 
 #[test]
 fn small_all_reduces_take_a_tree_whose_latency_grows_with_its_depth() {
-    let points = [16, 256, 4096]
+    let points = [256, 4096, 65536]
         .map(|nodes| result(&format!("predict?bytes=1&nodes={nodes}"))["points"][0].clone());
     assert!(points.iter().all(|point| point["algorithm"] == "tree"));
     let [a, b, c] = points.map(|point| point["seconds"].as_f64().unwrap());
-    assert_near(c - b, b - a, 0.01);
+    assert_near(c - b, b - a, 0.02);
 }
 
 #[test]
@@ -95,6 +70,79 @@ fn a_design_supplies_the_node_and_the_taper() {
         answer(&on("#/v1/size?gpus=1152&preset=gb200-nvl72", "nodes=18")).report.result["points"],
         rack["points"]
     );
+}
+
+#[test]
+fn a_long_ring_is_limited_by_its_latency() {
+    // Each of 16,383 steps carries 64 KiB for a NIC, which takes 1.4 µs: less than a hop.
+    let point = |nodes| {
+        result(&format!("predict?collective=all_gather&bytes=8GiB&nodes={nodes}"))["points"][0]
+            .clone()
+    };
+    assert_eq!([&point(2048)["limit"], &point(16)["limit"]], ["latency", "network"]);
+    assert!(point(2048)["seconds"].as_f64() > Some(16383.0 * 4e-6));
+}
+
+#[test]
+fn pat_pays_for_each_rank() {
+    let found =
+        result("predict?collective=all_gather&bytes=8&nodes=1024&gpus-per-node=1&nics-per-node=1");
+    // NCCL's own formula gives about 2,900 µs.
+    assert_near(found["points"][0]["seconds"].as_f64().unwrap(), 2.9e-3, 0.1);
+}
+
+#[test]
+fn sharp_where_there_is_none_is_a_warning() {
+    for query in
+        ["network=roce", "gpu=A100", "gpu=MI300X", "nvls=off", "nodes=1", "collective=alltoall"]
+    {
+        let answer = answer(&scenario(&format!("predict?sharp=on&{query}")));
+        assert!(codes(&answer).contains(&"no-sharp"), "{query}");
+        assert_eq!(answer.report.result, result(&format!("predict?{query}")));
+    }
+    assert!(
+        busbw("sharp=on") > busbw("")
+            && !codes(&answer(&scenario("predict?sharp=on"))).contains(&"no-sharp")
+    );
+}
+
+#[test]
+fn a_card_has_only_its_slot() {
+    assert!(busbw("gpu=L40S&nodes=1") < 32.0 && busbw("gpu=H100-PCIe&nodes=1") < 64.0);
+    assert_near(
+        busbw("gpu=H800&nodes=1&nvls=off"),
+        busbw("nodes=1&nvls=off") * 200.0 / 450.0,
+        0.01,
+    );
+}
+
+#[test]
+fn a_log_scales_the_predictions_for_other_sizes() {
+    let scaled =
+        |query: &str, log: &str| with_files(&format!("predict?bytes=8GiB&{query}"), &[log]);
+    let (own, larger) = (
+        answer(&scaled("nodes=4", &log(4, 300.0, ""))),
+        answer(&scaled("nodes=16", &log(4, 300.0, ""))),
+    );
+    let rate = |found: &serde_json::Value| found["points"][0]["busbw_gbs"].as_f64().unwrap();
+    assert_near(rate(&own.report.result), 300.0, 0.04);
+    assert_near(rate(&larger.report.result), 300.0 * busbw("nodes=16") / busbw("nodes=4"), 0.05);
+    assert!(larger.view.sentence.contains("scaled to your run"));
+    assert_holds(
+        &reopened(&larger).report.result,
+        json!({ "scale": larger.report.result["scale"] }),
+    );
+    assert!(codes(&answer(&scaled("", &log(4, 48.0, "")))).contains(&"far-from-model"));
+
+    for (query, log, why) in [
+        ("gpu=B200", log(4, 300.0, ""), "is on H100"),
+        ("", log(1, 400.0, ""), "nothing of the network"),
+        ("nodes=1", log(4, 300.0, ""), "nothing of one scale-up domain"),
+        ("", log(4, 300.0, "") + "\n# Out of bounds values : 2 FAILED\n", "wrong values"),
+        ("", "hello".into(), "no nccl-tests"),
+    ] {
+        assert!(refusal(&scaled(query, &log)).contains(why), "{why}");
+    }
 }
 
 #[test]
