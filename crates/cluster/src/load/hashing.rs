@@ -27,14 +27,13 @@ const MOST_FLOWS: usize = 1 << 22;
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 #[error(
     "makes {} flows, more than the limit of {}",
-    show::count(*.0 as u64),
-    show::count(MOST_FLOWS as u64)
+    show::count(*.0 as u64), show::count(*.1 as u64)
 )]
-pub struct TooManyFlows(usize);
+pub struct TooManyFlows(usize, usize);
 
 impl TooManyFlows {
-    pub fn check(flows: usize) -> Result<(), Self> {
-        if flows > MOST_FLOWS { Err(Self(flows)) } else { Ok(()) }
+    pub fn check(flows: usize, most: usize) -> Result<(), Self> {
+        if flows > most { Err(Self(flows, most)) } else { Ok(()) }
     }
 }
 
@@ -65,7 +64,7 @@ impl Hashed {
     ) -> Result<(Self, Loads), TooManyFlows> {
         let hashing = Hashing::new(fabric, twins, traffic, ecmp.flows_per_pair, ecmp.first_seed);
         let flows = hashing.flows();
-        TooManyFlows::check(flows)?;
+        TooManyFlows::check(flows, MOST_FLOWS)?;
         let count = ecmp.seeds.min((FLOW_BUDGET / flows.max(1)).max(1) as u32);
         if count < ecmp.seeds {
             let (flows, hashings) = (show::count(flows as u64), show::counted(count, "hashing"));

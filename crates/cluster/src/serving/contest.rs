@@ -27,12 +27,15 @@ const MOST: f64 = 0.5;
 /// The request rates that are tried, as shares of the one given.
 const RATES: [f64; 7] = [0.25, 0.5, 0.75, 1.0, 1.25, 1.5, 2.0];
 
+/// The [`Service::effort`] over all the splits, beyond which only some are tried.
+const MOST_EFFORT: usize = 1_000_000;
+
 pub struct Contest {
     pub winner: Winner,
     pub aggregated: Outcome,
     /// The split that was asked for, or the best.
     pub split: Split,
-    /// Every split, by rising number of prefill instances.
+    /// Those that were tried, by rising number of prefill instances.
     pub splits: Vec<Split>,
     /// Empty at a fixed concurrency.
     pub rates: Vec<Rate>,
@@ -76,11 +79,7 @@ impl Contest {
             );
             return None;
         }
-        let mut splits = Vec::new();
-        for count in 1..service.instances {
-            progress(f64::from(count) / f64::from(service.instances));
-            splits.push(Split { prefill_instances: count, outcome: service.disaggregated(count) });
-        }
+        let splits = splits(service, prefillers, progress);
         let allowed =
             splits.iter().filter(|own| prefillers.is_none_or(|n| n == own.prefill_instances));
         let (split, aggregated) = (best(service, allowed)?, service.aggregated());
@@ -131,6 +130,37 @@ impl Contest {
             );
             findings.warn(Code::CacheFull, message);
         }
+    }
+}
+
+/// Every split; or, where batches are very large, the one asked for, the one that can serve most and
+/// evenly spaced ones, and then ever nearer neighbours of the best.
+fn splits(service: &Service, asked: Option<u32>, progress: &dyn Fn(f64)) -> Vec<Split> {
+    let all = 1..service.instances;
+    let mut stride = (all.len() * service.effort()).div_ceil(MOST_EFFORT) as u32;
+    let strongest =
+        all.clone().max_by(|&a, &b| service.capacity(a).total_cmp(&service.capacity(b)));
+    let mut counts: Vec<u32> =
+        all.clone().step_by(stride as usize).chain(strongest).chain(asked).collect();
+    let mut splits: Vec<Split> = Vec::new();
+    loop {
+        for count in counts.into_iter().filter(|count| all.contains(count)) {
+            if let Err(place) = splits.binary_search_by_key(&count, |own| own.prefill_instances) {
+                progress(splits.len() as f64 / all.len() as f64);
+                splits.insert(
+                    place,
+                    Split { prefill_instances: count, outcome: service.disaggregated(count) },
+                );
+            }
+        }
+        let Some(so_far) = best(service, splits.iter()).filter(|_| stride > 1) else {
+            return splits;
+        };
+        stride = stride.div_ceil(2);
+        counts = vec![
+            so_far.prefill_instances.saturating_sub(stride),
+            so_far.prefill_instances + stride,
+        ];
     }
 }
 

@@ -18,6 +18,12 @@ use crate::wired::Cluster;
 /// Flows over all the hashings of one kind of traffic. With more, one hashing is much like another.
 const FLOW_BUDGET: usize = 30_000;
 
+/// Hashing a flow takes about as long as routing this many links ideally.
+const FLOW_EFFORT: usize = 4;
+
+/// The most flows of one kind of traffic that are hashed.
+pub const MOST_FLOWS: usize = 1 << 19;
+
 /// How a job meets the fabric.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Conditions {
@@ -82,14 +88,15 @@ impl<'a> Bench<'a> {
         self.timer.step(job, &mut |peers| self.worst_lie(job, peers)).seconds
     }
 
-    /// Roughly the links and flows that one step has the engine visit.
-    pub fn effort(&self) -> usize {
+    /// How long the engine takes over a step, in links that it routes ideally.
+    pub fn effort(&self, routing: Routing) -> usize {
         let graph = &self.cluster.graph;
-        match self.conditions.routing {
+        let senders = graph.endpoints().len().max(self.cluster.hardware.gpus() as usize);
+        match routing {
             Routing::Ecmp(ecmp) => {
-                graph.links.len() + graph.endpoints().len() * ecmp.flows_per_pair as usize
+                graph.links.len() + FLOW_EFFORT * senders * ecmp.flows_per_pair as usize
             }
-            Routing::Ideal | Routing::Adaptive => graph.links.len(),
+            Routing::Ideal | Routing::Adaptive => graph.links.len().max(senders),
         }
     }
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::bench::{Bench, Conditions};
 use super::outcome::Memory;
 use super::request::{Batch, Request};
+use super::timing::Timer;
 use super::traffic::{Placement, Seating};
 use crate::design::Design;
 use crate::hardware::Hardware;
@@ -28,8 +29,11 @@ const RANKED: usize = 6;
 
 /// The [`Bench::effort`] that the ranking may take in all, and that of a step beyond which the
 /// fabric is not designed again.
-const RANKING_EFFORT: usize = 2_400_000;
-const MOST_EFFORT_TO_TAPER: usize = 400_000;
+const RANKING_EFFORT: usize = 1_200_000;
+const MOST_EFFORT_TO_TAPER: usize = 500_000;
+
+/// Ranks over all the layouts that are estimated.
+const MOST_RANKS_ESTIMATED: u64 = 1 << 27;
 
 /// More context parallelism than this is tried only if the job already has it.
 const USUAL_MOST_CP: u32 = 16;
@@ -66,22 +70,47 @@ pub struct Layouts {
     pub valid: usize,
 }
 
-pub fn layouts(bench: &Bench, request: &Request, job: &Job) -> Layouts {
+pub fn layouts(bench: &Bench, request: &Request, job: &Job, findings: &mut Findings) -> Layouts {
     let hardware = &bench.timer.hardware;
-    let mut valid: Vec<(f64, Job)> = valid_layouts(request, job, hardware)
-        .into_iter()
-        .map(|job| (bench.timer.uncontended(&job).seconds, job))
-        .collect();
-    valid.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let timed = |(_, job): &(f64, Job)| {
-        let Job { tp, cp, pp, dp, ep, .. } = *job;
-        let memory_bytes = Memory::new(job, hardware).total_bytes;
-        Parallelism { tp, cp, pp, dp, ep, step_s: bench.step(job).seconds, memory_bytes }
-    };
-    let count = (RANKING_EFFORT / bench.effort().max(1)).clamp(1, RANKED);
-    let mut quickest: Vec<Parallelism> = valid.iter().take(count).map(timed).collect();
+    let valid = valid_layouts(request, job, hardware);
+    let count = valid.len();
+    let on_the_fabric = RANKING_EFFORT / bench.effort(bench.conditions.routing).max(1);
+    if on_the_fabric == 0 {
+        let message = "On a fabric this large, the other layouts are ranked without contention.";
+        findings.info(Code::FewerOptions, message);
+    }
+    let mut quickest = Vec::new();
+    for (estimate_s, job) in by_estimate(&bench.timer, valid) {
+        let step_s = if on_the_fabric == 0 { estimate_s } else { bench.step(&job).seconds };
+        let Job { tp, cp, pp, dp, ep, .. } = job;
+        let memory_bytes = Memory::new(&job, hardware).total_bytes;
+        quickest.push(Parallelism { tp, cp, pp, dp, ep, step_s, memory_bytes });
+        if quickest.len() == on_the_fabric {
+            break;
+        }
+    }
     quickest.sort_by(|a, b| a.step_s.total_cmp(&b.step_s));
-    Layouts { quickest, valid: valid.len() }
+    Layouts { quickest, valid: count }
+}
+
+/// The [`RANKED`] that are quickest without contention. A layout is passed over if its computing
+/// and its bubble alone take longer than those.
+fn by_estimate(timer: &Timer, layouts: Vec<Job>) -> Vec<(f64, Job)> {
+    let most = layouts.first().map_or(0, |job| MOST_RANKS_ESTIMATED / job.ranks());
+    let mut bounded: Vec<(f64, usize)> =
+        layouts.iter().map(|job| timer.least_s(job)).zip(0..).collect();
+    bounded.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut quickest: Vec<(f64, Job)> = Vec::new();
+    for (least_s, place) in bounded.into_iter().take(most as usize) {
+        if quickest.get(RANKED - 1).is_some_and(|&(slowest_s, _)| slowest_s <= least_s) {
+            break;
+        }
+        let seconds = timer.uncontended(&layouts[place]).seconds;
+        quickest
+            .insert(quickest.partition_point(|own| own.0 <= seconds), (seconds, layouts[place]));
+        quickest.truncate(RANKED);
+    }
+    quickest
 }
 
 fn valid_layouts(request: &Request, job: &Job, hardware: &Hardware) -> Vec<Job> {
@@ -113,10 +142,8 @@ pub fn taperings(
     progress: &dyn Fn(f64),
     findings: &mut Findings,
 ) -> Vec<Tapering> {
-    let hashed_flows = design.hardware().gpus() as usize * ecmp.flows_per_pair as usize;
-    if bench.effort().max(hashed_flows) > MOST_EFFORT_TO_TAPER {
-        let message =
-            "On a fabric this large, other oversubscriptions are not tried. Set one to see it.";
+    if bench.effort(Routing::Ecmp(ecmp)) > MOST_EFFORT_TO_TAPER {
+        let message = "With this many links and flows, other oversubscriptions are not tried. Set one to see it.";
         findings.info(Code::FewerOptions, message);
         return Vec::new();
     }

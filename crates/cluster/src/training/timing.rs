@@ -82,6 +82,11 @@ impl Timer {
         self.step(job, &mut |peers| Lie::alone(&job.first_group(peers), per_domain))
     }
 
+    /// What the step would take if all its traffic were hidden.
+    pub(super) fn least_s(&self, job: &Job) -> f64 {
+        self.computing(job).pipeline_s() * (1.0 + job.bubble_fraction()) * self.assumptions.scale
+    }
+
     pub(super) fn step(&self, job: &Job, lie_of: &mut dyn FnMut(Peers) -> Lie) -> Step {
         let mut stages = Vec::new();
         for alike in job.stages().chunk_by(|a, b| a.peers == b.peers) {

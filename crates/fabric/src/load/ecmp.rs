@@ -20,7 +20,7 @@ pub struct Hashing<'a> {
     flows: Vec<Flow>,
     flows_per_pair: u32,
     /// For each switch, its links as `2 * link + direction` with their far ends, in the order of
-    /// its class's edges.
+    /// its class's edges and then of those ends.
     exits: Vec<Vec<(u32, u32)>>,
     /// How many partners each member of a mesh was given, if that is not all of them.
     pub sampled_partners: Option<usize>,
@@ -83,7 +83,7 @@ impl<'a> Hashing<'a> {
             }
         }
         for exits in &mut exits {
-            exits.sort_by_key(|&(_, to)| twins.class_of[to as usize]);
+            exits.sort_by_key(|&(_, to)| (twins.class_of[to as usize], to));
         }
         Self { fabric, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
     }
@@ -139,11 +139,9 @@ impl<'a> Hashing<'a> {
         let edges = self.twins.edges_of(class);
         if distance[class as usize] == 1 {
             let links = edges[self.twins.edge_between(here, target)].links as usize;
-            return *exits
-                .iter()
-                .filter(|exit| exit.1 == target)
-                .nth(draw(links))
-                .expect("a switch one step away has such a link");
+            let place = |to: u32| (self.twins.class_of[to as usize], to);
+            let first = exits.partition_point(|&(_, to)| place(to) < place(target));
+            return exits[first + draw(links)];
         }
         let is_nearer = |to: u32| distance[to as usize] == distance[class as usize] - 1;
         let mut choice = draw(

@@ -12,14 +12,14 @@ use crate::live::{LiveFabric, Run};
 pub fn route(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic) -> Loads {
     let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
     let demand = Demand::new(fabric, twins, traffic, &mut loads);
-    let senders: Vec<u32> =
-        (0..twins.classes.len() as u32).filter(|&class| demand.involves(class as usize)).collect();
-    let (mut sums, mut search) = (Sums::new(twins, senders.clone()), Search::default());
+    let is_sender: Vec<bool> =
+        (0..twins.classes.len()).map(|class| demand.involves(class)).collect();
+    let (mut sums, mut search) = (Sums::new(twins), Search::default());
     let mut exchange = vec![[0.0; 2]; fabric.switches()];
-    for root in senders {
+    for root in (0..twins.classes.len() as u32).filter(|&class| is_sender[class as usize]) {
         demand.exchange_with(root as usize, twins, &mut exchange);
         twins.search(root, &mut search);
-        sums.add(twins, &search, &mut exchange);
+        sums.add(twins, &search, &is_sender, &mut exchange);
     }
     // Runs come switch by switch, and within that mostly class by class.
     let is_alike = |a: &Run, b: &Run| {
@@ -178,8 +178,7 @@ struct Sums {
     /// For each switch and each edge of its class: what it has besides. Empty where that is
     /// nothing.
     own: Vec<Vec<[f64; 2]>>,
-    /// The classes that have traffic of their own.
-    senders: Vec<u32>,
+
     /// Scratch space, for each class.
     totals: Vec<Totals>,
 }
@@ -195,10 +194,10 @@ struct Totals {
 }
 
 impl Sums {
-    fn new(twins: &Twins, senders: Vec<u32>) -> Self {
+    fn new(twins: &Twins) -> Self {
         let (shared, own) =
             (vec![[0.0; 2]; twins.edges.len()], vec![Vec::new(); twins.class_of.len()]);
-        Self { shared, own, senders, totals: vec![Totals::default(); twins.classes.len()] }
+        Self { shared, own, totals: vec![Totals::default(); twins.classes.len()] }
     }
 
     /// All that is kept at a switch for one edge of its class.
@@ -208,11 +207,20 @@ impl Sums {
         own.map_or(shared, |own| [shared[IN] + own[IN], shared[OUT] + own[OUT]])
     }
 
-    /// Routes what was exchanged with the search's root, and clears it.
-    fn add(&mut self, twins: &Twins, search: &Search, exchange: &mut [[f64; 2]]) {
-        self.totals.fill(Totals::default());
-        for place in 0..self.senders.len() {
-            self.add_last_hops(twins, search, self.senders[place], exchange);
+    /// Routes what was exchanged with the search's root, and clears it. A sender is a class that
+    /// has traffic of its own.
+    fn add(
+        &mut self,
+        twins: &Twins,
+        search: &Search,
+        is_sender: &[bool],
+        exchange: &mut [[f64; 2]],
+    ) {
+        for &class in &search.queue {
+            self.totals[class as usize] = Totals::default();
+            if is_sender[class as usize] {
+                self.add_last_hops(twins, search, class, exchange);
+            }
         }
         let count = self.totals.len();
         let (totals, paths, sizes) =

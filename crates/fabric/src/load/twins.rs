@@ -41,7 +41,8 @@ pub struct Search {
     /// Beyond the first hop, each class and edge of it that leads further from the root, nearest
     /// first.
     pub steps: Vec<(u32, u32)>,
-    queue: Vec<u32>,
+    /// The classes that it reached, nearest first.
+    pub queue: Vec<u32>,
 }
 
 impl Twins {
@@ -134,8 +135,11 @@ impl Twins {
     /// Fills in `search`, reusing its memory.
     pub fn search(&self, root: u32, search: &mut Search) {
         let Search { distance, paths, queue, steps, .. } = search;
-        distance.clear();
+        // Only what the last search reached is cleared, since a fabric may be many separate networks.
         distance.resize(self.classes.len(), UNREACHED);
+        for &class in queue.iter() {
+            distance[class as usize] = UNREACHED;
+        }
         paths.resize(self.classes.len(), 0.0);
         queue.clear();
         steps.clear();

@@ -13,6 +13,12 @@ use crate::units::{Gbps, Gbs};
 /// The most requests that one lane of an instance decodes together, unless more are kept in flight.
 const LARGEST_BATCH: f64 = 256.0;
 
+/// The most in all the lanes together.
+const LARGEST_WHOLE_BATCH: f64 = 32_768.0;
+
+/// With more users than this and than two batches, the rest would only lengthen the queue.
+const ENOUGH_USERS: usize = 2048;
+
 /// Full batches that are served before any request is counted.
 const WARM_UP_BATCHES: usize = 4;
 
@@ -97,6 +103,11 @@ impl Service {
         }
     }
 
+    /// Roughly the requests that one simulated run takes.
+    pub fn effort(&self) -> usize {
+        self.requests + (WARM_UP_BATCHES + 2) * self.fullest_batch() as usize
+    }
+
     /// A prefill goes first, and holds up the decoding on its instance.
     pub fn aggregated(&self) -> Outcome {
         self.run(0)
@@ -157,7 +168,8 @@ impl Service {
 
     fn in_flight(&self, each: u32, prefillers: u32) -> Outcome {
         let decoders = self.instances - prefillers;
-        let users = (f64::from(each * self.instances) / f64::from(decoders)).round() as usize;
+        let all_users = (f64::from(each * self.instances) / f64::from(decoders)).round() as usize;
+        let users = all_users.min(ENOUGH_USERS.max(2 * self.fullest_batch() as usize));
         let trace = Trace::new(self.lengths, 1.0, self.requests, self.seed);
         // A decoding instance has its share of the prefill instances' time.
         let (share, mut busy_until) = (f64::from(prefillers) / f64::from(decoders), 0.0_f64);
@@ -187,15 +199,18 @@ impl Service {
             Batcher::new(&self.instance, prefillers == 0, self.batch_limit() as usize);
         batcher.serve(first, &mut |now| later.next().map(|turn| start(turn, now)));
 
-        // Little's law.
-        let served = &batcher.served[counted];
+        // Little's law gives the throughput, and what the users that were left out add to each wait.
+        let served = &mut batcher.served[counted];
         let waited_s: f64 = served.iter().map(|own| own.last_token - own.request.arrives).sum();
-        let throughput = f64::from(decoders) * (users * served.len()) as f64 / waited_s;
-        Outcome::new(served, &batcher.gaps, self.objectives, throughput, false)
+        let rate = (users * served.len()) as f64 / waited_s;
+        for own in served.iter_mut() {
+            own.request.arrives -= (all_users - users) as f64 / rate;
+        }
+        Outcome::new(served, &batcher.gaps, self.objectives, f64::from(decoders) * rate, false)
     }
 
     fn batch_limit(&self) -> f64 {
-        let usual = LARGEST_BATCH * self.instance.lanes();
+        let usual = (LARGEST_BATCH * self.instance.lanes()).min(LARGEST_WHOLE_BATCH);
         match self.load {
             Load::Rate(_) => usual,
             Load::Concurrency(each) => usual.max(each.into()),

@@ -92,12 +92,14 @@ fn a_lone_request_decodes_at_the_speed_of_reading_its_weights_and_cache() {
 
 #[test]
 fn requests_kept_in_flight_settle_at_the_pace_of_that_batch() {
-    for users in [4, 64, 1000] {
+    for users in [4, 64, 1000, 8000] {
         let service = service(Load::Concurrency(users), 500);
         let pace = service.pace(f64::from(users).min(service.fullest_batch()), true);
         let outcome = service.aggregated();
         assert_near(outcome.tpot_s.mean, pace.tpot_s, 0.01);
         assert_near(outcome.throughput_per_s, 2.0 * pace.requests_per_s, 0.01);
+        let stay_s = outcome.ttft_s.mean + 499.0 * outcome.tpot_s.mean;
+        assert_near(stay_s * pace.requests_per_s, users.into(), 0.01);
     }
 }
 

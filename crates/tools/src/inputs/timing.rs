@@ -3,7 +3,7 @@
 use fabricalc_cluster::hardware::Hardware;
 use fabricalc_cluster::load::hashing::TooManyFlows;
 use fabricalc_cluster::routing::Ecmp;
-use fabricalc_cluster::training::bench::Conditions;
+use fabricalc_cluster::training::bench::{Conditions, MOST_FLOWS};
 use fabricalc_cluster::training::timing::Assumptions;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::inputs;
@@ -69,7 +69,7 @@ impl TimingInput {
         }
         let senders =
             (f64::from(hardware.nodes) * hardware.nics_per_node).max(hardware.gpus() as f64);
-        TooManyFlows::check(senders as usize * self.routing.flows_per_pair as usize)
+        TooManyFlows::check(senders as usize * self.routing.flows_per_pair as usize, MOST_FLOWS)
             .map_err(|too_many| self.routing.refusal(too_many))
     }
 }

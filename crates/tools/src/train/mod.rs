@@ -104,7 +104,7 @@ impl Tool for Train {
         }
         outcome.note(findings);
 
-        let layouts = options::layouts(&bench, &input.job.request()?, &job);
+        let layouts = options::layouts(&bench, &input.job.request()?, &job, findings);
         let second_half = |done: f64| progress(done.midpoint(1.0));
         let taperings = subject.design.as_ref().map_or_else(Vec::new, |design| {
             options::taperings(design, &bench, &job, input.timing.ecmp(), &second_half, findings)
