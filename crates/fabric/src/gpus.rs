@@ -97,6 +97,15 @@ impl<'a> Gpus<'a> {
         }
     }
 
+    /// Whether any of this traffic goes from one rail to another, and so could be relayed.
+    pub fn crosses_rails(&self, traffic: &Traffic) -> bool {
+        let is_mixed = |mesh: &Mesh| {
+            mesh.members.windows(2).any(|pair| self.rail(pair[0].0) != self.rail(pair[1].0))
+        };
+        traffic.flows.iter().any(|flow| self.rail(flow.from) != self.rail(flow.to))
+            || traffic.meshes.iter().any(is_mixed)
+    }
+
     /// One ring through all the GPUs, in rank order.
     pub fn ring(&self, mapping: Mapping, seed: u32) -> Exchange {
         let mut exchange = Exchange::default();

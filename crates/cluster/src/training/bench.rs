@@ -68,7 +68,10 @@ impl<'a> Bench<'a> {
         let step = self.timer.step(job, &mut |peers| {
             let mut passage = self.passage(direct.exchange(job, peers), routing);
             // A relay costs a hop inside the node, so it is taken only where it gains something.
-            if seating.relays && passage.slowdown > 1.0 {
+            if seating.relays
+                && passage.slowdown > 1.0
+                && direct.gpus.crosses_rails(&passage.exchange.traffic)
+            {
                 let exchange = relayed.get_or_insert_with(|| seated(seating)).exchange(job, peers);
                 if exchange.relayed > passage.exchange.relayed && exchange.lost == 0 {
                     let other = self.passage(exchange, routing);

@@ -43,7 +43,7 @@ pub struct Seating {
 
 /// A cluster's GPUs in the order of a job's ranks.
 pub struct Seated<'a> {
-    gpus: Gpus<'a>,
+    pub gpus: Gpus<'a>,
     /// For each of the job's scale-up domains, the cluster's.
     domains: Vec<u32>,
 }

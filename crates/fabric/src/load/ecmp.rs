@@ -1,6 +1,8 @@
 //! Per-flow hashing: at each switch a flow takes one link, chosen evenly among those on a shortest
 //! path.
 
+use std::ops::Range;
+
 use fabricalc_model::random::Random;
 
 use super::fair::{self, Routes};
@@ -24,6 +26,49 @@ pub struct Hashing<'a> {
     exits: Vec<Vec<(u32, u32)>>,
     /// How many partners each member of a mesh was given, if that is not all of them.
     pub sampled_partners: Option<usize>,
+}
+
+/// For each class that a search reached, the runs of its members' exits that lead nearer the root.
+#[derive(Default)]
+struct Descents {
+    of_class: Vec<Descent>,
+    runs: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Descent {
+    first_run: usize,
+    exits: usize,
+}
+
+impl Descents {
+    fn find(&mut self, twins: &Twins, search: &Search) {
+        self.of_class.resize(twins.classes.len(), Descent::default());
+        self.runs.clear();
+        for &class in &search.queue {
+            let (mut descent, mut start) = (Descent { first_run: self.runs.len(), exits: 0 }, 0);
+            for edge in twins.edges_of(class) {
+                let end = start + edge.fan as usize;
+                if search.distance[edge.to as usize] == search.distance[class as usize] - 1 {
+                    self.runs.push(start..end);
+                    descent.exits += end - start;
+                }
+                start = end;
+            }
+            self.of_class[class as usize] = descent;
+        }
+    }
+
+    /// One of them at random, by its place among all the exits.
+    fn choose(&self, class: u32, draw: &mut impl FnMut(usize) -> usize) -> usize {
+        let Descent { mut first_run, exits } = self.of_class[class as usize];
+        let mut choice = draw(exits);
+        while choice >= self.runs[first_run].len() {
+            choice -= self.runs[first_run].len();
+            first_run += 1;
+        }
+        self.runs[first_run].start + choice
+    }
 }
 
 pub struct Outcome {
@@ -99,10 +144,11 @@ impl<'a> Hashing<'a> {
             draws = draws.wrapping_add(1);
             (((mix(draws) >> 32) * choices as u64) >> 32) as usize
         };
-        let mut search = Search::default();
+        let (mut search, mut descents) = (Search::default(), Descents::default());
         let class_of = |flow: &Flow| twins.class_of[fabric.leaf(flow.to) as usize];
         for flows in self.flows.chunk_by(|a, b| class_of(a) == class_of(b)) {
             twins.search(class_of(&flows[0]), &mut search);
+            descents.find(twins, &search);
             for flow in flows
                 .iter()
                 .flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize))
@@ -110,7 +156,12 @@ impl<'a> Hashing<'a> {
                 let (mut here, target) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
                 routes.links.push(2 * flow.from);
                 while here != target {
-                    let (link, next) = self.next_hop(here, target, &search.distance, &mut draw);
+                    let class = twins.class_of[here as usize];
+                    let exit = match search.distance[class as usize] {
+                        1 => self.last_hop(here, target, &mut draw),
+                        _ => descents.choose(class, &mut draw),
+                    };
+                    let (link, next) = self.exits[here as usize][exit];
                     routes.links.push(link);
                     here = next;
                 }
@@ -128,34 +179,11 @@ impl<'a> Hashing<'a> {
         Outcome { loads: Loads(loads), routes }
     }
 
-    fn next_hop(
-        &self,
-        here: u32,
-        target: u32,
-        distance: &[u32],
-        draw: &mut dyn FnMut(usize) -> usize,
-    ) -> (u32, u32) {
-        let (class, exits) = (self.twins.class_of[here as usize], &self.exits[here as usize]);
-        let edges = self.twins.edges_of(class);
-        if distance[class as usize] == 1 {
-            let links = edges[self.twins.edge_between(here, target)].links as usize;
-            let place = |to: u32| (self.twins.class_of[to as usize], to);
-            let first = exits.partition_point(|&(_, to)| place(to) < place(target));
-            return exits[first + draw(links)];
-        }
-        let is_nearer = |to: u32| distance[to as usize] == distance[class as usize] - 1;
-        let mut choice = draw(
-            edges.iter().filter(|edge| is_nearer(edge.to)).map(|edge| edge.fan as usize).sum(),
-        );
-        let mut start = 0;
-        for edge in edges {
-            match (is_nearer(edge.to), edge.fan as usize) {
-                (true, fan) if choice < fan => break,
-                (true, fan) => choice -= fan,
-                (false, _) => {}
-            }
-            start += edge.fan as usize;
-        }
-        exits[start + choice]
+    /// One of the exits of a switch that lead to its neighbour `target`.
+    fn last_hop(&self, here: u32, target: u32, draw: &mut impl FnMut(usize) -> usize) -> usize {
+        let (exits, place) =
+            (&self.exits[here as usize], |to: u32| (self.twins.class_of[to as usize], to));
+        let first = exits.partition_point(|&(_, to)| place(to) < place(target));
+        first + draw(exits[first..].iter().take_while(|&&(_, to)| to == target).count())
     }
 }
