@@ -32,7 +32,7 @@ pub fn draw(sheet: &mut Sheet, dots: &[Dot], band: [f64; 2]) -> f64 {
         (LEFT + place(measured) * width, TOP + (1.0 - place(predicted)) * height)
     };
 
-    let ticks = axis.fit([least, most].into_iter(), (width / 55.0) as usize, false).ticks;
+    let ticks = axis.fit([least, most].into_iter(), (width / 42.0) as usize, false).ticks;
     for tick in ticks.into_iter().filter(|tick| (least..=most).contains(tick)) {
         let ((x, y), label, rule) =
             (at(tick, tick), axis.quantity.show(tick), Paint::stroke(Ink::Line, 1.0));

@@ -55,6 +55,15 @@ pub fn percent(fraction: f64) -> String {
     format!("{}%", decimals(percent, places as usize))
 }
 
+/// For a share that is only predicted: `38%`, `8.4%`, `0.7%`.
+pub fn rough_percent(fraction: f64) -> String {
+    match fraction * 100.0 {
+        percent if percent > 0.0 && percent < 0.05 => "under 0.1%".into(),
+        percent if (10.0..99.0).contains(&percent) => format!("{}%", percent.round()),
+        percent => format!("{}%", decimals(percent, 1)),
+    }
+}
+
 /// `3:1`.
 pub fn ratio(x: f64) -> String {
     format!("{}:1", number(x))
@@ -208,6 +217,10 @@ mod tests {
             ["1,638", "47.06", "0.07813", "100", "-1,234"]
         );
         assert_eq!([1.0, 0.0625, 0.88167].map(percent), ["100%", "6.25%", "88.2%"]);
+        assert_eq!(
+            [0.0, 0.0002, 0.00749, 0.0843, 0.384, 0.996].map(rough_percent),
+            ["0%", "under 0.1%", "0.7%", "8.4%", "38%", "99.6%"]
+        );
         assert_eq!(
             [counted(1u32, "leaf"), counted(2048u32, "leaf"), counted(2u32, "switch")],
             ["1 leaf", "2,048 leaves", "2 switches"]

@@ -1,10 +1,12 @@
 //! What a reader should know of a service on its hardware.
 
 use fabricalc_model::finding::Findings;
+use fabricalc_model::fit::constants::Band;
 use fabricalc_model::serving::Service;
 use fabricalc_model::units::Gbps;
 use fabricalc_model::{codes, round, show};
 
+use super::contest::Contest;
 use crate::hardware::Hardware;
 use crate::support::{self, Doubts};
 
@@ -16,6 +18,8 @@ codes!(
         TpLeavesDomain = "tp-leaves-domain",
         /// The fabric gives the KV link less than its rate.
         KvLinkShared = "kv-link-shared",
+        /// The objective for each token lies inside the band, so a real server may fall on either side of it.
+        ObjectiveInBand = "objective-in-band",
     }
 );
 
@@ -68,4 +72,31 @@ pub fn note(
     );
     doubts.note(findings);
     doubts
+}
+
+/// How far the winner can be trusted. `band` is that of a time per token.
+pub fn note_winner(service: &Service, contest: &Contest, band: Band, findings: &mut Findings) {
+    let message = "No measurement supports the winner: the published runs are all of aggregated \
+                   serving, and test only the time per token.";
+    findings.info(support::Code::Unmeasured, message);
+
+    let objective_s = service.objectives.tpot_s;
+    let mut unsure = Vec::new();
+    for (side, outcome) in
+        [("aggregated", contest.aggregated), ("disaggregated", contest.split.outcome)]
+    {
+        let [low_s, high_s] = band.around(outcome.tpot_s.mean);
+        if !outcome.is_overloaded && (low_s..=high_s).contains(&objective_s) {
+            unsure.push(side);
+        }
+    }
+    if !unsure.is_empty() {
+        let message = format!(
+            "The objective of {} a token lies inside the band of {} serving, so a real server may \
+             meet it or miss it.",
+            show::seconds(objective_s),
+            show::list(&unsure, "and of"),
+        );
+        findings.info(Code::ObjectiveInBand, message);
+    }
 }

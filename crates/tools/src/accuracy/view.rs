@@ -21,8 +21,6 @@ pub fn present(of: Subject, scores: &[(Subject, Score)], runs: &[Comparison], vi
             present_score(of, score, runs, view);
         }
     }
-    view.table("Every run", evidence::table(runs))
-        .caption("Choose a run to open it as a scenario.");
 
     let mut sources = Table::new(&["Source", "Runs", "Median error, left out", "Published in"]);
     for own in runs.chunk_by(|a, b| a.source == b.source) {
@@ -30,6 +28,8 @@ pub fn present(of: Subject, scores: &[(Subject, Score)], runs: &[Comparison], vi
         sources.row([own[0].source.into(), own.len().to_string(), median, own[0].reference.into()]);
     }
     view.table("Sources", sources);
+    view.table("Every run", evidence::table(runs))
+        .caption("Choose a run to open it as a scenario.");
     view.table("Fitted constants", constants(of))
         .caption("None belongs to one source or one model.");
 

@@ -68,6 +68,10 @@ impl Tool for Inference {
         let Context { progress, findings, .. } = context;
         let contest = Contest::new(&service, input.prefill_instances, progress, findings);
         let doubts = remarks::note(&service, &hardware, input.kv_link_gbps, findings);
+        let band = doubts.band(BANDS.serving);
+        if let Some(contest) = &contest {
+            remarks::note_winner(&service, contest, band, findings);
+        }
         let together = contest.as_ref().map(|contest| contest.aggregated);
         // Little's law gives the requests that are being decoded.
         let batch = together.map_or(1.0, |own| {
@@ -79,7 +83,7 @@ impl Tool for Inference {
             service,
             line_rate: input.kv_link_gbps,
             contest,
-            band: together.map(|own| doubts.band(BANDS.serving).around(own.tpot_s.mean)),
+            band: together.map(|own| band.around(own.tpot_s.mean)),
             nearest: evidence::nearest(&measured::TRIALS, &measured::traits(&service, batch)),
         })
     }

@@ -46,7 +46,7 @@ pub fn present_contest(service: &Service, contest: &Contest, band: [f64; 2], vie
     let gpus = show::counted(service.gpus(), &format!("{} GPU", service.instance.gpu.name));
     view.say(&match service.load {
         Load::Rate(rate) => {
-            let [one, other] = [together, apart].map(|own| show::percent(own.within_slo_fraction));
+            let [one, other] = [together, apart].map(|own| show::rough_percent(own.within_slo_fraction));
             format!(
                 "On {gpus} at {} requests a second, {verdict}: {one} of requests meet both \
                  objectives aggregated, and {other} with {split} instances.",

@@ -7,7 +7,7 @@ use fabricalc_cluster::training::timing::{Assumptions, Timer};
 use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 use fabricalc_model::software::{Precision, Software};
-use fabricalc_model::training::Job;
+use fabricalc_model::training::{Job, Recompute};
 
 use super::input::{Input, TOOL};
 use crate::evidence::{self, Trial};
@@ -21,11 +21,12 @@ fn trial(run: &'static Run) -> Trial {
     let hardware = input.description().hardware(gpus / input.cluster.gpus_per_node);
     let job = input.job.request().ok().and_then(|request| request.job(gpus).ok());
     let job = job.expect("each run makes a job, as a test shows");
+    let recomputed = if job.recompute == Recompute::Everything { ", recomputed" } else { "" };
     Trial {
         run,
         link,
         description: format!(
-            "{} on {} {}, {}",
+            "{} on {} {}, {}{recomputed}",
             run.name,
             show::count(gpus),
             hardware.gpu.name,

@@ -38,12 +38,19 @@ pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, vi
             longer(example.step_s, base.step_s),
         ));
     }
-    view.chart("Step time against oversubscription", || chart(taperings, own))
-        .caption(
-            "Each point is a fabric designed and loaded afresh, without failures. No published run \
-             varies the fabric under one job, so no measurement supports these slopes.",
-        )
-        .input("routing");
+    let caption = "Each point is a fabric designed and loaded afresh, without failures. No \
+                   published run varies the fabric under one job, so no measurement supports these slopes.";
+    let is_busy = taperings.iter().all(|own| own.step_s == own.busy_step_s);
+    let (label, routing, placement) = if is_busy {
+        ("Pack it, with ideal routing", "ideal", "packed")
+    } else {
+        ("Scatter it, under ECMP", "ecmp", "scattered")
+    };
+    let block =
+        view.chart("Step time against oversubscription", || chart(taperings, own)).caption(caption);
+    if taperings.iter().any(|own| own.best_step_s != own.busy_step_s) {
+        block.open(label, TOOL, &[("routing", routing.into()), ("placement", placement.into())]);
+    }
 
     let mut table = Table::new(&[
         "Oversubscription",
@@ -119,8 +126,8 @@ pub fn present_layouts(
     }
     view.table(TITLE, table).caption(format!(
         "Of {} with the same ranks and batch and TP inside a scale-up domain, those that are \
-         quickest without contention are timed on this fabric. Steps within a tenth of each other \
-         may rank either way on a real machine. Choosing one keeps the batch at {}.",
+         quickest without contention are timed on this fabric. Take them as a short list to try: \
+         on one published sweep our first choice was often not the fastest. Choosing one keeps the batch at {}.",
         show::counted(*valid as u64, "layout"),
         show::count(job.batch)
     ));

@@ -4,7 +4,7 @@ use fabricalc_cluster::training::outcome::Outcome;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Content, Table, View};
 use fabricalc_model::read::Unit;
-use fabricalc_model::show::{self, decimal_bytes, percent, rough_seconds, seconds};
+use fabricalc_model::show::{self, decimal_bytes, rough_seconds, seconds};
 
 use super::input::{Input, TOOL};
 use super::timeline;
@@ -36,7 +36,7 @@ pub fn present(
     };
     let takes =
         if memory.fits { "takes" } else { "does not fit in memory. If it did, it would take" };
-    let (time, waiting) = (rough_seconds(step.seconds), percent(step.exposed_fraction));
+    let (time, waiting) = (rough_seconds(step.seconds), show::rough_percent(step.exposed_fraction));
     let how = match (input.measured_step_s, link_to_keep) {
         (None, _) => "",
         (Some(_), None) => ", scaled to your measurement",
@@ -53,7 +53,7 @@ pub fn present(
         format!("{} GPU-hours", show::rough(outcome.gpu_hours(training_s))),
         Basis::Modelled,
     );
-    let used = percent(outcome.flops_fraction().unwrap_or_default());
+    let used = show::rough_percent(outcome.flops_fraction().unwrap_or_default());
     let note = format!("of bf16 peak; {} tokens a second", show::rough(rate));
     view.key_figure("FLOPs used", used, note, Basis::Modelled);
     let of = if memory.fits { "of" } else { "more than the" };

@@ -8,10 +8,17 @@ use leptos::prelude::*;
 use super::offer;
 use crate::state::State;
 
+/// A first column with more characters than this is not squeezed to a word a line on a phone.
+const WORDY: usize = 36;
+
 pub fn table(state: State, table: &Table) -> impl IntoView + use<> {
     let mut classes: Vec<_> = (0..table.columns.len())
         .map(|column| table.is_numeric(column).then_some("number"))
         .collect();
+    let first_cells = table.rows.iter().filter_map(|row| row.cells.first());
+    if first_cells.map(String::len).max() > Some(WORDY) {
+        classes[0] = Some("wordy");
+    }
     let marks = table.rows.first().map_or(&[][..], |row| &row.marks);
     for (class, _) in classes.iter_mut().zip(marks).filter(|(_, mark)| **mark != Mark::Plain) {
         *class = Some("mark");
