@@ -109,7 +109,7 @@ test("the module gives the command line's report for every tool, and readable er
       errors: [failure("size", { gpus: NaN }), failure("size", { radx: 8 }), failure("sise")],
     };
   }, [SITE, TOOLS] as const);
-  expect(reports).toEqual(TOOLS.map((tool) => JSON.parse(cli("open", `#/v1/${tool}`, "--json"))));
+  expect(reports).toEqual(TOOLS.map((tool) => JSON.parse(cli("open", `#/${tool}`, "--json"))));
   expect(errors).toEqual([
     'gpus: "NaN" is not a number, such as 64 or 4k',
     '"radx" is not an input of size; did you mean radix?',

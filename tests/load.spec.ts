@@ -32,7 +32,7 @@ test("the designer's fabric is the one that training uses, and a ranked layout c
   await app.open("#/v1/size?gpus=1024&preset=dgx-b200");
   await page.getByRole("link", { name: "Predict" }).click();
   await page.getByRole("link", { name: "Training" }).click();
-  await expect(app.sentence).toContainText(/on 1,024 GPUs.*For this job 3:1 costs/);
+  await expect(app.sentence).toContainText(/on 1,024 GPUs.*3:1 saves 16 switches/);
   await expect(app.input("gpu")).toHaveValue("B200");
   const best = app.block("The quickest layouts").locator("tbody tr").first();
   await best.getByRole("button").click();
@@ -40,7 +40,7 @@ test("the designer's fabric is the one that training uses, and a ranked layout c
 });
 
 test("inference changes its winner with the link", async ({ app }) => {
-  await app.open("#/v1/inference?tpot-slo-ms=12");
+  await app.open("#/v2/inference?tpot-slo-ms=20");
   await expect(app.sentence).toContainText("disaggregated serving wins");
   await app.input("kv-link-gbps").fill("10G");
   await app.input("tpot-slo-ms").fill("50");

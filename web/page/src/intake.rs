@@ -108,15 +108,16 @@ fn add(state: State, files: Vec<File>) {
 
 /// For a file that only holds values of inputs, and is not kept.
 fn fill_in(state: State, tool: &'static Definition, filling: Result<Filling, Refusal>) {
-    let Filling { inputs, remarks } = match filling {
+    let Filling { mut inputs, remarks } = match filling {
         Ok(filling) => filling,
         Err(refusal) => return state.notices.set(vec![refusal.into()]),
     };
     if tool != state.tool.get_untracked() {
         route::go(state, state.resume(tool));
     }
+    inputs.retain(|(key, _)| state.may_change_input(key));
     state.change(|scenario| {
-        for (key, text) in inputs.iter().filter(|(key, _)| state.may_change_input(key)) {
+        for (key, text) in &inputs {
             scenario.form.edit(tool.field(key).expect("a file fills in inputs of its tool"), text);
         }
     });

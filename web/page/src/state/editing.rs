@@ -16,6 +16,7 @@ use super::{State, Typing};
 const PAUSE_MS: f64 = 1500.0;
 
 impl State {
+    /// The draft is locked meanwhile, so `revise` must not read the state.
     pub fn revise(self, revise: impl FnOnce(&mut Draft)) {
         self.remember();
         self.revise_in_same_step(revise);
