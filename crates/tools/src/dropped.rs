@@ -38,7 +38,9 @@ fn head(file: &File) -> String {
 
 fn is_benchmark(file: &File) -> bool {
     let start = head(file);
-    ["busbw", "bus_bw", "nthread", "collective test", "_perf"].iter().any(|sign| start.contains(sign))
+    ["busbw", "bus_bw", "nthread", "collective test", "_perf"]
+        .iter()
+        .any(|sign| start.contains(sign))
 }
 
 fn is_fabric(file: &File) -> bool {

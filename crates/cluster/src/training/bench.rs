@@ -139,7 +139,7 @@ impl<'a> Bench<'a> {
         let seeds = seeds.min((FLOW_BUDGET / hashing.flows().max(1)).max(1) as u32);
         let mut slowdowns = Vec::new();
         for turn in 0..seeds {
-            let loads = hashing.route(first_seed.wrapping_add(turn)).loads;
+            let loads = hashing.loads(first_seed.wrapping_add(turn));
             slowdowns.push(slowdown(loads.busiest(self.fabric)));
         }
         slowdowns.sort_by(f64::total_cmp);

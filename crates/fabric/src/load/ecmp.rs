@@ -24,11 +24,14 @@ pub struct Hashing<'a> {
     /// For each switch, its links as `2 * link + direction` with their far ends, in the order of
     /// its class's edges and then of those ends.
     exits: Vec<Vec<(u32, u32)>>,
+    /// For each switch, its place among the members of its class.
+    places: Vec<usize>,
     /// How many partners each member of a mesh was given, if that is not all of them.
     pub sampled_partners: Option<usize>,
 }
 
 /// For each class that a search reached, the runs of its members' exits that lead nearer the root.
+/// Beside the root's class that is one run, with the same number of exits to each of its members.
 #[derive(Default)]
 struct Descents {
     of_class: Vec<Descent>,
@@ -38,6 +41,7 @@ struct Descents {
 #[derive(Clone, Copy, Default)]
 struct Descent {
     first_run: usize,
+    /// How many a flow can choose from.
     exits: usize,
 }
 
@@ -49,7 +53,10 @@ impl Descents {
             let (mut descent, mut start) = (Descent { first_run: self.runs.len(), exits: 0 }, 0);
             for edge in twins.edges_of(class) {
                 let end = start + edge.fan as usize;
-                if search.distance[edge.to as usize] == search.distance[class as usize] - 1 {
+                if edge.to == search.root {
+                    self.runs.push(start..end);
+                    descent.exits = edge.links as usize;
+                } else if search.distance[edge.to as usize] == search.distance[class as usize] - 1 {
                     self.runs.push(start..end);
                     descent.exits += end - start;
                 }
@@ -68,6 +75,17 @@ impl Descents {
             first_run += 1;
         }
         self.runs[first_run].start + choice
+    }
+
+    /// The same for the last hop, to the member of the root's class that is at `place` in it.
+    fn choose_last(
+        &self,
+        class: u32,
+        place: usize,
+        draw: &mut impl FnMut(usize) -> usize,
+    ) -> usize {
+        let Descent { first_run, exits } = self.of_class[class as usize];
+        self.runs[first_run].start + place * exits + draw(exits)
     }
 }
 
@@ -130,7 +148,14 @@ impl<'a> Hashing<'a> {
         for exits in &mut exits {
             exits.sort_by_key(|&(_, to)| (twins.class_of[to as usize], to));
         }
-        Self { fabric, twins, flows: by_class.concat(), flows_per_pair, exits, sampled_partners }
+        let mut places = vec![0; fabric.switches()];
+        for class in &twins.classes {
+            for (place, &member) in class.members.iter().enumerate() {
+                places[member as usize] = place;
+            }
+        }
+        let flows = by_class.concat();
+        Self { fabric, twins, flows, flows_per_pair, exits, places, sampled_partners }
     }
 
     pub fn flows(&self) -> usize {
@@ -138,8 +163,24 @@ impl<'a> Hashing<'a> {
     }
 
     pub fn route(&self, seed: u32) -> Outcome {
+        let mut routes = Routes::default();
+        let loads = self.hash(seed, &mut |links, gbps| {
+            routes.links.extend(links);
+            routes.finish(gbps);
+        });
+        Outcome { loads, routes }
+    }
+
+    /// The loads of [`Self::route`], without keeping the routes.
+    pub fn loads(&self, seed: u32) -> Loads {
+        self.hash(seed, &mut |_, _| {})
+    }
+
+    /// `keep` is given each flow's links and its rate.
+    fn hash(&self, seed: u32, keep: &mut dyn FnMut(&[u32], f64)) -> Loads {
         let (fabric, twins) = (self.fabric, self.twins);
-        let (mut routes, mut draws) = (Routes::default(), mix(seed.into()));
+        let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
+        let (mut links, mut draws) = (Vec::new(), mix(seed.into()));
         let mut draw = |choices: usize| {
             draws = draws.wrapping_add(1);
             (((mix(draws) >> 32) * choices as u64) >> 32) as usize
@@ -154,36 +195,27 @@ impl<'a> Hashing<'a> {
                 .flat_map(|flow| std::iter::repeat_n(flow, self.flows_per_pair as usize))
             {
                 let (mut here, target) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
-                routes.links.push(2 * flow.from);
+                links.clear();
+                links.push(2 * flow.from);
                 while here != target {
                     let class = twins.class_of[here as usize];
                     let exit = match search.distance[class as usize] {
-                        1 => self.last_hop(here, target, &mut draw),
+                        1 => descents.choose_last(class, self.places[target as usize], &mut draw),
                         _ => descents.choose(class, &mut draw),
                     };
                     let (link, next) = self.exits[here as usize][exit];
-                    routes.links.push(link);
+                    links.push(link);
                     here = next;
                 }
-                routes.links.push(2 * flow.to + 1);
-                let gbps = flow.amount * fabric.graph.rate(flow.from as usize).0;
-                routes.finish(gbps / f64::from(self.flows_per_pair));
+                links.push(2 * flow.to + 1);
+                let gbps = flow.amount * fabric.graph.rate(flow.from as usize).0
+                    / f64::from(self.flows_per_pair);
+                for &link in &links {
+                    loads[link as usize / 2][link as usize % 2] += gbps;
+                }
+                keep(&links, gbps);
             }
         }
-        let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
-        for (links, amount) in routes.iter() {
-            for &link in links {
-                loads[link as usize / 2][link as usize % 2] += amount;
-            }
-        }
-        Outcome { loads: Loads(loads), routes }
-    }
-
-    /// One of the exits of a switch that lead to its neighbour `target`.
-    fn last_hop(&self, here: u32, target: u32, draw: &mut impl FnMut(usize) -> usize) -> usize {
-        let (exits, place) =
-            (&self.exits[here as usize], |to: u32| (self.twins.class_of[to as usize], to));
-        let first = exits.partition_point(|&(_, to)| place(to) < place(target));
-        first + draw(exits[first..].iter().take_while(|&&(_, to)| to == target).count())
+        Loads(loads)
     }
 }

@@ -16,6 +16,7 @@ pub struct Twins {
 }
 
 pub struct Class {
+    /// In rising order.
     pub members: Vec<u32>,
     /// Its places in [`Twins::edges`], by rising class at the far end.
     pub edges: std::ops::Range<usize>,
