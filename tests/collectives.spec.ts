@@ -46,6 +46,9 @@ test("a log dropped on Collectives scales its predictions", async ({ app }) => {
   await app.open("#/v1/predict?nodes=4");
   await app.drop({ "ours.txt": log(300) });
   await expect(app.sentence).toContainText(/(29|30)\d(\.\d)? GB\/s of bus bandwidth, scaled to your run/);
+  await app.button("Keep this as the measured hardware").click();
+  await app.enter({ "nics-per-node": "2" });
+  await expect(app.sentence).toContainText(/: \d\d(\.\d+)? GB\/s of bus bandwidth, scaled to your run/);
 });
 
 test("a prediction follows the NICs", async ({ app }) => {

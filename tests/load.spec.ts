@@ -32,7 +32,7 @@ test("the designer's fabric is the one that training uses, and a ranked layout c
   await app.open("#/v1/size?gpus=1024&preset=dgx-b200");
   await page.getByRole("link", { name: "Predict" }).click();
   await page.getByRole("link", { name: "Training" }).click();
-  await expect(app.sentence).toContainText(/on 1,024 GPUs.*3:1 saves 16 switches/);
+  await expect(app.sentence).toContainText(/on 1,024 GPUs.*to 3:1 saves 16 switches/);
   await expect(app.input("gpu")).toHaveValue("B200");
   const best = app.block("The quickest layouts").locator("tbody tr").first();
   await best.getByRole("button").click();

@@ -90,7 +90,7 @@ fn flag(field: &Field, place: Place) -> Arg {
         }
         Accepts::Choice(_) | Accepts::Preset(_) => ("NAME", format!("{}; ", options.join(", "))),
         Accepts::Flag => ("on|off", String::new()),
-        Accepts::Link => ("LINK", String::new()),
+        Accepts::Link | Accepts::OwnLink => ("LINK", String::new()),
         Accepts::Text | Accepts::List(_) => ("TEXT", String::new()),
     };
     let heading = match place {

@@ -4,7 +4,7 @@ use fabricalc_formats::benchmark::run::{Clue, Run};
 use fabricalc_model::choice::Choice;
 use fabricalc_model::collective::Collective;
 use fabricalc_model::finding::Findings;
-use fabricalc_model::{codes, show, stats};
+use fabricalc_model::{codes, stats};
 
 use crate::collectives::{Participants, Scale};
 use crate::hardware::Hardware;
@@ -16,12 +16,17 @@ codes!(
         /// The user's run is so far from the model that the machine or its description is likely
         /// wrong.
         FarFromModel = "far-from-model",
+        /// The log is of another collective than the one predicted.
+        ScaledByAnother = "scaled-by-another",
     }
 );
 
 /// A run that takes more than this many times the prediction, or less than the inverse, is beyond
 /// what software and tuning explain.
 const FAR: f64 = 1.5;
+
+/// The model's rates are near those of the links, so no run of that hardware takes less than this share of its time.
+const TOO_FAST: f64 = 0.8;
 
 /// A row speaks for the latency below the first of these shares of its time in transfer, and for
 /// the rate above the second.
@@ -36,8 +41,8 @@ const LARGEST_ROWS: usize = 3;
 pub enum Unusable {
     #[error("it holds no nccl-tests or rccl-tests run")]
     NoRun,
-    #[error("its run has wrong values, did not finish or fell back to sockets; give it to Check")]
-    Faulty,
+    #[error("its run {0}; give it to Check")]
+    Faulty(&'static str),
     #[error("it does not list its ranks and their hosts")]
     NoRanks,
     #[error("its collective is not one that is modelled")]
@@ -55,14 +60,15 @@ pub enum Unusable {
 }
 
 /// How far the run's small and large messages were from the model, on its own number of the
-/// `target`'s nodes. `asked` is its collective unless the log says.
+/// nodes of `site`. `asked` is its collective unless the log says.
 pub fn to_run(
     run: &Run,
+    site: &Participants,
     target: &Participants,
     asked: Collective,
     findings: &mut Findings,
 ) -> Result<Scale, Unusable> {
-    let measured = participants(run, target)?;
+    let measured = participants(run, site)?;
     let (communicator, collective) = (measured.communicator(), run.collective.unwrap_or(asked));
     match (communicator.uses_network(), target.communicator().uses_network()) {
         (false, true) => return Err(Unusable::NoNetwork),
@@ -81,7 +87,7 @@ pub fn to_run(
     let largest = &large[large.len().saturating_sub(LARGEST_ROWS)..];
     let [latency, transfer] = [&small, largest].map(|ratios| stats::quantile(ratios, 0.5));
     let told = |ratio: Option<f64>| match ratio {
-        Some(ratio) => format!("take {} times the model's time", show::decimals(ratio, 2)),
+        Some(ratio) => format!("take {:.0}% of the model's time", ratio * 100.0),
         None => "are not in it, and stay as modelled".into(),
     };
     latency.or(transfer).ok_or(Unusable::NoTellingRows)?;
@@ -93,7 +99,15 @@ pub fn to_run(
         told(transfer)
     );
     findings.info(Code::Scaled, message);
-    if transfer.is_some_and(is_far) {
+    if collective != asked {
+        let message = format!(
+            "Your log is of {}, which need not be as far from the model as {} is.",
+            collective.label().to_lowercase(),
+            asked.label().to_lowercase()
+        );
+        findings.warn(Code::ScaledByAnother, message);
+    }
+    if transfer.is_some_and(|ratio| !(TOO_FAST..=FAR).contains(&ratio)) {
         let message = "Your run's rate is far from what this hardware should give. Make sure that \
                        the NICs here are those that it used, and give the log to Check.";
         findings.warn(Code::FarFromModel, message);
@@ -108,19 +122,19 @@ pub fn is_far(ratio: f64) -> bool {
 /// Refuses a run that no prediction should be scaled to.
 pub fn vet(run: &Run) -> Result<(), Unusable> {
     let faults = [
-        Clue::Failed,
-        Clue::Aborted,
-        Clue::Unfinished,
-        Clue::WithoutMpi,
-        Clue::SocketsUsed,
-        Clue::Inconsistent,
+        (Clue::Failed, "has wrong values"),
+        (Clue::Aborted, "was aborted"),
+        (Clue::Unfinished, "did not finish"),
+        (Clue::WithoutMpi, "was built without MPI"),
+        (Clue::SocketsUsed, "fell back to sockets"),
+        (Clue::Inconsistent, "has figures that contradict each other"),
     ];
     if run.format.is_osu() {
         Err(Unusable::NoRun)
-    } else if faults.iter().any(|&clue| run.has(clue))
-        || run.rows.iter().any(|row| row.wrong != 0.0)
-    {
-        Err(Unusable::Faulty)
+    } else if run.rows.iter().any(|row| row.wrong != 0.0) {
+        Err(Unusable::Faulty("has wrong values"))
+    } else if let Some((_, what)) = faults.into_iter().find(|&(clue, _)| run.has(clue)) {
+        Err(Unusable::Faulty(what))
     } else if run.has(Clue::OtherCollective) {
         Err(Unusable::OtherCollective)
     } else {

@@ -40,6 +40,10 @@ const UNGATED: &[&str] = &[
     "nemotron",
 ];
 
+/// Of the others, those with an activation of the GELU or ReLU kind have two as well, except these.
+const GATED_WITH_GELU: &[&str] = &["gemma", "grok", "bitnet"];
+const ACTIVATION: &[&str] = &["hidden_act", "hidden_activation", "activation_function"];
+
 /// Keys, or the starts of keys, that describe layers or experts in ways that a shape cannot hold.
 const FOREIGN: &[&str] = &[
     "mamba_",
@@ -51,6 +55,7 @@ const FOREIGN: &[&str] = &[
     "block_configs",
     "ffn_config",
     "rwkv",
+    "type_vocab_size",
 ];
 
 pub struct Config {
@@ -62,7 +67,17 @@ pub struct Config {
 /// Whether a text is meant as such a file, whole or not.
 pub fn is_one(text: &str) -> bool {
     let has = |key: &&str| text.contains(&format!("\"{key}\""));
-    text.contains('{') && ["model_type", "architectures", "num_hidden_layers"].iter().any(has)
+    // The last four are in the files that lie beside it, which are then refused by name.
+    let signs = [
+        "model_type",
+        "architectures",
+        "num_hidden_layers",
+        "transformers_version",
+        "bos_token_id",
+        "tokenizer_class",
+        "weight_map",
+    ];
+    text.contains('{') && signs.iter().any(has)
 }
 
 pub fn read(text: &str) -> Result<Config, Problem> {
@@ -87,7 +102,7 @@ pub fn read(text: &str) -> Result<Config, Problem> {
         left_out.push("its vision encoder");
     }
     if whole.get("quantization_config").is_some() {
-        left_out.push("its quantisation, for which set the precision");
+        left_out.push("its quantisation (set the precision)");
     }
     Ok(Config { shape, left_out })
 }
@@ -98,7 +113,7 @@ impl Keys<'_> {
     fn shape(&self) -> Result<Shape, Problem> {
         let [layers, hidden, heads] =
             [self.needed(LAYERS)?, self.needed(HIDDEN)?, self.needed(HEADS)?];
-        let is_gated = !UNGATED.contains(&self.model_type());
+        let is_gated = self.is_gated();
         let ffn = match self.count(FFN)? {
             Some(ffn) => ffn,
             None if is_gated => self.needed(&FFN[1..])?,
@@ -117,6 +132,16 @@ impl Keys<'_> {
             experts: self.experts(layers)?,
             latent: self.count(&["kv_lora_rank"])?.map(|kv| Latent { kv }),
         })
+    }
+
+    fn is_gated(&self) -> bool {
+        let model_type = self.model_type();
+        let activation = ACTIVATION.iter().find_map(|&key| self.0[key].as_str());
+        if activation.is_some_and(|name| name.starts_with("gelu") || name.starts_with("relu")) {
+            GATED_WITH_GELU.iter().any(|family| model_type.starts_with(family))
+        } else {
+            !UNGATED.contains(&model_type)
+        }
     }
 
     fn experts(&self, layers: u32) -> Result<Option<Experts>, Problem> {
@@ -144,11 +169,11 @@ impl Keys<'_> {
         let traits = [
             (
                 has_window || is_set("attention_chunk_size") || is_set("index_topk"),
-                "that some layers attend to only part of a sequence",
+                "its attention to only part of a sequence",
             ),
             (is_set("num_nextn_predict_layers"), "its layers that predict further tokens"),
-            (is_tied == Some(true) && shape.is_gated, "that its embeddings are tied"),
-            (is_tied == Some(false) && !shape.is_gated, "that its embeddings are not tied"),
+            (is_tied == Some(true) && shape.is_gated, "the tying of its embeddings"),
+            (is_tied == Some(false) && !shape.is_gated, "its separate output embedding"),
             (shape.latent.is_some_and(other_latent), "the size of its query latent"),
         ];
         traits.into_iter().filter(|&(holds, _)| holds).map(|(_, what)| what).collect()
@@ -184,8 +209,9 @@ impl Keys<'_> {
     fn count(&self, keys: &[&str]) -> Result<Option<u32>, Problem> {
         let Some(key) = keys.iter().find(|&&key| !self.0[key].is_null()) else { return Ok(None) };
         let value = &self.0[key];
-        match value.as_u64().and_then(|count| u32::try_from(count).ok()) {
-            Some(count) => Ok((count > 0).then_some(count)),
+        let is_count = |count: &f64| f64::from(*count as u32) == *count;
+        match value.as_f64().filter(is_count) {
+            Some(count) => Ok((count > 0.0).then_some(count as u32)),
             None => Err(Problem::new(format!(
                 "{key} is {}, which is not a count",
                 show::quoted(&value.to_string())
@@ -194,6 +220,12 @@ impl Keys<'_> {
     }
 
     fn needed(&self, keys: &[&str]) -> Result<u32, Problem> {
-        self.count(keys)?.ok_or_else(|| Problem::new(format!("it gives no {}", keys[0])))
+        let why = || {
+            format!(
+                "it gives no {} above 0; add that to the model's config.json, or set the shape by hand",
+                keys[0]
+            )
+        };
+        self.count(keys)?.ok_or_else(|| Problem::new(why()))
     }
 }

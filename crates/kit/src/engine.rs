@@ -180,14 +180,19 @@ impl Engine {
         self.runs[self.toolbox.tools.iter().position(|own| own == tool)?]
     }
 
-    /// A link that is given as an input must be whole, and for a tool with all the shared inputs.
+    /// A link that is given as an input must be whole, and a design's must be for a tool with all the shared inputs.
     fn check_link(&self, entry: &Entry) -> Result<(), Refusal> {
-        let (Accepts::Link, Value::Text(text)) = (entry.field.accepts, entry.readable()) else {
+        let (Accepts::Link | Accepts::OwnLink, Value::Text(text)) =
+            (entry.field.accepts, entry.readable())
+        else {
             return Ok(());
         };
         let Opened { scenario, problems, no_such_tool } = link::open(self.toolbox, text);
+        let is_design = matches!(entry.field.accepts, Accepts::Link);
         let own = link::form_of(self.toolbox.home().fields(), text).entries();
-        for Entry { field, value, .. } in own.into_iter().filter(|_| no_such_tool.is_none()) {
+        for Entry { field, value, .. } in
+            own.into_iter().filter(|_| is_design && no_such_tool.is_none())
+        {
             if let Err(Refusal { message, .. }) = value {
                 return Err(Refusal::of(&entry.field.key(), format!("{}: {message}", field.label)));
             }
@@ -196,7 +201,7 @@ impl Engine {
             refusal.message
         } else if let Some(problem) = problems.into_iter().next() {
             problem.message
-        } else if !self.toolbox.has_all_shared(scenario.tool) {
+        } else if is_design && !self.toolbox.has_all_shared(scenario.tool) {
             format!(
                 "{} does not have all the inputs of {}",
                 scenario.tool.about.name, self.toolbox.home

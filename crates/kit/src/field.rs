@@ -58,6 +58,8 @@ pub enum Accepts {
     List(char),
     /// A link to a tool that has all of the home tool's shared inputs.
     Link,
+    /// A link to another scenario of the same tool.
+    OwnLink,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -58,7 +58,9 @@ impl Field {
                 "off" | "false" | "no" | "0" => Ok(Value::Flag(false)),
                 _ => Err(refuse("is neither on nor off")),
             },
-            Accepts::Text | Accepts::List(_) | Accepts::Link => Ok(Value::Text(text.to_owned())),
+            Accepts::Text | Accepts::List(_) | Accepts::Link | Accepts::OwnLink => {
+                Ok(Value::Text(text.to_owned()))
+            }
         }
     }
 

@@ -75,7 +75,17 @@ impl Scenario {
             }
             for (key, text) in inputs {
                 let field = self.tool.field(key)?;
-                scenario.form.put(field, Some(self.form.given(field).unwrap_or(&text)));
+                let given = self.form.given(field).unwrap_or(&text);
+                // The file would silently hide all that another preset fills in.
+                let preset = field.read(given).ok().and_then(|value| field.preset(&value));
+                if preset.is_some_and(|preset| preset.name != text && !preset.values.is_empty()) {
+                    let why = format!(
+                        "this gives the {key}, and so does {}; give only one",
+                        show::quoted(given)
+                    );
+                    return Err(file.refusal(&why));
+                }
+                scenario.form.put(field, Some(given));
             }
             all_remarks.extend(remarks);
             used.push(file);

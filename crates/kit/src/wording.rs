@@ -32,7 +32,8 @@ pub fn last_good(draft: &Draft, part: Part) -> Option<String> {
     let field = draft.typed.field_of(part)?;
     let entries = draft.in_force.form.entries();
     let entry = entries.iter().find(|entry| entry.field == field)?;
-    (!matches!(field.accepts, Accepts::Link)).then(|| field.spell(entry.readable()))
+    (!matches!(field.accepts, Accepts::Link | Accepts::OwnLink))
+        .then(|| field.spell(entry.readable()))
 }
 
 /// Says what `subject`, such as "The link", has in place of the changes that are held back, and of

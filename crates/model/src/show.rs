@@ -33,6 +33,11 @@ pub fn number(x: f64) -> String {
     decimals(x, (SIGNIFICANT_DIGITS - 1 - magnitude).max(0) as usize)
 }
 
+/// A large count: `123.6 million`, `70.55 billion`.
+pub fn in_words(x: f64) -> String {
+    scaled(x, &[(1e6, "million"), (1e9, "billion"), (1e12, "trillion")])
+}
+
 /// At most `places` decimals, without trailing zeroes.
 pub fn decimals(x: f64, places: usize) -> String {
     let text = format!("{x:.places$}");

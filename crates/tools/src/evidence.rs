@@ -85,20 +85,20 @@ pub fn present_nearest(nearest: &[Comparison], of: &str, view: &mut View) {
     view.table("The nearest measured runs", table(nearest))
         .caption(
             "The error is our time against the published one. The model was fitted to these runs, \
-             so the fairer figure is the last, with the run's source left out of the fit.",
+             so the fairer figure is the second, with the run's source left out of the fit.",
         )
         .open("See every measured run", "accuracy", &[("of", of.into())]);
 }
 
 pub fn table(comparisons: &[Comparison]) -> Table {
-    let mut table = Table::new(&["Run", "Source", "Measured", "Error", "Left out"]);
+    let mut table = Table::new(&["Run", "Error", "Left out", "Measured", "Source"]);
     for own in comparisons {
         let row = table.row([
             own.run.clone(),
-            own.source.into(),
-            show::seconds(own.measured_s),
             signed(own.error),
             signed(own.left_out_error),
+            show::seconds(own.measured_s),
+            own.source.into(),
         ]);
         row.actions = vec![Action::Open { link: own.link.clone() }];
     }

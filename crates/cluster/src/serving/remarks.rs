@@ -2,7 +2,7 @@
 
 use fabricalc_model::finding::Findings;
 use fabricalc_model::fit::constants::Band;
-use fabricalc_model::serving::Service;
+use fabricalc_model::serving::{Instance, Service};
 use fabricalc_model::units::Gbps;
 use fabricalc_model::{codes, round, show};
 
@@ -16,6 +16,8 @@ codes!(
         TooFewGpus = "too-few-gpus",
         /// Tensor parallelism crosses the fabric.
         TpLeavesDomain = "tp-leaves-domain",
+        /// TP does not divide the heads, or EP the experts.
+        UnevenSplit = "uneven-split",
         /// The fabric gives the KV link less than its rate.
         KvLinkShared = "kv-link-shared",
         /// The objective for each token lies inside the band, so a real server may fall on either side of it.
@@ -47,6 +49,7 @@ pub fn note(
         );
         findings.warn(Code::TpLeavesDomain, message);
     }
+    note_uneven(instance, findings);
     if !round::at_most(line_rate.0, service.kv_link.0) {
         let message = format!(
             "With every prefill instance sending, its NICs and the fabric give each KV link {} of its {line_rate}.",
@@ -72,6 +75,20 @@ pub fn note(
     );
     doubts.note(findings);
     doubts
+}
+
+fn note_uneven(Instance { shape, tp, gpus, .. }: &Instance, findings: &mut Findings) {
+    let experts = shape.experts.filter(|_| gpus > tp).map_or(*gpus, |experts| experts.count);
+    for (name, degree, count, parts) in
+        [("TP", tp, shape.heads, "heads"), ("EP", gpus, experts, "experts")]
+    {
+        if !count.is_multiple_of(*degree) {
+            let message = format!(
+                "{name} {degree} does not divide the {count} {parts}, which most servers require. They are taken as evenly spread."
+            );
+            findings.warn(Code::UnevenSplit, message);
+        }
+    }
 }
 
 /// How far the winner can be trusted. `band` is that of a time per token.

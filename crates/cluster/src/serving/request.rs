@@ -91,8 +91,8 @@ impl Request {
             engine,
             tp,
             gpus,
-            tp_traffic: self.tp_traffic(tp, gpus, site),
-            ep_traffic: self.ep_traffic(gpus, site),
+            tp_traffic: self.tp_traffic(tp, site),
+            ep_traffic: self.ep_traffic(tp, gpus, site),
         };
         let kv_link = self.kv_rate(gpus, site);
         Service {
@@ -109,7 +109,7 @@ impl Request {
 
     /// An all-reduce after each block that TP splits. Inside a scale-up domain, serving engines have
     /// kernels of their own, which start sooner than NCCL's.
-    fn tp_traffic(&self, tp: u32, gpus: u32, site: &Site) -> Traffic {
+    fn tp_traffic(&self, tp: u32, site: &Site) -> Traffic {
         if tp == 1 {
             return Traffic::default();
         }
@@ -123,13 +123,13 @@ impl Request {
         }
         let unsplit = if self.ep > 1 { self.shape.expert_layers() } else { 0 };
         let blocks = f64::from(2 * self.shape.layers - unsplit);
-        let bytes = f64::from(self.shape.hidden) * ELEMENT_BYTES / f64::from(gpus / tp);
+        let bytes = f64::from(self.shape.hidden) * ELEMENT_BYTES;
         let byte_s = communicator.predict(Collective::AllReduce, ENDLESS).seconds / ENDLESS;
         Traffic { latency_s: blocks * latency_s, per_token_s: blocks * bytes * byte_s }
     }
 
     /// An all-to-all to each layer's experts, and another back.
-    fn ep_traffic(&self, gpus: u32, site: &Site) -> Traffic {
+    fn ep_traffic(&self, tp: u32, gpus: u32, site: &Site) -> Traffic {
         let Some(experts) = self.shape.experts.filter(|_| self.ep > 1) else {
             return Traffic::default();
         };
@@ -139,7 +139,7 @@ impl Request {
         let bytes = f64::from(experts.per_token) * f64::from(self.shape.hidden) * ELEMENT_BYTES;
         Traffic {
             latency_s: exchanges * time(1.0),
-            per_token_s: exchanges * bytes / f64::from(gpus) * time(ENDLESS) / ENDLESS,
+            per_token_s: exchanges * bytes / f64::from(tp) * time(ENDLESS) / ENDLESS,
         }
     }
 

@@ -1,11 +1,11 @@
 //! What else could be chosen: other layouts of the job, and other oversubscriptions of the fabric.
 
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_model::codes;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::round::divisors;
 use fabricalc_model::training::Job;
 use fabricalc_model::units::Bytes;
+use fabricalc_model::{codes, show};
 use serde::Serialize;
 
 use super::bench::{Bench, Conditions};
@@ -21,6 +21,8 @@ codes!(
     pub enum Code {
         /// The fabric is so large that fewer alternatives were tried, to answer in good time.
         FewerOptions = "fewer-options",
+        /// A more oversubscribed fabric gives a shorter step, because it is wired in another shape.
+        Rewired = "rewired",
     }
 );
 
@@ -40,6 +42,9 @@ const USUAL_MOST_CP: u32 = 16;
 
 /// The leaf oversubscriptions that are tried besides the design's own.
 const RATIOS: [f64; 5] = [1.0, 2.0, 3.0, 4.0, 7.0];
+
+/// A step below this share of another's is quicker by more than rounding.
+const NOTABLY_QUICKER: f64 = 0.995;
 
 /// One way to divide a job among its ranks.
 #[derive(Serialize)]
@@ -173,5 +178,22 @@ pub fn taperings(
         let switches = cluster.graph.switches().len() as u32;
         taperings.push(Tapering { oversubscription, switches, step_s, best_step_s, busy_step_s });
     }
+    note_rewiring(&taperings, findings);
     taperings
+}
+
+fn note_rewiring(taperings: &[Tapering], findings: &mut Findings) {
+    let is_quicker = |pair: &&[Tapering]| {
+        pair[1].step_s < NOTABLY_QUICKER * pair[0].step_s
+            || pair[1].busy_step_s < NOTABLY_QUICKER * pair[0].busy_step_s
+    };
+    if let Some([fuller, thinner]) = taperings.windows(2).find(is_quicker) {
+        let message = format!(
+            "{} can be quicker than {} because it is another wiring, not the same one with fewer links. Leaves and spine groups \
+             that hold more nodes keep more of this job's traffic off the tier above, and flows hash differently.",
+            show::ratio(thinner.oversubscription),
+            show::ratio(fuller.oversubscription)
+        );
+        findings.info(Code::Rewired, message);
+    }
 }

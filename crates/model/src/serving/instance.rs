@@ -31,6 +31,7 @@ pub struct Engine {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traffic {
     pub latency_s: f64,
+    /// For each token of a lane.
     pub per_token_s: f64,
 }
 
@@ -103,8 +104,18 @@ impl Instance {
         (free / self.kv_bytes_per_gpu()).floor().max(0.0) * self.lanes()
     }
 
+    /// The instance's time for each prompt, with one in every lane.
     pub fn prefill_s(&self, tokens: f64) -> f64 {
-        self.pass(1.0, tokens, tokens / 2.0, 0.0).seconds()
+        let lanes = self.lanes();
+        self.pass(lanes, lanes * tokens, tokens / 2.0, 0.0).seconds() / lanes
+    }
+
+    /// How much longer than that a prompt takes, because only its own lane works on it.
+    pub fn prefill_lag_s(&self, tokens: f64) -> f64 {
+        if self.gpus == self.tp {
+            return 0.0;
+        }
+        (self.pass(1.0, tokens, tokens / 2.0, 0.0).seconds() - self.prefill_s(tokens)).max(0.0)
     }
 
     /// One token for each of `batch` requests that hold `context` tokens in all.
@@ -119,41 +130,46 @@ impl Instance {
         let unused = shape.experts.map_or(0.0, |experts| {
             libm::pow(1.0 - f64::from(experts.per_token) / f64::from(experts.count), tokens)
         });
-        let cache_bytes = cached * self.kv_bytes_per_gpu() / self.lanes().min(requests);
+        let busy_lanes = self.lanes().min(requests);
+        let cache_bytes = cached * self.kv_bytes_per_gpu() / busy_lanes;
         let reading_s = (self.weight_bytes(1.0 - unused) + cache_bytes) / memory_rate;
 
         let layers = f64::from(shape.layers);
         let stream_bytes = layers * f64::from(shape.hidden) * ELEMENT_BYTES * STREAM_PASSES;
-        let arithmetic_s = tokens
-            * (self.arithmetic_s(context) / f64::from(self.gpus)
-                + stream_bytes / memory_rate / self.lanes());
+        let [experts_s, others_s] = self.arithmetic_s(context);
+        let in_a_lane = tokens / busy_lanes;
+        let arithmetic_s = tokens * experts_s / f64::from(self.gpus)
+            + in_a_lane * (others_s / f64::from(self.tp) + stream_bytes / memory_rate);
 
         let fixed_us = layers * constants.serving.layer_us
             + f64::from(shape.expert_layers()) * constants.serving.expert_layer_us
-            + requests / self.lanes() * constants.serving.request_us;
+            + requests / busy_lanes * constants.serving.request_us;
         Pass {
             work_s: reading_s.max(arithmetic_s) + UNHIDDEN * reading_s.min(arithmetic_s),
             fixed_s: fixed_us * 1e-6 * engine.overhead(),
-            tp_s: self.tp_traffic.seconds(tokens),
-            ep_s: self.ep_traffic.seconds(tokens),
+            tp_s: self.tp_traffic.seconds(in_a_lane),
+            ep_s: self.ep_traffic.seconds(in_a_lane),
         }
     }
 
-    /// For one token, if one GPU did it all.
-    fn arithmetic_s(&self, context: f64) -> f64 {
+    /// For one token, if one GPU did it all: in the routed experts, and in the rest.
+    fn arithmetic_s(&self, context: f64) -> [f64; 2] {
         let Engine { precision, software, utilisation, constants, .. } = &self.engine;
-        let matrices = 2.0 * self.shape.active_parameters();
+        let unrouted = self.shape.parameters() - self.shape.expert_parameters();
+        let routed = self.shape.active_parameters() - unrouted;
         let attention =
             f64::from(self.shape.layers) * self.shape.attention_flops_per_layer(context);
-        match utilisation {
+        let (matrix_rate, attention_rate) = match utilisation {
             Some(share) => {
-                (matrices + attention) / (self.gpu.flops() * precision.peak(&self.gpu) * share)
+                let rate = self.gpu.flops() * precision.peak(&self.gpu) * share;
+                (rate, rate)
             }
             None => {
                 let rates = Rates::new(&self.gpu, *precision, *software, &constants.training);
-                matrices / rates.matrices + attention / rates.attention
+                (rates.matrices, rates.attention)
             }
-        }
+        };
+        [2.0 * routed / matrix_rate, 2.0 * unrouted / matrix_rate + attention / attention_rate]
     }
 
     /// On one GPU, with this share of its experts.

@@ -131,6 +131,9 @@ impl Service {
         if prefillers > 0 {
             trace = self.prefilled(&trace, prefillers);
         }
+        for request in &mut trace.lap {
+            request.ready += self.instance.prefill_lag_s(request.prompt);
+        }
         let (decoders, batch) = (self.instances - prefillers, self.fullest_batch() as usize);
         let counted = WARM_UP_BATCHES * batch..WARM_UP_BATCHES * batch + self.requests.max(batch);
         // The last batch keeps the instance as busy as ever while the counted ones end.
@@ -168,20 +171,23 @@ impl Service {
 
     fn in_flight(&self, each: u32, prefillers: u32) -> Outcome {
         let decoders = self.instances - prefillers;
-        let all_users = (f64::from(each * self.instances) / f64::from(decoders)).round() as usize;
+        let mean_users = f64::from(each * self.instances) / f64::from(decoders);
+        let all_users = mean_users.round() as usize;
         let users = all_users.min(ENOUGH_USERS.max(2 * self.fullest_batch() as usize));
         let trace = Trace::new(self.lengths, 1.0, self.requests, self.seed);
         // A decoding instance has its share of the prefill instances' time.
         let (share, mut busy_until) = (f64::from(prefillers) / f64::from(decoders), 0.0_f64);
         let mut start = |turn: usize, arrives: f64| {
             let request = trace.nth(turn);
+            let lag_s = self.instance.prefill_lag_s(request.prompt);
             if prefillers == 0 {
-                return Request { arrives, ready: arrives, ..request };
+                return Request { arrives, ready: arrives + lag_s, ..request };
             }
             let (prefill_s, transfer_s) =
                 (self.instance.prefill_s(request.prompt), self.transfer_s(request.prompt));
             busy_until = busy_until.max(arrives) + prefill_s.max(transfer_s) / share;
-            Request { arrives, ready: busy_until.max(arrives + prefill_s + transfer_s), ..request }
+            let ready = busy_until.max(arrives + prefill_s + transfer_s) + lag_s;
+            Request { arrives, ready, ..request }
         };
 
         // The first requests are cut short by turns, so that the users do not march in step.
@@ -206,7 +212,11 @@ impl Service {
         for own in served.iter_mut() {
             own.request.arrives -= (all_users - users) as f64 / rate;
         }
-        Outcome::new(served, &batcher.gaps, self.objectives, f64::from(decoders) * rate, false)
+        // The users seldom fall evenly on the instances, and the one simulated has a whole number.
+        let simulated = f64::from(decoders) * rate;
+        let most = simulated.max(self.capacity(prefillers));
+        let throughput = (simulated * mean_users / all_users as f64).min(most);
+        Outcome::new(served, &batcher.gaps, self.objectives, throughput, false)
     }
 
     fn batch_limit(&self) -> f64 {

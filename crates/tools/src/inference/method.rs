@@ -38,7 +38,10 @@ pub fn explain(service: &Service, view: &mut View) {
     );
     view.step(
         "A mean prompt",
-        format!("the same sum for all its tokens at once: {}", seconds(instance.prefill_s(prompt))),
+        format!(
+            "the same sum for all its tokens at once: {}",
+            seconds(instance.prefill_s(prompt) + instance.prefill_lag_s(prompt))
+        ),
     );
     let arrivals = match service.load {
         Load::Rate(_) => "Poisson arrivals",
@@ -58,6 +61,8 @@ pub fn explain(service: &Service, view: &mut View) {
          more, or of which way of serving wins. Only the aggregated time per token has met one.",
         "Chunked prefill, which softens the stalls of aggregated serving, and sending the cache \
          layer by layer, which hides most of the transfer. Benchmark your own server to bound both.",
+        "With EP, that some GPUs may have no prompt during a prefill: each is taken to have one, \
+         which flatters aggregated serving at a low load.",
         "Weights of 4 bits, prefix caching, speculative decoding, uneven expert routing, and \
          overlapping EP's traffic with another batch.",
     ]);

@@ -50,7 +50,7 @@ impl Tool for Inference {
         summary: "Should prefill and decode share their GPUs?",
         examples: &[
             "--model llama3-70b --prompt-tokens 8k --kv-link-gbps 100",
-            "--model deepseek-v3 --precision fp8 --gpu H200 --ep 32 --concurrency 512 --tpot-slo-ms 100",
+            "--model deepseek-v3 --precision fp8 --gpu H200 --ep 32 --concurrency 256 --output-tokens 1k --ttft-slo-ms 3000 --tpot-slo-ms 50",
             "config.json --tp 4 --ttft-slo-ms 400 --tpot-slo-ms 50",
         ],
         files: Some(Files {
@@ -129,7 +129,7 @@ impl Tool for Inference {
         if service.instance.engine.replaces_the_model() {
             let cleared = ["utilisation", "memory-utilisation"].map(|key| (key, "auto".into()));
             view.block("Assumed figures", Content::Nothing)
-                .caption("A utilisation is given, as it is in every v1 link, and takes the fitted one's place.")
+                .caption("A utilisation is given, and takes the fitted one's place. Older links all give one.")
                 .open("Use the fitted model", input::TOOL, &cleared);
         }
         if let (Some(contest), Some(band)) = (&self.contest, self.band) {

@@ -46,7 +46,8 @@ pub fn present_contest(service: &Service, contest: &Contest, band: [f64; 2], vie
     let gpus = show::counted(service.gpus(), &format!("{} GPU", service.instance.gpu.name));
     view.say(&match service.load {
         Load::Rate(rate) => {
-            let [one, other] = [together, apart].map(|own| show::rough_percent(own.within_slo_fraction));
+            let [one, other] =
+                [together, apart].map(|own| show::rough_percent(own.within_slo_fraction));
             format!(
                 "On {gpus} at {} requests a second, {verdict}: {one} of requests meet both \
                  objectives aggregated, and {other} with {split} instances.",
@@ -54,16 +55,28 @@ pub fn present_contest(service: &Service, contest: &Contest, band: [f64; 2], vie
             )
         }
         Load::Concurrency(each) => {
-            let [one, other] = [together, apart].map(|own| show::rough(own.goodput_per_s));
+            let (rate, what): (fn(Outcome) -> f64, _) = if contest.misses_objectives() {
+                (|own| own.throughput_per_s, "are served")
+            } else {
+                (|own| own.goodput_per_s, "meet both objectives")
+            };
+            let [one, other] = [together, apart].map(|own| show::rough(rate(own)));
             format!(
-                "On {gpus} with {} in flight for each instance, {verdict}: {one} a second meet both \
-                 objectives aggregated, and {other} with {split} instances.",
+                "On {gpus} with {} in flight for each instance, {verdict}: {one} a second {what} \
+                 aggregated, and {other} with {split} instances.",
                 show::counted(each, "request")
             )
         }
     });
-    let note = format!("aggregated; likely {}", evidence::band(band));
-    view.key_figure("Each token", show::rough_seconds(together.tpot_s.mean), note, Basis::Modelled);
+    if service.lengths.output > 1 {
+        let note = format!("aggregated; likely {}", evidence::band(band));
+        view.key_figure(
+            "Each token",
+            show::rough_seconds(together.tpot_s.mean),
+            note,
+            Basis::Modelled,
+        );
+    }
 
     present_frontier(service, view);
     present_goodput(service, contest, &split, view);

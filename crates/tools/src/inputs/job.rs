@@ -174,6 +174,9 @@ pub fn refusal(unfit: Unfit) -> Refusal {
                 refusal.try_setting(input, (gpus / (replica / degree)).max(1))
             })
         }
+        Unfit::TooFewLayers { pp, interleave, layers } if interleave > 1 && pp <= layers + 2 => {
+            of("interleave").try_values([((layers + 2) / pp).to_string(), "auto".into()])
+        }
         Unfit::TooFewLayers { interleave, layers, .. } => {
             of("pp").try_values([((layers + 2) / interleave).max(1)]).try_setting("interleave", 1)
         }

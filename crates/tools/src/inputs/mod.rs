@@ -3,6 +3,7 @@
 pub mod cluster;
 pub mod gpu;
 pub mod job;
+pub mod measured_on;
 mod misfit;
 pub mod model;
 pub mod parts;

@@ -101,7 +101,7 @@ pub fn in_config(file: &File) -> Option<Result<Filling, Refusal>> {
     model_config::is_one(&text).then(|| {
         let Config { shape, left_out } =
             model_config::read(&text).map_err(|why| file.refusal(&why))?;
-        let inputs = inputs_of(&shape);
+        let mut inputs = inputs_of(&shape);
         for (key, text) in &inputs {
             let field = ModelInput::fields()
                 .iter()
@@ -110,6 +110,10 @@ pub fn in_config(file: &File) -> Option<Result<Filling, Refusal>> {
             field
                 .read(text)
                 .map_err(|why| file.refusal(&format!("{} {}", field.label, why.message)))?;
+        }
+
+        if shape.experts.is_none() {
+            inputs.push(("ep", "1".into()));
         }
         let mut message =
             format!("{} is read as {}.", show::quoted(file.short_name()), label(&shape));
@@ -126,7 +130,7 @@ fn inputs_of(shape: &Shape) -> Vec<(&'static str, String)> {
         |count: Option<u32>, unset: &str| count.map_or(unset.into(), |count| count.to_string());
     let of_experts = |count: fn(Experts) -> u32, unset| text(shape.experts.map(count), unset);
     vec![
-        ("model", "custom".into()),
+        ("model", models::with_shape(shape).map_or("custom", |model| model.name).into()),
         ("layers", shape.layers.to_string()),
         ("hidden", shape.hidden.to_string()),
         ("heads", shape.heads.to_string()),
@@ -148,8 +152,6 @@ fn inputs_of(shape: &Shape) -> Vec<(&'static str, String)> {
 pub fn label(shape: &Shape) -> String {
     match models::with_shape(shape) {
         Some(model) => model.label.to_owned(),
-        None => {
-            format!("your model of {} billion parameters", show::number(shape.parameters() / 1e9))
-        }
+        None => format!("your model of {} parameters", show::in_words(shape.parameters())),
     }
 }

@@ -72,6 +72,8 @@ inputs! {
         nvls: bool = Field::new("NVLS", Accepts::Flag, "on").under(DETAILS),
         /// Whether the fabric's switches reduce too. It needs InfiniBand and NVLS.
         sharp: bool = Field::new("SHARP", Accepts::Flag, "off").under(DETAILS),
+        /// The link of the hardware that your log was measured on; by default this one.
+        measured_on: Option<String> = Field::new("Log measured on", Accepts::OwnLink, "this").optional().under("Your own measurement"),
     }
 }
 
@@ -99,6 +101,9 @@ impl Input {
     }
 
     pub fn note_unused(&self, context: &mut Context) {
+        if context.files.is_empty() {
+            context.ignores(&["measured-on"], "no log is given");
+        }
         if let Some(linked) = self.design.as_ref().and_then(|link| cluster::linked(link).ok()) {
             let why = "the linked design decides";
             context.ignores(&cluster::WIRING, why);

@@ -20,7 +20,7 @@ use fabricalc_model::finding::Code as _;
 
 use self::input::Input;
 use crate::evidence::{self, Comparison};
-use crate::inputs::cluster;
+use crate::inputs::{cluster, measured_on};
 
 pub struct Predict {
     /// All of the cluster, if one was given.
@@ -30,6 +30,8 @@ pub struct Predict {
     points: Vec<Point>,
     /// To the largest message.
     nearest: Vec<Comparison>,
+    /// Where a log is taken to be from this very hardware, the link that would keep it so.
+    link_to_keep: Option<String>,
 }
 
 impl Tool for Predict {
@@ -64,7 +66,9 @@ impl Tool for Predict {
         let (design, collective) = (input.design()?, input.query.collective);
         let mut participants = input.participants(design.as_ref())?;
         input.note_unused(context);
-        participants.scale = log::scale(&participants, collective, context)?;
+        participants.scale = log::scale(input, &participants, context)?;
+        let is_loose = !context.files.is_empty() && input.measured_on.is_none();
+        let link_to_keep = is_loose.then(|| measured_on::link(input::TOOL, context.form, &[]));
         let findings = &mut context.findings;
         if let Some(design) = &design {
             design.note_gpus(findings);
@@ -87,6 +91,7 @@ impl Tool for Predict {
             collective,
             points,
             nearest,
+            link_to_keep,
         })
     }
 
@@ -102,6 +107,9 @@ impl Tool for Predict {
     }
 
     fn present(&self, _: &Input, view: &mut View) {
+        if let Some(link) = &self.link_to_keep {
+            log::offer_to_keep(link, view);
+        }
         view::present(&self.participants, self.whole, self.collective, &self.points, view);
         evidence::present_nearest(&self.nearest, "collectives", view);
     }

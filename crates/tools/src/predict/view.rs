@@ -43,7 +43,9 @@ pub fn present(
     let Some(largest) = points.iter().max_by_key(|point| point.bytes) else { return };
     let (size, time) = (show::bytes(largest.bytes as f64), show::seconds(largest.seconds));
     let (algbw, busbw) = (largest.algbw_gbs.to_string(), largest.busbw_gbs.to_string());
-    let scaled = if participants.scale == Scale::NONE { "" } else { ", scaled to your run" };
+    let Scale { latency, transfer } = participants.scale;
+    let factor = if largest.limit == Limit::Latency { latency } else { transfer };
+    let scaled = if factor == 1.0 { "" } else { ", scaled to your run" };
     view.sentence = format!(
         "{} of {size} takes {time} on {}: {busbw} of bus bandwidth{scaled}.",
         collective.label(),

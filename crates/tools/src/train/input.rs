@@ -27,7 +27,7 @@ inputs! {
         measured_step_s: Option<f64> =
             Field::number("Measured step", Unit::Plain("s"), 1e-3, 1e6, "none").optional().under(MEASURED),
         /// The link of the training scenario that you timed; by default this one.
-        measured_on: Option<String> = Field::new("Measured on", Accepts::Link, "this").optional().under(MEASURED),
+        measured_on: Option<String> = Field::new("Measured on", Accepts::OwnLink, "this").optional().under(MEASURED),
     }
 }
 

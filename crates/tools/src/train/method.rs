@@ -9,10 +9,10 @@ use crate::fabric::marks::NO_CONVERGENCE;
 
 pub fn explain(outcome @ Outcome { job, step, memory, timer, .. }: &Outcome, view: &mut View) {
     let Job { tp, cp, pp, dp, batch, microbatch, sequence, interleave, shape, .. } = *job;
-    let (ranks, billions) = (show::count(job.ranks()), show::number(shape.parameters() / 1e9));
+    let (ranks, size) = (show::count(job.ranks()), show::in_words(shape.parameters()));
     view.step(
         "Ranks",
-        format!("TP {tp} × CP {cp} × PP {pp} × DP {dp} = {ranks}; {billions} billion parameters"),
+        format!("TP {tp} × CP {cp} × PP {pp} × DP {dp} = {ranks}; {size} parameters"),
     );
     let microbatches = show::number(job.microbatches());
     view.step(

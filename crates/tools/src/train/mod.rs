@@ -27,7 +27,7 @@ use fabricalc_model::{codes, show};
 use self::input::Input;
 use crate::evidence::{self, Comparison};
 use crate::fabric::subject::{self, CAPTURE, Subject};
-use crate::inputs::{cluster, job, model};
+use crate::inputs::{cluster, job, measured_on, model};
 
 codes!(
     enum Code {
@@ -94,7 +94,8 @@ impl Tool for Train {
         let (mut outcome, mut link_to_keep) = (Outcome::new(&bench, job), None);
         let Context { progress, findings, form, .. } = context;
         if let Some(measured_s) = input.measured_step_s.filter(|_| outcome.step_s().is_some()) {
-            link_to_keep = timed.is_none().then(|| scaling::link_to(form));
+            link_to_keep =
+                timed.is_none().then(|| measured_on::link(input::TOOL, form, &["measured-step-s"]));
             let modelled = timed.as_ref().map_or(Ok(outcome), scaling::outcome)?;
             bench.timer.assumptions.scale = scaling::scale(measured_s, &modelled, findings);
             outcome = Outcome::new(&bench, job);
@@ -200,5 +201,8 @@ fn job_on_fabric(input: &Input, context: &mut Context) -> Result<(Subject, Job),
     input.timing.check_flows(&subject.cluster.hardware)?;
     let gpus = subject.cluster.hardware.gpus() as u32;
     let job = input.job.job(gpus, &mut context.findings)?;
+    if let (Some(measured_s), None) = (input.measured_step_s, &input.measured_on) {
+        scaling::check_possible(measured_s, &job, input)?;
+    }
     Ok((subject, job))
 }

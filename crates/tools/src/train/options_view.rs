@@ -21,8 +21,10 @@ pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, vi
     else {
         return;
     };
-    let longer = |step_s: f64, than_s: f64| {
-        show::decimals(((step_s / than_s - 1.0) * 100.0).max(0.0), 1) + "%"
+    let longer = |step_s: f64, than_s: f64| match ((step_s / than_s - 1.0) * 1000.0).round() / 10.0
+    {
+        percent if percent < 0.0 => format!("−{}%", show::decimals(-percent, 1)),
+        percent => format!("{}%", show::decimals(percent.abs(), 1)),
     };
     let saved = |switches: u32| base.switches.saturating_sub(switches);
     if outcome.memory.fits {
@@ -31,7 +33,7 @@ pub fn present_taperings(taperings: &[Tapering], outcome: &Outcome, own: f64, vi
             extra => format!(", or {extra} if the job is scattered under ECMP"),
         };
         view.say(&format!(
-            "Against {}, {} saves {} and adds {} to the step{on_busy}.",
+            "Going from {} to {} saves {} and adds {} to the step{on_busy}.",
             show::ratio(base.oversubscription),
             show::ratio(example.oversubscription),
             show::counted(saved(example.switches), "switch"),

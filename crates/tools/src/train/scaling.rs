@@ -4,29 +4,22 @@ use fabricalc_cluster::scaling::{self, Code};
 use fabricalc_cluster::training::bench::Bench;
 use fabricalc_cluster::training::outcome::Outcome;
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_kit::form::Form;
-use fabricalc_kit::inputs::Inputs;
-use fabricalc_kit::link;
+
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::show;
+use fabricalc_model::training::Job;
 
 use super::input::{Input, TOOL};
-use crate::inputs::{cluster, job, model};
-
-const KEY: &str = "measured-on";
+use crate::inputs::{cluster, job, measured_on, model};
 
 /// The scenario that was timed, if it is another than the one being answered.
 pub fn linked(input: &Input) -> Result<Option<Input>, Refusal> {
-    let (Some(link), Some(_)) = (&input.measured_on, input.measured_step_s) else {
+    let (Some(link), Some(measured_s)) = (&input.measured_on, input.measured_step_s) else {
         return Ok(None);
     };
-    let refuse =
-        |why: &str| Refusal::of(KEY, format!("{} {why}", show::quoted(link))).try_values(["this"]);
-    if !link::is_without_files_for(TOOL, link) {
-        return Err(refuse("is not a link to Training on a designed fabric"));
-    }
-    let timed = Input::from_values(&link::form_of(Input::fields(), link).values()?);
+    let refuse = |why: &str| measured_on::refusal(link, why);
+    let timed: Input = measured_on::open(TOOL, "Training on a designed fabric", link)?;
     if timed.fail.fail.is_some() {
         return Err(refuse("has failed parts; time a healthy run"));
     }
@@ -34,7 +27,8 @@ pub fn linked(input: &Input) -> Result<Option<Input>, Refusal> {
     let hardware = cluster::design(timed.description()).map_err(no_step)?.hardware();
     timed.timing.check_flows(&hardware).map_err(no_step)?;
     let request = timed.job.request().map_err(no_step)?;
-    request.job(hardware.gpus() as u32).map_err(job::refusal).map_err(no_step)?;
+    let job = request.job(hardware.gpus() as u32).map_err(job::refusal).map_err(no_step)?;
+    check_possible(measured_s, &job, &timed)?;
     Ok(Some(timed))
 }
 
@@ -52,7 +46,7 @@ pub fn scale(measured_s: f64, modelled: &Outcome, findings: &mut Findings) -> f6
     let scale = measured_s / modelled.step.seconds;
     let message = format!(
         "Every time is multiplied by {}, because you measured {} for {} on {} and the model gives {}.",
-        show::decimals(scale, 3),
+        show::rough(scale),
         show::seconds(measured_s),
         model::label(&modelled.job.shape),
         show::counted(modelled.job.ranks(), &format!("{} GPU", modelled.timer.hardware.gpu.name)),
@@ -67,11 +61,20 @@ pub fn scale(measured_s: f64, modelled: &Outcome, findings: &mut Findings) -> f6
     scale
 }
 
-/// The link of a scenario, without its measurement.
-pub fn link_to(form: &Form) -> String {
-    let mut form = form.clone();
-    for key in ["measured-step-s", KEY] {
-        form.put(form.field(key).expect("these are inputs of train"), None);
+/// Refuses a step that is shorter than its arithmetic alone could be.
+pub fn check_possible(measured_s: f64, job: &Job, input: &Input) -> Result<(), Refusal> {
+    let gpu = input.description().gpu;
+    let peak = job.ranks() as f64 * gpu.flops() * input.timing.gpu.precision.peak(&gpu);
+    let least_s = job.model_flops() / peak;
+    if measured_s >= least_s {
+        return Ok(());
     }
-    link::write(TOOL, &form)
+    let message = format!(
+        "{} is less than the {} that a batch of {} × {} tokens takes at the GPUs' peak; give the batch and the sequence of your run",
+        show::seconds(measured_s),
+        show::rough_seconds(least_s),
+        show::count(job.batch),
+        show::count(job.sequence),
+    );
+    Err(Refusal::of("measured-step-s", message))
 }

@@ -45,7 +45,11 @@ pub fn present(
     view.sentence =
         format!("{job_on} {takes} {time} a step{how}, {waiting} of it waiting on communication.");
 
-    view.key_figure("Step", time, format!("likely {}", evidence::band(band)), Basis::Modelled);
+    if link_to_keep.is_some() {
+        view.key_figure("Step", time, "on your own cluster".into(), Basis::Measured);
+    } else {
+        view.key_figure("Step", time, format!("likely {}", evidence::band(band)), Basis::Modelled);
+    }
     let training_s = input.tokens / rate;
     view.key_figure(
         &format!("{} tokens", Unit::Tokens.write(input.tokens)),
@@ -102,7 +106,7 @@ fn present_remedies(
     if outcome.timer.assumptions.replace_the_model() && input.measured_step_s.is_none() {
         let cleared = ["utilisation", "overlap", "dp-overlap"].map(|key| (key, "auto".into()));
         view.block("Assumed figures", Content::Nothing)
-            .caption("A utilisation or an overlap is given, as it is in every v1 link, and takes the fitted model's place.")
+            .caption("A utilisation or an overlap is given, and takes the fitted model's place. Older links all give them.")
             .open("Use the fitted model", TOOL, &cleared);
     }
 }

@@ -64,7 +64,7 @@ pub fn telling_values(field: &Field) -> Vec<String> {
         Accepts::Choice(_) | Accepts::Preset(_) => {
             field.options().iter().map(|(name, _)| name.to_string()).collect()
         }
-        Accepts::Link => {
+        Accepts::Link | Accepts::OwnLink => {
             ["#/v1/size?gpus=64", "#/v1/size?gpus=300&oversubscription=3", "#/v1/torus"]
                 .map(String::from)
                 .into()

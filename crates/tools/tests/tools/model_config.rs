@@ -36,7 +36,16 @@ fn each_family_gives_its_advertised_size() {
         "first_k_dense_replace": 3, "moe_layer_freq": 1, "vocab_size": 129280,
     });
     let gpt2 = json!({ "model_type": "gpt2", "n_layer": 48, "n_embd": 1600, "n_head": 25, "n_inner": null, "vocab_size": 50257 });
+    let gemma = json!({
+        "model_type": "gemma2", "num_hidden_layers": 46.0, "hidden_size": 4608, "num_attention_heads": 32, "num_key_value_heads": 16,
+        "head_dim": 128, "intermediate_size": 36864, "vocab_size": 256000, "hidden_activation": "gelu_pytorch_tanh",
+    });
+    let unlisted =
+        with(gpt2.clone(), json!({ "model_type": "ours", "activation_function": "gelu_new" }));
     for (config, name, billions) in [
+        // Its 27.2 billion, and an output layer that it ties to the embedding.
+        (gemma, "your model", 27.2 + 256000.0 * 4608.0 / 1e9),
+        (unlisted, "your model", 1.558),
         (dense(), "Qwen3 32B", 32.8),
         (with(dense(), qwen), "Qwen3 235B-A22B", 235.0),
         (llama, "Llama 4 Maverick", 400.0),
@@ -74,11 +83,16 @@ fn a_file_that_gives_no_plain_shape_is_refused_by_its_key() {
         (changed(json!({ "num_experts": 8 })), "no num_experts_per_tok"),
         (changed(json!({ "total_experts": 8 })), "total_experts"),
         (changed(json!({ "mamba_d_state": 128 })), "mamba_d_state"),
+        (changed(json!({ "model_type": "bert", "type_vocab_size": 2 })), "type_vocab_size"),
         (dense().to_string()[..60].into(), "cut short"),
     ] {
         let line = refusal(&with_files("train", &[&text]));
         assert!(line.contains(named) && line.contains("file0"), "{line}");
     }
+    assert!(
+        refusal(&with_files("train?model=llama3-8b", &[&dense().to_string()]))
+            .contains("\"llama3-8b\"; give only one")
+    );
     assert!(refusal(&with_files("inference", &["hello"])).contains("not a model's config.json"));
 }
 

@@ -135,7 +135,7 @@ fn a_log_scales_the_predictions_for_other_sizes() {
     assert!(codes(&answer(&scaled("", &log(4, 48.0, "")))).contains(&"far-from-model"));
 
     for (query, log, why) in [
-        ("gpu=B200", log(4, 300.0, ""), "is on H100"),
+        ("gpu=B200", log(4, 300.0, ""), "is on H100, and the prediction is for B200; try gpu H100"),
         ("", log(1, 400.0, ""), "nothing of the network"),
         ("nodes=1", log(4, 300.0, ""), "nothing of one scale-up domain"),
         ("", log(4, 300.0, "") + "\n# Out of bounds values : 2 FAILED\n", "wrong values"),
@@ -143,6 +143,19 @@ fn a_log_scales_the_predictions_for_other_sizes() {
     ] {
         assert!(refusal(&scaled(query, &log)).contains(why), "{why}");
     }
+}
+
+#[test]
+fn a_log_that_is_tied_to_its_hardware_predicts_other_nics() {
+    let scaled = |query: &str| {
+        answer(&with_files(&format!("predict?bytes=8GiB&nodes=4&{query}"), &[&log(4, 300.0, "")]))
+    };
+    let halved = scaled("nic-gbps=200&measured-on=#/v1/predict");
+    let expected = 300.0 * busbw("nodes=4&nic-gbps=200") / busbw("nodes=4");
+    assert_near(halved.report.result["points"][0]["busbw_gbs"].as_f64().unwrap(), expected, 0.04);
+    assert!(!codes(&halved).contains(&"far-from-model"));
+    assert!(codes(&scaled("nic-gbps=200")).contains(&"far-from-model"));
+    assert!(codes(&scaled("collective=all_gather")).contains(&"scaled-by-another"));
 }
 
 #[test]

@@ -58,6 +58,47 @@ fn parallelism_across_nodes_pays_the_fabric() {
 }
 
 #[test]
+fn both_ways_serve_the_same_number_of_users() {
+    // Little's law: 8 users, each of whose requests stays for its first token and 255 more.
+    let found = result("inference?concurrency=1&length-spread=0");
+    for split in found["splits"].as_array().unwrap().iter().chain([&found["aggregated"]]) {
+        let mean = |key: &str| split[key]["mean"].as_f64().unwrap();
+        let users =
+            split["throughput_per_s"].as_f64().unwrap() * (mean("ttft_s") + 255.0 * mean("tpot_s"));
+        assert_near(users, 8.0, 0.01);
+    }
+    assert_ne!(found["winner"], "disaggregated");
+}
+
+#[test]
+fn a_prompts_attention_is_done_by_its_own_gpus_however_wide_ep_is() {
+    // 61 layers of 128 heads, with keys of 192 and values of 128, over half of 32,768 tokens each.
+    let least_s = 61.0 * 128.0 * 2.0 * (192.0 + 128.0) * 16_384.0 * 32_768.0 / 989e12;
+    for ep in [8, 128] {
+        let query = format!(
+            "model=deepseek-v3&gpu=H200&precision=fp8&tp=1&ep={ep}&prompt-tokens=32768&length-spread=0"
+        );
+        for load in ["requests-per-s=0.01", "concurrency=1"] {
+            for side in ["aggregated", "disaggregated"] {
+                assert!(
+                    figure(&format!("{query}&{load}"), &format!("/{side}/ttft_s/mean")) > least_s
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_split_that_servers_refuse_is_a_warning() {
+    for (query, is_uneven) in
+        [("tp=3", true), ("model=qwen3-235b&ep=12", true), ("model=qwen3-235b&ep=16", false)]
+    {
+        let found = answer(&scenario(&format!("inference?instances=2&{query}")));
+        assert_eq!(codes(&found).contains(&"uneven-split"), is_uneven, "{query}");
+    }
+}
+
+#[test]
 fn the_cache_crosses_the_designed_fabric() {
     let line_s = 4096.0 * 327_680.0 / 50e9;
     for (query, times) in [

@@ -251,3 +251,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_measured_step_quicker_than_the_gpus_peak_is_refused() {
+    // 2,048 × 8,192 tokens at 6 × 70 billion FLOPs each take 512 H100 at least 14 s.
+    for query in ["gpus=512", "measured-on=#/v2/train?gpus=512"] {
+        let line = refusal(&scenario(&format!("train?{query}&measured-step-s=13")));
+        assert!(line.starts_with("measured-step-s: 13 s is less than"), "{line}");
+    }
+}
+
+#[test]
+fn a_thinner_fabric_that_is_quicker_is_explained() {
+    // At 3:1 a rail's 22 leaves fit under one group of spines, and so avoid the 7:1 core.
+    let job = "model=deepseek-v3&pp=16&tp=1&ep=64&order=tp,cp,dp,pp";
+    let found = answer(&scenario(&format!(
+        "train?preset=dgx-b200&gpus=8192&core-oversubscription=7&{job}"
+    )));
+    assert!(codes(&found).contains(&"rewired") && found.view.sentence.contains("or −"));
+}

@@ -23,7 +23,8 @@ pub fn Control(
         | Accepts::Numbers(_)
         | Accepts::Text
         | Accepts::List(_)
-        | Accepts::Link => text_box(binding).into_any(),
+        | Accepts::Link
+        | Accepts::OwnLink => text_box(binding).into_any(),
     }
 }
 
