@@ -2,10 +2,18 @@
 
 import init, { work } from "./engine.js";
 
+/** The least time before and between reports of progress. Each costs the page a frame. */
+const PAUSE_MS = 150;
+
 init().then(() => postMessage("ready"), reportError);
 
 /** @param {MessageEvent<Uint8Array>} event */
 onmessage = ({ data }) => {
-  const reply = work(data, (done) => postMessage(done));
+  let reported = performance.now();
+  const reply = work(data, (done) => {
+    if (performance.now() - reported < PAUSE_MS) return;
+    reported = performance.now();
+    postMessage(done);
+  });
   postMessage(reply, { transfer: [reply.buffer] });
 };
