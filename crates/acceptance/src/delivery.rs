@@ -11,7 +11,7 @@ use crate::coverage::{Coverage, Verdict};
 use crate::evidence::machines::Machine;
 use crate::evidence::{Evidence, Source};
 use crate::fabric::built::Built;
-use crate::host::{counters, failures, gpus, models, nccl, nvlink, pairs, pcie, ports};
+use crate::host::{counters, failures, gpus, link_rates, models, nccl, nvlink, pairs, pcie, ports};
 use crate::node::fleet::Fleet;
 use crate::punch_list::{Item, punch_list};
 use crate::symptom::Symptom;
@@ -21,6 +21,7 @@ use crate::{fabric, node};
 const HOST_RULES: &[fn(&Case, &mut Notes)] = &[
     ports::judge,
     counters::judge,
+    link_rates::judge,
     pcie::judge,
     nvlink::judge,
     gpus::judge,

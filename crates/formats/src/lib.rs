@@ -15,7 +15,7 @@ pub mod model_config;
 pub mod node;
 pub mod observed;
 mod pairwise;
-mod prefix;
+pub mod prefix;
 pub mod probe;
 pub mod problem;
 pub mod rank_list;

@@ -53,10 +53,12 @@ pub struct PortReport {
     /// `None` where the program read no counter.
     pub counters: Option<Counters>,
     pub remark: Option<(Trouble, String)>,
+    /// What the link runs at, where the program says.
+    pub rate: Option<Gbps>,
 }
 
 /// How a program names a port.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Place {
     /// An adapter of the host that ran it, by name or PCI address where that is known.
     Local(Option<String>),
@@ -150,6 +152,9 @@ pub struct NcclSetup {
     pub gpudirect_on: Option<usize>,
     pub gpudirect_off: Option<usize>,
     pub peer_access_off: Option<usize>,
+    /// Where it began to set up a communicator, and whether it ever finished one.
+    pub started: Option<usize>,
+    pub completed: Option<usize>,
     pub failure: Option<(usize, NcclFailure)>,
 }
 
@@ -157,6 +162,8 @@ pub struct NcclSetup {
 pub enum NcclFailure {
     /// An RDMA operation was refused access to memory.
     Protection,
+    /// The framework gave up waiting for a collective. Any of the job's hosts may be the cause.
+    Timeout,
     /// An RDMA operation was never acknowledged.
     Retries,
     Other(String),

@@ -71,9 +71,12 @@ pub fn read(stream: &Stream, found: &mut Found) {
         line.number >= start && heading.is_none_or(|heading| heading.cells != line.cells)
     });
     let shape = Shape::new(heading, &first);
-    let (mut pairs, mut odd_lines) = (Vec::new(), Vec::new());
+    let (mut pairs, mut odd_lines, mut empty_rows) = (Vec::new(), Vec::new(), Vec::new());
     for line in body {
         match shape.pairs_in(line) {
+            Some(own) if own.iter().all(|pair| pair.hosts[0] == pair.hosts[1]) => {
+                empty_rows.push(line)
+            }
             Some(own) => pairs.extend(own),
             None => odd_lines.push(line),
         }
@@ -91,6 +94,16 @@ pub fn read(stream: &Stream, found: &mut Found) {
     }
     for line in odd_lines {
         found.stumble(line.number, line.text, "two hosts and a rate");
+    }
+    // A triangle's first or last row is empty too, but its host is in a column.
+    for line in empty_rows.into_iter().filter(|_| matches!(shape, Shape::Square(_))) {
+        let is_untested = |name: &String| !pairs.iter().any(|pair| pair.hosts.contains(name));
+        if let Some(name) = host(&line.cells[0]).filter(is_untested) {
+            found
+                .problems
+                .push(Problem::at(line.number, format!("{name} has no result in this table")));
+            break;
+        }
     }
     let unit_in = |line: &Line| UNITS.iter().find(|unit| line.text.contains(unit.0));
     // A rate with its own unit has been turned into Gb/s.

@@ -31,7 +31,7 @@ pub fn after_timestamp(line: &str) -> Option<&str> {
 }
 
 /// The label and the rest of `gpu07: text`, ` 3: text`, `[pod/worker-0/main] text`,
-/// `[1,3]<stdout>:text` or `worker-0  | text`.
+/// `[1,3]<stdout>:text`, `[3] text`, `root@gpu07: text`, `gpu07 sh[12]: text` or `worker-0  | text`.
 pub fn labelled(line: &str) -> Option<(&str, &str)> {
     let line = line.trim_start_matches([' ', '\t', '>']);
     if let Some(tagged) = tagged_by_mpirun(line) {
@@ -40,15 +40,31 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
     if let Some((source, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
         let pod = source.strip_prefix("pod/").unwrap_or(source).split('/').next()?;
         let is_pod = is_name(pod) && pod.starts_with(|c: char| c.is_ascii_alphabetic());
+        // ibnetdiscover's ports are numbers in brackets too, before a quoted name.
+        let is_rank = pod.parse::<u32>().is_ok() && !rest.trim_start().starts_with(['"', '“']);
         return Some((pod, after_space(rest.strip_prefix(':').unwrap_or(rest))?))
-            .filter(|_| is_pod);
+            .filter(|_| is_pod || is_rank);
     }
-    let (label, rest) = line.split_at(line.find(|c| !is_in_name(c))?);
-    let rest = rest.strip_prefix(':').or_else(|| {
+    let (mut label, mut rest) = first_name(line)?;
+    if let Some(after_user) = rest.strip_prefix('@') {
+        (label, rest) = first_name(after_user)?;
+    }
+    let rest = rest.strip_prefix(':').or_else(|| after_process(rest)).or_else(|| {
         // A table's rows have more bars.
         rest.trim_start_matches(' ').strip_prefix('|').filter(|rest| !rest.contains('|'))
     })?;
     Some((label, after_space(rest)?)).filter(|_| is_name(label))
+}
+
+fn first_name(text: &str) -> Option<(&str, &str)> {
+    Some(text.split_at(text.find(|c| !is_in_name(c))?))
+}
+
+/// The text after the system log's ` program[123]:`.
+fn after_process(text: &str) -> Option<&str> {
+    let (_, rest) = first_name(text.strip_prefix(' ')?)?;
+    let (process, rest) = rest.strip_prefix('[')?.split_once("]:")?;
+    process.parse::<u32>().is_ok().then_some(rest)
 }
 
 fn tagged_by_mpirun(line: &str) -> Option<(&str, &str)> {
@@ -134,7 +150,7 @@ fn is_in_name(c: char) -> bool {
 }
 
 /// The text after a start of this shape, in which `d` is any digit.
-fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
+pub fn after_shape<'a>(text: &'a str, shape: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(shape.len())?;
     let fits = |(byte, wanted): (u8, u8)| {
         if wanted == b'd' { byte.is_ascii_digit() } else { byte == wanted }

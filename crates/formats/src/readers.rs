@@ -18,7 +18,7 @@ use crate::node::captures::{Captures, MOST_CAPTURES};
 use crate::node::pieces::{self, Pieces};
 use crate::node::{amd, lstopo, nccl_xml, nvidia_smi, peer_probe, peer_tests};
 use crate::problem::Problem;
-use crate::stream::{self, Stream};
+use crate::stream::{self, COLLECTOR_MARK, Split, Stream};
 use crate::{benchmark, pairwise, stored};
 
 struct Reader {
@@ -44,6 +44,14 @@ const fn reader(signs: &'static [&'static str], reads: Reads) -> Reader {
 /// The heading of a benchmark's table.
 const JOB_SIGNS: [&str; 2] = ["algbw", "OSU"];
 
+/// Formats, each with words that start one of its lines and no other format's.
+const SURE_SIGNS: [(&str, &str); 4] = [
+    ("ibstat", "CA type: "),
+    ("ibstatus", "Infiniband device '"),
+    ("lspci", "LnkSta:"),
+    ("mlxlink", "Operational Info"),
+];
+
 const READERS: &[Reader] = &[
     reader(
         &[
@@ -66,7 +74,7 @@ const READERS: &[Reader] = &[
         ],
         Reads::Job(benchmark::add),
     ),
-    reader(&["NCCL INFO", "NCCL WARN"], Reads::Job(nccl_info::read)),
+    reader(&["NCCL INFO", "NCCL WARN", nccl_info::WATCHDOG], Reads::Job(nccl_info::read)),
     reader(&["GPU"], Reads::Node(nvidia_smi::read)),
     reader(&["GPU", "TABLE", "(Topology)", "\"links\""], Reads::Node(amd::read)),
     reader(&["<system"], Reads::Node(nccl_xml::read)),
@@ -92,6 +100,7 @@ const READERS: &[Reader] = &[
     reader(&["START_NODES", "START_PORTS"], Reads::Lines(ibdiagnet::read_database)),
     reader(&["-E- ", "-W- ", "-I- "], Reads::Lines(ibdiagnet_log::read)),
     reader(&["Errors for ", "nodes checked"], Reads::Lines(counters::read_ibqueryerrors)),
+    reader(&[ibnetdiscover::NO_ANSWER], Reads::Lines(ibnetdiscover::read_complaint)),
     reader(&["counters: Lid"], Reads::Lines(counters::read_perfquery)),
     reader(&["LLDP", "LocalPort", "Neighbor Device ID"], Reads::Lines(lldp::read)),
     reader(&["graph"], Reads::Lines(ptm::read)),
@@ -121,8 +130,8 @@ static SIGNS: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
 
 /// Everything that is recognised in a file's text.
 pub fn read(text: &str) -> Found {
-    let split = stream::split(text);
-    let mut found = Found { things: Vec::new(), problems: split.problems };
+    let mut split = stream::split(text);
+    let mut found = Found { things: Vec::new(), problems: std::mem::take(&mut split.problems) };
     let is_a_job = |part: &&Stream| JOB_SIGNS.iter().any(|sign| part.text.contains(sign));
     let is_one_job = split.parts.len() > 1 && split.parts.iter().filter(is_a_job).count() == 1;
     if is_one_job {
@@ -149,7 +158,28 @@ pub fn read(text: &str) -> Found {
     } else if found.problems.is_empty() {
         pairwise::read(&split.whole, &mut found);
     }
+    if found.problems.is_empty() {
+        found.problems.extend(overlooked(&split, &found));
+    }
     found
+}
+
+/// Output that is plainly there and was not read, as when its lines have a prefix that is not known.
+fn overlooked(split: &Split, found: &Found) -> Option<Problem> {
+    let is_unread = |format| found.things.iter().all(|thing| thing.format != format);
+    let mut signs: Vec<&str> =
+        SURE_SIGNS.iter().filter(|own| is_unread(own.0)).map(|own| own.1).collect();
+    if split.parts.iter().all(|part| part.command.is_none()) {
+        signs.push(COLLECTOR_MARK);
+    }
+    let sign = signs.into_iter().find(|sign| split.whole.text.contains(sign))?;
+    let (line, text) =
+        split.whole.lines().find(|(_, text)| text.contains(sign) && !text.starts_with(sign))?;
+    let start = show::quoted(text.split(sign).next()?);
+    Some(Problem::at(
+        line,
+        format!("its lines start with {start}, which is no prefix that is known; remove that"),
+    ))
 }
 
 /// The fabric that a text describes, or the last of several. `None` if it describes none.

@@ -133,9 +133,7 @@ fn has_labels(text: &str) -> bool {
 fn by_label(whole: &Stream) -> Vec<Stream<'static>> {
     let (mut places, mut parts) = (HashMap::new(), Vec::<Stream>::new());
     for (number, line) in whole.raw_lines() {
-        // pdsh's own complaints name the host second.
-        let own = line.strip_prefix("pdsh@").and_then(|rest| rest.split_once(": "));
-        let Some((label, rest)) = prefix::labelled(own.map_or(line, |(_, rest)| rest)) else {
+        let Some((label, rest)) = prefix::labelled(complaint(line).unwrap_or(line)) else {
             continue;
         };
         if matches!(label, "srun" | "clush" | "slurmstepd") || parts.len() > MOST_STREAMS {
@@ -151,6 +149,14 @@ fn by_label(whole: &Stream) -> Vec<Stream<'static>> {
         parts[place].push(number, prefix::after_timestamp(rest).unwrap_or(rest));
     }
     parts
+}
+
+/// What pdsh or srun itself says of a host, from that host's name on.
+fn complaint(line: &str) -> Option<&str> {
+    match line.strip_prefix("pdsh@") {
+        Some(rest) => Some(rest.split_once(": ")?.1),
+        None => line.strip_prefix("srun: error: ").filter(|rest| rest.contains(": task")),
+    }
 }
 
 /// Parts the lines where a heading or a prompt names another host. Empty if none does.

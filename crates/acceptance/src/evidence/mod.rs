@@ -5,7 +5,7 @@ pub mod fabrics;
 pub mod gather;
 mod identity;
 pub mod machines;
-mod order;
+pub mod order;
 mod paths;
 mod seen;
 

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fabricalc_catalogue::gpus;
 use fabricalc_formats::fabric::names::short_host;
+use fabricalc_formats::prefix::after_shape;
 
 /// Words of file and folder names that say what is in them, and not whose it is.
 const PLAIN_WORDS: &str = "after all amd bandwidth before bw collect collected csv data debug \
@@ -11,7 +12,7 @@ const PLAIN_WORDS: &str = "after all amd bandwidth before bw collect collected c
                            input json leaves links lldp lldpcli lldpctl logs lspci lstopo m \
                            mlxlink nccl neighbors neighbours net nodes nvbandwidth nvidia nvlink \
                            p2p pasted pci pcie peer perf perftest probe rccl read reports results \
-                           rocm s send show showtopo smi spines standard status stdout switches \
+                           rocm s send show showtopo smi sosreport spines standard status stdout switches \
                            tests text topo topology txt v vv vvv write xml";
 /// These too, with or without a number.
 const COUNTED_WORDS: [&str; 16] = [
@@ -45,31 +46,43 @@ pub fn hosts(
     // A folder with two of what a host prints once is not one host's.
     let (mut seen, mut shared_folders, mut counts) =
         (HashSet::new(), HashSet::new(), HashMap::<&str, usize>::new());
+    let (mut seen_under, mut repeated) = (HashSet::new(), HashSet::new());
     for entry in entries {
+        let names = telling_folders(folder(entry.path));
         for &(format, is_single) in &entry.formats {
             *counts.entry(format).or_default() += 1;
-            if is_single && !seen.insert((folder(entry.path), format)) {
+            if !is_single {
+                continue;
+            }
+            if !seen.insert((folder(entry.path), format)) {
                 shared_folders.insert(folder(entry.path));
             }
+            let twice = names.iter().filter(|&name| !seen_under.insert((name.clone(), format)));
+            repeated.extend(twice.cloned());
         }
     }
+    // Folders inside a host's, such as `network`, come again under every host.
+    let likeliest = |path: &str| {
+        telling_folders(path)
+            .into_iter()
+            .min_by_key(|name| (repeated.contains(name), !is_like_a_host(name)))
+    };
     let host = |entry: &Entry| {
         let (own_folder, name) = entry.path.split_at(folder(entry.path).len());
-        let stem = name
-            .rsplit_once('.')
-            .filter(|(_, end)| end.parse::<u32>().is_err())
-            .map_or(name, |(stem, _)| stem);
-        let stem = telling_part(stem);
-        let folders = |path: &str| path.rsplit('/').filter_map(telling_part).next();
+        let is_extension = |&(stem, end): &(&str, &str)| {
+            end.parse::<u32>().is_err() && !(is_like_a_host(end) && telling_part(stem).is_none())
+        };
+        let stem =
+            telling_part(name.rsplit_once('.').filter(is_extension).map_or(name, |(stem, _)| stem));
         if let Some(known) =
-            folders(own_folder).into_iter().chain(stem.clone()).find(|name| is_known(name))
+            telling_folders(own_folder).into_iter().chain(stem.clone()).find(|name| is_known(name))
         {
             return Some(known);
         }
         // Of the folders that all share, only one that was given by itself can be meant as a name.
         let given = Some(&own_folder[..start]).filter(|shared| shared.matches('/').count() == 1);
-        let by_folder = folders(&own_folder[start..])
-            .or(given.and_then(folders).filter(|name| is_like_a_host(name)));
+        let by_folder = likeliest(&own_folder[start..])
+            .or(given.and_then(likeliest).filter(|name| is_like_a_host(name)));
         let by_folder = by_folder.filter(|_| !shared_folders.contains(own_folder));
         let has_others = entry.formats.iter().any(|(format, _)| counts[format] > 1);
         match (by_folder, stem) {
@@ -94,6 +107,29 @@ fn folder(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |at| at + 1)]
 }
 
+/// The innermost first.
+fn telling_folders(path: &str) -> Vec<String> {
+    let mut names: Vec<String> = path.rsplit('/').filter_map(telling_part).collect();
+    names.dedup();
+    names
+}
+
+/// Up to a date such as `2026-01-02` or `20260102`, since a time or a random word may follow that.
+/// A name that starts with one keeps what comes after its digits.
+fn without_date(name: &str) -> &str {
+    let is_date = |&at: &usize| {
+        let mut shapes = ["20dd-dd-dd", "20dddddd"].into_iter();
+        let ends_a_number = |rest: &str| !rest.starts_with(|c: char| c.is_ascii_digit());
+        !name[..at].ends_with(|c: char| c.is_ascii_alphanumeric())
+            && shapes.any(|shape| after_shape(&name[at..], shape).is_some_and(ends_a_number))
+    };
+    match name.match_indices("20").map(|(at, _)| at).find(is_date) {
+        Some(0) => name.trim_start_matches(|c: char| c.is_ascii_digit() || "-_.:TZ".contains(c)),
+        Some(at) => &name[..at],
+        None => name,
+    }
+}
+
 fn is_like_a_host(name: &str) -> bool {
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.ends_with(|c: char| c.is_ascii_digit())
@@ -112,7 +148,7 @@ fn telling_part(name: &str) -> Option<String> {
             || PLAIN_WORDS.split_ascii_whitespace().any(|plain| plain == word)
             || COUNTED_WORDS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()))
     };
-    let mut rest = name.trim_matches(GAPS);
+    let mut rest = without_date(&name).trim_matches(GAPS);
     while let Some(word) =
         rest.rsplit(GAPS).next().filter(|word| !word.is_empty() && is_plain(word))
     {
@@ -143,6 +179,14 @@ mod tests {
             ["d/rack1/gpu01.ibstat", "d/rack2/gpu02.example.com.ibstat.txt"],
             ["gpu01.tar.gz/out/ibstat", "gpu02.tar.gz/out/ibstat"],
             ["d/east/gpu01/mlxlink-mlx5_3.txt", "d/west/gpu02/run2.txt"],
+            ["d/gpu01/network/ibstat.txt", "d/gpu02/network/ibstat.txt"],
+            ["d/gpu01/2026-01-02/ibstat", "d/gpu02/2026-01-03T10:11/ibstat"],
+            [
+                "sosreport-gpu01-2026-01-02-qwerty/sos_commands/infiniband/ibstat",
+                "sosreport-gpu02-2026-01-02-asdf/sos_commands/infiniband/ibstat",
+            ],
+            ["ibstat-gpu01-20260102-100500.log", "20260102_ibstat_gpu02.log"],
+            ["ibstat.gpu01", "ibstat.gpu02"],
         ];
         for layout in layouts {
             let entries = layout.map(|path| Entry { path, formats: vec![("ibstat", true)] });

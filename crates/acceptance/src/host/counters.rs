@@ -13,12 +13,16 @@ use crate::case::{Case, Notes};
 use crate::check::Check;
 use crate::codes::Code;
 use crate::coverage::Status;
+use crate::evidence::Evidence;
+use crate::evidence::order::lateness;
 use crate::fabric::peers::named_hosts;
 use crate::symptom::{MANY, NETWORK, Spot, Symptom};
 
 /// Plugging a cable in leaves a few errors, and each reboot a link-down.
 const FEW_ERRORS: u64 = 10;
 const FEW_DOWNS: u64 = 10;
+/// Between two readings, one reboot may leave two.
+const FEW_NEW_DOWNS: u64 = 3;
 /// A port flaps if it has gone down this many times as often as most, or this often in a day.
 const DOWNS_OVER_USUAL: f64 = 3.0;
 const DOWNS_A_DAY: f64 = 3.0;
@@ -35,7 +39,9 @@ pub fn judge(case: &Case, notes: &mut Notes) {
     let usual_downs = quantile(&downs, 0.5).filter(|_| downs.len() >= MANY).unwrap_or(0.0);
     let known_down: HashSet<Spot> =
         notes.symptoms.iter().flat_map(|symptom| symptom.spots.clone()).collect();
+    let earlier_downs = earlier_downs(evidence);
     for seen in &evidence.reports {
+        let is_later = lateness(&evidence.files[seen.source.file]) > 0;
         if let Some(gap) = &seen.what.gap {
             let why = format!("Link errors may be hidden: {gap}. Run it again, with no options.");
             notes.coverage.doubt(None, Check::Errors, &why);
@@ -75,7 +81,11 @@ pub fn judge(case: &Case, notes: &mut Notes) {
                 let host = end.as_ref().filter(|end| end.is_host).map(|end| end.device.as_str());
                 notes.coverage.mark(host, Check::Errors, Status::Passed);
             }
-            for symptom in symptoms(report, usual_downs, notes).into_iter().filter(|_| !is_unused) {
+            let mut own = symptoms(report, usual_downs, notes);
+            if let Some(earlier) = earlier_downs.as_ref().filter(|_| is_later && own.is_empty()) {
+                own.extend(flapped(report, earlier));
+            }
+            for symptom in own.into_iter().filter(|_| !is_unused) {
                 let symptom = symptom.seen(seen.source.at(report.line)).acting_as(NETWORK);
                 notes.add(match &end {
                     Some(end) => atlas.place(symptom, end, &name),
@@ -94,6 +104,31 @@ pub fn judge(case: &Case, notes: &mut Notes) {
             );
         }
     }
+}
+
+/// The link-downs of each port that has any, if the whole fabric's were read "before".
+fn earlier_downs(evidence: &Evidence) -> Option<HashMap<&Place, u64>> {
+    let is_earlier = |file: usize| lateness(&evidence.files[file]) < 0;
+    let seen = evidence
+        .reports
+        .iter()
+        .find(|seen| seen.what.covers_fabric && is_earlier(seen.source.file))?;
+    let counted =
+        seen.what.reports.iter().filter_map(|own| Some((&own.place, own.counters?.link_downs)));
+    Some(counted.collect())
+}
+
+fn flapped(report: &PortReport, earlier: &HashMap<&Place, u64>) -> Option<Symptom> {
+    let before = earlier.get(&report.place).copied().unwrap_or(0);
+    let since = report.counters?.link_downs.saturating_sub(before);
+    (matches!(report.place, Place::Fabric { .. }) && since >= FEW_NEW_DOWNS).then(|| {
+        let what = format!(
+            "The link has gone down {} times between the two readings.",
+            show::count(since)
+        );
+        Symptom::warning(Code::LinkErrors, Check::Errors, what)
+            .gathered_as(4 * MANY, "Links that have gone down between the two readings.")
+    })
 }
 
 fn symptoms(report: &PortReport, usual_downs: f64, notes: &mut Notes) -> Vec<Symptom> {

@@ -5,6 +5,7 @@ mod bystanders;
 pub mod counters;
 pub mod failures;
 pub mod gpus;
+pub mod link_rates;
 pub mod models;
 pub mod nccl;
 pub mod nvlink;

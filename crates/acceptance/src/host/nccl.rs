@@ -18,6 +18,11 @@ pub fn judge(case: &Case, notes: &mut Notes) {
     let wanted_nics =
         case.hints.nics_per_node.map_or(usual_nics, |nics| usual_nics.max(nics as usize));
 
+    let count = |has: fn(&NcclSetup) -> bool| logs.iter().filter(|seen| has(&seen.what)).count();
+    let is_any_complete = count(|setup| setup.completed.is_some()) > 0;
+    // Most machines have some NIC that is too far from some GPU, but then all their like have.
+    let is_gpudirect_usual = 4 * count(|setup| setup.gpudirect_off.is_some()) <= logs.len();
+
     for seen in logs {
         let mut add = |symptom: Symptom, line: usize| {
             let symptom = symptom.on(&seen.host, "").seen(seen.source.at(line));
@@ -28,10 +33,37 @@ pub fn judge(case: &Case, notes: &mut Notes) {
             notes.add(if is_effect { symptom.effect(Area::Network) } else { symptom });
         };
         transports(seen, wanted_nics, &mut add);
-        if let Some((line, failure)) = &seen.what.failure {
-            add(failed(failure), *line);
+        let NcclSetup { spans_nodes, gpudirect_on, gpudirect_off, started, completed, .. } =
+            seen.what;
+        if let Some(line) = gpudirect_off.filter(|_| gpudirect_on.is_some() && is_gpudirect_usual) {
+            let what =
+                "GPUDirect RDMA is off for some of its paths, and on for all of other hosts'.";
+            add(
+                Symptom::warning(Code::GpudirectOff, Check::Nccl, what)
+                    .acting_as(NETWORK)
+                    .gathered(2),
+                line,
+            );
         }
-        let NcclSetup { spans_nodes, gpudirect_on, .. } = seen.what;
+        let unfinished = started.filter(|_| completed.is_none());
+        match (&seen.what.failure, unfinished) {
+            (Some((line, failure @ NcclFailure::Timeout)), _) => {
+                notes.add(failed(failure).at("The job").seen(seen.source.at(*line)));
+            }
+            (Some((line, failure)), _) => add(failed(failure), *line),
+            (None, Some(line)) if is_any_complete => {
+                let what = "NCCL began to set up and never finished, as it did on other hosts.";
+                add(Symptom::warning(Code::NcclWarning, Check::Nccl, what).gathered(2), line);
+            }
+            (None, Some(_)) if case.evidence.runs.is_empty() => {
+                notes.doubt(
+                    &seen.host,
+                    Check::Nccl,
+                    "NCCL's log ends before its set-up does. Give all of it.",
+                );
+            }
+            (None, _) => {}
+        }
         if spans_nodes == Some(true) && gpudirect_on.is_some() {
             notes.passed(&seen.host, Check::Nccl);
         } else if case.evidence.runs.is_empty() {
@@ -113,6 +145,12 @@ fn failed(failure: &NcclFailure) -> Symptom {
             )
             .mended_by(action)
             .gathered(2)
+        }
+        NcclFailure::Timeout => {
+            let what = "A collective timed out, so some host hung or was cut off.";
+            Symptom::warning(Code::NcclWarning, Check::Nccl, what)
+                .mended_by("Look for the rank that did not time out, and run nccl-tests on halves of the hosts.")
+                .tied_to("a timeout".into())
         }
         NcclFailure::Other(warning) => Symptom::warning(
             Code::NcclWarning,

@@ -13,6 +13,8 @@ use crate::symptom::{EVERYWHERE, MANY, NETWORK, Role, SCALE_UP, Symptom, level};
 
 /// A narrower adapter is for management, and its link does not matter.
 const LEAST_NIC_LANES: u32 = 8;
+/// An idle GPU drops to 2.5 or 5 GT/s.
+const ABOVE_IDLE_GTS: f64 = 8.0;
 /// Bounds the search for each device's bridge.
 const MOST_FUNCTIONS: usize = 4096;
 
@@ -141,6 +143,16 @@ fn links(seen: &Seen<Vec<Function>>, devices: &[&Function], notes: &mut Notes) {
                 format!("The PCIe link runs at {} of its {} GT/s", trained.gts, capable.gts),
                 slot.gts <= trained.gts,
             )
+        } else if device.kind == Kind::Gpu
+            && (ABOVE_IDLE_GTS..capable.gts.min(slot.gts)).contains(&trained.gts)
+        {
+            let what = format!(
+                "The PCIe link runs at {} of its {} GT/s, which is not an idle GPU's speed.",
+                trained.gts, capable.gts
+            );
+            let symptom = Symptom::warning(Code::PcieNarrow, Check::Pcie, what);
+            notes.add(placed(symptom.gathered(MANY), line, role));
+            continue;
         } else {
             if trained.gts < capable.gts && device.kind == Kind::Gpu {
                 notes.remark(

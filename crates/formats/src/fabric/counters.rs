@@ -38,6 +38,7 @@ pub fn read_ibqueryerrors(stream: &Stream, found: &mut Found) {
                         place,
                         counters: Some(counters),
                         remark: None,
+                        rate: None,
                     });
                 }
                 None => found.stumble(line, text, "a whole line of counters"),

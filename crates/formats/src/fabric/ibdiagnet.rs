@@ -152,6 +152,7 @@ pub fn read_database(stream: &Stream, found: &mut Found) {
                     place,
                     counters: Some(counters),
                     remark: None,
+                    rate: None,
                 });
             }
             Ok(())
@@ -240,6 +241,7 @@ fn unconfigured(line: usize, port: &Sighted) -> PortReport {
         place: place_of(port),
         counters: None,
         remark: Some((Trouble::Unconfigured, String::new())),
+        rate: None,
     }
 }
 

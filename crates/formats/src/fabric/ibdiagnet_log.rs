@@ -36,7 +36,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
         };
         let counters = counter(message);
         let says = |words: &str| format!("ibdiagnet says {}", show::quoted_message(words));
-        if is_in_summary {
+        if is_in_summary && place.is_none() {
             let counts: Vec<u64> =
                 message.split_ascii_whitespace().filter_map(|word| word.parse().ok()).collect();
             if let [_, errors @ (1..), ..] = counts[..] {
@@ -57,7 +57,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
             let remark = counters
                 .is_none()
                 .then(|| (trouble, says(words.split(" (").next().unwrap_or(words))));
-            reports.push(PortReport { line, place, counters, remark });
+            reports.push(PortReport { line, place, counters, remark, rate: None });
         } else if mark == "-E- " && !lower.contains("finished with errors") {
             reports.push(PortReport {
                 line,

@@ -58,6 +58,7 @@ pub fn read(stream: &Stream, found: &mut Found) {
                 place: Place::Fabric { id, description, port: near.port },
                 counters: None,
                 remark,
+                rate: None,
             });
         }
     }

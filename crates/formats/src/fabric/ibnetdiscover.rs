@@ -12,11 +12,14 @@ use super::capture::{Format, MOST_DEVICES, MOST_PORTS};
 use super::listing::{Cable, Listed, Listing, Unit};
 use super::names::Names;
 use super::rate;
-use crate::found::Found;
-use crate::observed;
+use crate::found::{Content, Found};
+use crate::observed::{self, PortReport, PortReports, Trouble};
 use crate::prefix::MONTHS;
 use crate::problem::Problem;
 use crate::stream::Stream;
+
+/// What the discovery prints for a device behind a live link that does not answer.
+pub const NO_ANSWER: &str = ") bad status ";
 
 const TITLE: &str = "# Topology file:";
 
@@ -35,6 +38,20 @@ struct End<'a> {
     peer: &'a str,
     peer_port: usize,
     rate: Option<Gbps>,
+}
+
+pub fn read_complaint(stream: &Stream, found: &mut Found) {
+    let Some((line, text)) = stream.lines().find(|(_, text)| text.contains(NO_ANSWER)) else {
+        return;
+    };
+    let words = format!(
+        "A device did not answer the discovery, so the capture may lack it: {}",
+        fabricalc_model::show::quoted_message(text)
+    );
+    let report =
+        PortReport { line, remark: Some((Trouble::Other, words)), ..PortReport::default() };
+    let reports = PortReports { reports: vec![report], ..PortReports::default() };
+    found.add("ibnetdiscover", line, Content::Reports(reports));
 }
 
 fn header(line: &str) -> Option<Header<'_>> {

@@ -20,6 +20,9 @@ pub fn read_ibstat(stream: &Stream, found: &mut Found) {
     let (mut blocks, mut adapter) = (Vec::<Block>::new(), None::<Port>);
     let mut is_in_port = false;
     for (line, text) in stream.lines() {
+        if text.starts_with("ibpanic") {
+            found.add_failure(stream, line, text);
+        }
         if let Some(name) = text.strip_prefix("CA '").or(text.strip_prefix("CA: '")) {
             let device = name.trim_end_matches('\'').to_owned();
             (adapter, is_in_port) = (Some(Port { line, device, ..Port::default() }), false);

@@ -1,6 +1,7 @@
 //! `mlxlink`, which tells of one port and does not name it.
 
 use fabricalc_model::show;
+use fabricalc_model::units::Gbps;
 
 use super::words::{key_and_value, leading_number};
 use crate::fabric::rate;
@@ -90,10 +91,21 @@ impl<'a> Run<'a> {
                 .unwrap_or(first),
             place: Place::Local(self.device.map(str::to_owned)),
             counters: self.counters(),
+            rate: self.rate(),
             remark: remark.map(|(trouble, words, _)| (trouble, words)),
         };
         let reports = PortReports { reports: vec![report], ..PortReports::default() };
         found.add("mlxlink", first, Content::Reports(reports));
+    }
+
+    /// InfiniBand's speeds name one lane's, and Ethernet's the whole port's.
+    fn rate(&self) -> Option<Gbps> {
+        let (speed, _) = self.get("Speed")?;
+        let lanes = match self.get("Width") {
+            Some((width, _)) if speed.starts_with("IB-") => leading_number(width)?,
+            _ => 4.0,
+        };
+        Some(Gbps(gbps(speed)? * lanes / 4.0)).filter(|rate| rate.0 > 0.0)
     }
 
     fn counters(&self) -> Option<Counters> {

@@ -19,6 +19,9 @@ const HARMLESS: [&str; 8] = [
     "Unable to open device",
 ];
 
+/// What PyTorch prints when a collective never ends.
+pub const WATCHDOG: &str = "Watchdog caught collective operation timeout";
+
 /// No one host has more ranks than this.
 const MOST_LOCAL_RANKS: u32 = 16;
 
@@ -44,6 +47,12 @@ pub fn read(stream: &Stream, found: &mut Found) {
         let host = &mut hosts[place].1;
         host.gpus.extend(gpu.flatten());
         host.take(line, &text[at..]);
+    }
+    if let Some((line, _)) = stream.lines().find(|(_, text)| text.contains(WATCHDOG)) {
+        if hosts.is_empty() {
+            hosts.push((None, Host { line, ..Host::default() }));
+        }
+        hosts[0].1.setup.failure.get_or_insert((line, NcclFailure::Timeout));
     }
     let named = hosts.iter().filter(|(name, _)| name.is_some()).count();
     for (name, mut host) in hosts {
@@ -80,6 +89,8 @@ impl Host {
         let is_on_network = has("via NET/");
         self.uses_network |= is_on_network;
         let facts = [
+            (&mut setup.started, has("Init START")),
+            (&mut setup.completed, has("Init COMPLETE")),
             (&mut setup.sockets, has("Using network Socket") || has("via NET/Socket")),
             (
                 &mut setup.no_rdma_device,

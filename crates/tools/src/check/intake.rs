@@ -9,6 +9,8 @@ use fabricalc_formats::stored::captures::{self, Contents};
 use fabricalc_kit::file::{File, MAX_ARCHIVE_BYTES, MAX_FILE_BYTES, text_of, too_large};
 use fabricalc_kit::refusal::Refusal;
 
+use super::welcome::COLLECTOR;
+
 /// An archive may hold archives, such as one for each host, and those may not.
 const DEEPEST: usize = 2;
 /// Progress is told in steps of this share. Reading is most of the work.
@@ -99,7 +101,8 @@ impl Intake<'_> {
 }
 
 fn read(gatherer: &mut Gatherer, name: &str, bytes: Result<&[u8], Problem>) {
-    if !archive::is_litter(name) {
+    let is_collector = bytes.as_ref().is_ok_and(|bytes| *bytes == COLLECTOR.as_bytes());
+    if !archive::is_litter(name) && !is_collector {
         let text = bytes.and_then(|bytes| text_of(bytes).map_err(Problem::new));
         gatherer.read(name, text.as_deref().map_err(Clone::clone));
     }

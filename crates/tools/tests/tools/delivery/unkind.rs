@@ -225,3 +225,150 @@ fn every_usual_heading_names_its_host() {
         assert_eq!(answer.report.result["files"][2]["host"], "gpu03", "{heading}");
     }
 }
+
+#[test]
+fn a_prefix_is_stripped_or_named_and_never_hides_a_fault() {
+    let prefixed =
+        |prefix: fn(usize) -> String| {
+            let narrow = collected(|host, _, own| {
+                if host == "gpu05" { own.replace("Rate: 400", "Rate: 200") } else { own }
+            });
+            let mut text = String::new();
+            for (nth, file) in narrow.iter().enumerate() {
+                text.extend(
+                    file.decode().unwrap().lines().map(|line| format!("{}{line}\n", prefix(nth))),
+                );
+            }
+            judged(
+                DESIGN,
+                with(
+                    with(Vec::new(), "all.txt", &text),
+                    "pairs.csv",
+                    &outputs::pairs(&Site::new(false, 2, 4)),
+                ),
+            )
+        };
+    let known: [fn(usize) -> String; 3] = [
+        |nth| format!("[{nth}] "),
+        |nth| format!("root@gpu{:02}: ", nth + 1),
+        |nth| format!("Jan 02 10:00:01 gpu{:02} sh[12]: ", nth + 1),
+    ];
+    for prefix in known {
+        assert_eq!(prefixed(prefix), "reject, slow-link 1", "{}", prefix(0));
+    }
+    assert_eq!(prefixed(|nth| format!("pod{nth} main ")), "look-into, unread 0");
+}
+
+#[test]
+fn mlxlinks_rate_is_held_to_like_hosts_and_to_the_order() {
+    let hosts = |odd: (&str, &str), usual: (&str, &str)| -> Vec<File> {
+        let file = |nth| {
+            let (speed, width) = if nth == 2 { odd } else { usual };
+            let text =
+                format!("Operational Info\nState : Active\nSpeed : {speed}\nWidth : {width}\n");
+            File::text(&format!("gpu{nth}/mlxlink-mlx5_3.txt"), text)
+        };
+        (0..4).map(file).collect()
+    };
+    let (full, half) = (("IB-NDR", "4x"), ("IB-NDR", "2x"));
+    assert_eq!(judged("check", hosts(half, full)), "reject, slow-link 1");
+    assert_eq!(judged("check", hosts(("IB-HDR", "4x"), full)), "reject, slow-link 1");
+    assert_eq!(judged("check?nic-gbps=400", hosts(half, half)), "look-into, design-rate 4");
+    assert!(!judged("check?nic-gbps=200", hosts(half, half)).contains(','));
+}
+
+#[test]
+fn a_job_that_hung_or_lost_gpudirect_on_one_host_is_looked_into() {
+    let log = |change: &dyn Fn(String) -> String| {
+        let lines = [
+            "comm 0x1 rank 0 nranks 64 - Init START",
+            "Channel 00/0 : 1[0] -> 0[0] [send] via NET/IB/0/GDRDMA",
+            "comm 0x1 rank 0 nranks 64 - Init COMPLETE",
+        ];
+        let of_host =
+            |nth| lines.map(|line| format!("gpu{nth:02}:7:7 [0] NCCL INFO {line}\n")).concat();
+        let text: String = (1..=16)
+            .map(|nth| if nth == 5 { change(of_host(nth)) } else { of_host(nth) })
+            .collect();
+        judged(DESIGN, with(healthy(), "job.log", &text))
+    };
+    assert_eq!(log(&|own| own), "accept");
+    assert_eq!(log(&|own| own.replace("Init COMPLETE", "")), "look-into, nccl-warning 1");
+    assert_eq!(
+        log(&|own| own + "[rank40]: Watchdog caught collective operation timeout: WorkNCCL\n"),
+        "look-into, nccl-warning 0"
+    );
+    assert_eq!(
+        log(&|own| own
+            + "gpu05:7:7 [0] NCCL INFO NET/IB : GPU Direct RDMA Disabled for HCA 3 'mlx5_3'\n"),
+        "look-into, gpudirect-off 1"
+    );
+}
+
+#[test]
+fn a_host_that_gave_no_result_is_named() {
+    let square = |last: &str| {
+        format!(",gpu03,gpu01,gpu02\ngpu03,,390,{last}\ngpu01,391,,{last}\ngpu02,{last},{last},\n")
+    };
+    assert_eq!(judged(DESIGN, with(healthy(), "square.csv", &square("390"))), "accept");
+    assert_eq!(
+        judged(DESIGN, with(healthy(), "square.csv", &square("N/A"))),
+        "look-into, unread 0"
+    );
+
+    let mut text = String::new();
+    for (nth, file) in healthy().iter().enumerate().take(15) {
+        text.extend(file.decode().unwrap().lines().map(|line| format!("{nth:2}: {line}\n")));
+    }
+    text += "srun: error: gpu16: task 15: Exited with exit code 1\n";
+    assert_eq!(judged(DESIGN, with(Vec::new(), "all.txt", &text)), "look-into, command-failed 1");
+}
+
+#[test]
+fn link_downs_between_two_readings_count_though_they_are_few() {
+    let readings = |later: u32| {
+        let reading = |downs| {
+            format!(
+                "Errors for 0x10 \"leaf0\"\n   GUID 0x10 port 7: [LinkDownedCounter == {downs}]\n\n\
+                 ## Summary: 20 nodes checked, 1 bad nodes found\n##          200 ports checked, 1 ports have errors beyond threshold\n"
+            )
+        };
+        judged(
+            DESIGN,
+            with(
+                with(healthy(), "errors-before.txt", &reading(1)),
+                "errors-after.txt",
+                &reading(later),
+            ),
+        )
+    };
+    assert_eq!(readings(2), "accept");
+    assert_eq!(readings(9), "look-into, link-errors 0");
+}
+
+#[test]
+fn the_collecting_script_may_stay_in_the_folder() {
+    let script = check("check?export=collector", Vec::new()).export.unwrap();
+    assert_eq!(judged(DESIGN, [healthy(), vec![script]].concat()), "accept");
+}
+
+#[test]
+fn a_gpu_stuck_between_idle_and_full_speed_is_looked_into() {
+    let at = |speed: &str| {
+        let change = |own: String| own.replacen("Speed 2.5GT/s", &format!("Speed {speed}GT/s"), 2);
+        judged(DESIGN, collected(|host, _, own| if host == "gpu05" { change(own) } else { own }))
+    };
+    assert_eq!([at("5"), at("32")], ["accept", "accept"]);
+    assert_eq!(at("16"), "look-into, pcie-narrow 1");
+}
+
+#[test]
+fn a_fabric_that_did_not_all_answer_is_not_accepted() {
+    let fabric = outputs::infiniband(&Site::new(false, 2, 4), 0);
+    let timeout = "src/query_smp.c:195; umad (DR path slid 0; dlid 0; 0,1,33 Attr 0x11:0) bad status 110; Connection timed out\n";
+    assert_eq!(judged(DESIGN, with(healthy(), "fabric.txt", &fabric)), "accept");
+    assert_eq!(
+        judged(DESIGN, with(healthy(), "fabric.txt", &(timeout.to_owned() + &fabric))),
+        "look-into, diagnosed 0"
+    );
+}
