@@ -23,6 +23,10 @@ codes!(
         FromDesign = "from-design",
         /// SHARP was asked for where it cannot run.
         NoSharp = "no-sharp",
+        /// A good part of the cluster is in a scale-up domain that is not full, and takes no part.
+        PartDomain = "part-domain",
+        /// The time is that of one among many that follow each other, and a lone one takes longer.
+        BackToBack = "back-to-back",
     }
 );
 
@@ -247,6 +251,18 @@ impl Participants {
     /// Says what of a design they are.
     pub fn note_place(&self, design: &Design, findings: &mut Findings) {
         let (nodes, all) = (self.hardware.nodes, design.hardware().nodes);
+        let left_over = all - nodes;
+        if left_over < self.hardware.nodes_per_domain
+            && 10 * left_over > all
+            && nodes.is_multiple_of(self.hardware.nodes_per_domain)
+        {
+            let message = format!(
+                "{} of the {} take no part, because they do not fill a scale-up domain. To use all, make the domains a size that divides the cluster.",
+                show::count(left_over),
+                show::counted(all, "node")
+            );
+            findings.warn(Code::PartDomain, message);
+        }
         let which = if nodes == all {
             format!("all {}", show::counted(all, "node"))
         } else {
@@ -280,6 +296,10 @@ impl Participants {
                 scattered.busbw_gbs
             );
             findings.info(Code::Placement, message);
+        }
+        if uses_network && matches!(collective, Collective::Broadcast | Collective::Reduce) {
+            let message = "This is the time of each among many in a row, as nccl-tests has it. A lone one also waits for every hop of its ring.";
+            findings.info(Code::BackToBack, message);
         }
         let unmeasured = self.unmeasured(collective);
         if !unmeasured.is_empty() {

@@ -78,6 +78,10 @@ impl<'a> Gpus<'a> {
         (self.starts.len() as u32 - 1) * self.per_node
     }
 
+    pub fn is_dead(&self, gpu: u32) -> bool {
+        self.fabric.damage.is_dead_device[(gpu / self.per_node) as usize]
+    }
+
     pub fn domain(&self, gpu: u32) -> u32 {
         gpu / self.per_domain
     }

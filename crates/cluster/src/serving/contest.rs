@@ -123,8 +123,9 @@ impl Contest {
             && f64::from(each) > service.fullest_batch()
         {
             let message = format!(
-                "An instance has room for the caches of about {} of its {} requests. The others \
-                 wait for their first token.",
+                "An instance has room for the caches of about {} of its {} requests, at their full \
+                 lengths. The others wait for their first token. A server that pages its cache as it \
+                 grows holds more.",
                 show::number(service.fullest_batch()),
                 show::count(each)
             );

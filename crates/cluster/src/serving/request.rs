@@ -143,14 +143,14 @@ impl Request {
         }
     }
 
-    /// The KV link takes as many of an instance's NICs as it needs, and those share their leaves'
+    /// The KV link takes as much of an instance's share of the NICs as it needs, and those share their leaves'
     /// uplinks with every other prefill instance's.
     fn kv_rate(&self, gpus: u32, site: &Site) -> Gbps {
         let (hardware, all) = (&site.hardware, gpus * self.instances);
         if all <= hardware.gpus_per_domain() {
-            return self.kv_link;
+            return Gbps(self.kv_link.0.min(8.0 * hardware.scale_up_rate().0 * f64::from(gpus)));
         }
-        let held = (hardware.gpu_network_rate() * f64::from(gpus) / hardware.nic_rate).max(1.0);
+        let held = hardware.gpu_network_rate() * f64::from(gpus) / hardware.nic_rate;
         let nics = (self.kv_link / hardware.nic_rate).ceil().min(held);
         let through_fabric = hardware.nic_rate * nics / site.oversubscription_among(all);
         Gbps(self.kv_link.0.min(through_fabric.0))

@@ -83,6 +83,9 @@ impl<'a> Bench<'a> {
             counts.count(&passage.exchange);
             Lie { tier: passage.tier, slowdown: passage.slowdown, ..self.worst_lie(job, peers) }
         });
+        if counts.lost == 0 {
+            counts.lost = direct.dead_ranks(job);
+        }
         Step { counts, ..step }
     }
 

@@ -94,6 +94,11 @@ impl<'a> Seated<'a> {
         step
     }
 
+    /// Ranks on failed nodes. They stop a job even if it sends nothing through the fabric.
+    pub fn dead_ranks(&self, job: &Job) -> u64 {
+        (0..job.ranks() as u32).filter(|&rank| self.gpus.is_dead(self.gpu(rank))).count() as u64
+    }
+
     /// The share of what such peers send that leaves their scale-up domain.
     fn leaving(&self, job: &Job, peers: Peers) -> f64 {
         let ranks = job.first_group(peers);

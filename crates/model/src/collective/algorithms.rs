@@ -301,25 +301,31 @@ impl<'a> Machine<'a> {
     fn direct(&self, collective: Collective) -> Way {
         let network_us = if self.nodes > 1.0 { self.hop_us + RING_NETWORK[SIMPLE] } else { 0.0 };
         let (peers, local_gbs, network_gbs) = if collective == Collective::SendRecv {
+            // Each rank sends to the next, so one GPU of a node uses the network, and has a whole NIC.
+            let shares = self.gpus.min(self.communicator.nics_per_node).max(1.0);
             let links = if self.communicator.gpu.mesh_peers.is_some() {
                 self.gpus - f64::from(self.nodes == 1.0)
             } else {
                 1.0
             };
-            (1.0, self.local_gbs / links, self.through_fabric(1.0))
+            (1.0, self.local_gbs / links, self.through_fabric(1.0 / shares) / shares)
         } else {
             let per_leaf = f64::from(self.communicator.nodes_per_leaf);
             let leaving = per_leaf * (self.nodes - per_leaf).max(0.0) / (self.nodes - 1.0).max(1.0);
             let (near, far) =
                 ((self.gpus - 1.0) / self.ranks, (self.ranks - self.gpus) / self.ranks);
-            (self.ranks - 1.0, self.local_gbs / near, self.through_fabric(leaving) / far)
+            (
+                self.ranks - 1.0,
+                self.local_gbs / near,
+                self.through_fabric(leaving) / far / self.gpus,
+            )
         };
         Way {
             algorithm: "direct",
             protocol: SIMPLE,
             hops_us: peers * RING_LOCAL[0] + network_us,
             local_gbs,
-            network_gbs: network_gbs / self.gpus,
+            network_gbs,
             ..Way::default()
         }
     }

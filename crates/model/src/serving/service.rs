@@ -19,6 +19,9 @@ const LARGEST_WHOLE_BATCH: f64 = 32_768.0;
 /// With more users than this and than two batches, the rest would only lengthen the queue.
 const ENOUGH_USERS: usize = 2048;
 
+/// Further credit would hide a shortage of prefill instances from the requests that are counted.
+const MOST_AHEAD: f64 = 8.0;
+
 /// Full batches that are served before any request is counted.
 const WARM_UP_BATCHES: usize = 4;
 
@@ -175,8 +178,10 @@ impl Service {
         let all_users = mean_users.round() as usize;
         let users = all_users.min(ENOUGH_USERS.max(2 * self.fullest_batch() as usize));
         let trace = Trace::new(self.lengths, 1.0, self.requests, self.seed);
-        // A decoding instance has its share of the prefill instances' time.
+        // A decoding instance has its share of the prefill instances' time. Between them they have
+        // many such shares, so it can run ahead of its own by some requests before it must wait.
         let (share, mut busy_until) = (f64::from(prefillers) / f64::from(decoders), 0.0_f64);
+        let ahead = (1.0 / share - 1.0).clamp(0.0, MOST_AHEAD);
         let mut start = |turn: usize, arrives: f64| {
             let request = trace.nth(turn);
             let lag_s = self.instance.prefill_lag_s(request.prompt);
@@ -185,8 +190,10 @@ impl Service {
             }
             let (prefill_s, transfer_s) =
                 (self.instance.prefill_s(request.prompt), self.transfer_s(request.prompt));
-            busy_until = busy_until.max(arrives) + prefill_s.max(transfer_s) / share;
-            let ready = busy_until.max(arrives + prefill_s + transfer_s) + lag_s;
+            let turn_s = prefill_s.max(transfer_s) / share;
+            let begins = arrives.max(busy_until - ahead * turn_s);
+            busy_until = busy_until.max(arrives) + turn_s;
+            let ready = begins + prefill_s + transfer_s + lag_s;
             Request { arrives, ready, ..request }
         };
 

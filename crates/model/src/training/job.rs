@@ -97,9 +97,16 @@ impl Job {
         f64::from(self.batch) * f64::from(self.sequence)
     }
 
-    /// Of the ideal compute time.
+    /// Of the ideal compute time. With fewer microbatches than stages, interleaving gains little:
+    /// the first must still pass through every layer in turn, and the others follow a chunk apart.
     pub fn bubble_fraction(&self) -> f64 {
-        f64::from(self.pp - 1) / (f64::from(self.interleave) * self.microbatches())
+        let (stages, chunks, microbatches) =
+            (f64::from(self.pp), f64::from(self.interleave), self.microbatches());
+        if microbatches < stages {
+            (stages - microbatches + (microbatches - 1.0) / chunks) / microbatches
+        } else {
+            (stages - 1.0) / (chunks * microbatches)
+        }
     }
 
     /// The layers of the longest stage over those of the average one. The longest sets the pace.
@@ -107,10 +114,9 @@ impl Job {
         f64::from(self.shape.layers.div_ceil(self.pp) * self.pp) / f64::from(self.shape.layers)
     }
 
-    /// Of a step, as utilisation is usually counted: with attention in full, and nothing
-    /// recomputed.
+    /// Of a step, with attention causal and nothing recomputed.
     pub fn model_flops(&self) -> f64 {
-        3.0 * self.shape.forward_flops(self.sequence.into()) * self.tokens_per_step()
+        3.0 * self.shape.forward_flops(f64::from(self.sequence) / 2.0) * self.tokens_per_step()
     }
 
     pub fn activation_bytes(&self) -> f64 {

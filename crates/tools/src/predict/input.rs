@@ -134,7 +134,12 @@ impl Input {
                 Unplaceable::TooMany { .. } => "auto".to_owned(),
                 Unplaceable::SplitDomain { nodes, domain } => (nodes / domain * domain).to_string(),
             };
-            Refusal::of("nodes", unplaceable.to_string()).try_values([working])
+            let refusal = Refusal::of("nodes", unplaceable.to_string()).try_values([working]);
+            let Unplaceable::SplitDomain { nodes, domain } = unplaceable else { return refusal };
+            refusal.try_setting(
+                "scale-up-gpus",
+                nodes / nodes.div_ceil(domain) * self.cluster.gpus_per_node,
+            )
         })?;
         if placed.hardware.gpus() < 2 {
             return Err(Refusal::of("nodes", "1 node of 1 GPU has no one to talk to".into())

@@ -40,10 +40,12 @@ pub fn explain(outcome @ Outcome { job, step, memory, timer, .. }: &Outcome, vie
     };
     view.step("Computing", format!("{computing}, on the slowest stage, {rate}"));
     let bubble = percent(job.bubble_fraction());
-    view.step(
-        "Bubble",
-        format!("({pp} − 1) ÷ ({interleave} × {microbatches}) = {bubble} of the pipeline's time"),
-    );
+    let idle = if job.microbatches() < pp.into() && interleave > 1 {
+        format!("({pp} − {microbatches} + ({microbatches} − 1) ÷ {interleave}) ÷ {microbatches}")
+    } else {
+        format!("({pp} − 1) ÷ ({interleave} × {microbatches})")
+    };
+    view.step("Bubble", format!("{idle} = {bubble} of the pipeline's time"));
     if outcome.step_s().is_some() {
         let parts = [
             (step.compute_s, "computing"),

@@ -159,6 +159,23 @@ fn a_log_that_is_tied_to_its_hardware_predicts_other_nics() {
 }
 
 #[test]
+fn one_send_leaves_each_node_and_has_a_nic_to_itself() {
+    for query in ["nodes=2&nics-per-node=1", "nodes=2", "nodes=16&oversubscription=4"] {
+        assert_near(busbw(&format!("collective=sendrecv&{query}")), 50.0, 0.1);
+    }
+}
+
+#[test]
+fn a_part_filled_rack_is_not_dropped_in_silence() {
+    assert!(
+        codes(&answer(&scenario("predict?preset=gb200-nvl72&gpus=128"))).contains(&"part-domain")
+    );
+    assert!(
+        refusal(&scenario("predict?preset=gb200-nvl72&nodes=32")).ends_with("scale-up-gpus 64")
+    );
+}
+
+#[test]
 fn one_rank_is_refused() {
     assert_eq!(
         refusal(&scenario("predict?nodes=1&gpus-per-node=1")),

@@ -89,6 +89,15 @@ fn a_prompts_attention_is_done_by_its_own_gpus_however_wide_ep_is() {
 }
 
 #[test]
+fn an_idle_prefill_instance_answers_at_once_however_many_decode() {
+    let first_token = |load: &str| {
+        let found = result(&format!("inference?prefill-instances=1&output-tokens=4096&{load}"));
+        found["disaggregated"]["ttft_s"]["mean"].as_f64().unwrap()
+    };
+    assert_near(first_token("concurrency=1"), first_token("requests-per-s=0.15"), 0.25);
+}
+
+#[test]
 fn a_split_that_servers_refuse_is_a_warning() {
     for (query, is_uneven) in
         [("tp=3", true), ("model=qwen3-235b&ep=12", true), ("model=qwen3-235b&ep=16", false)]
@@ -106,6 +115,8 @@ fn the_cache_crosses_the_designed_fabric() {
         ("gpus=3072&oversubscription=3&instances=64", 3.0),
         ("gpus=3072&oversubscription=3&instances=8", 1.0),
         ("precision=fp8&instances=2", 0.5),
+        // Two instances share each node's one NIC.
+        ("tp=4&nics-per-node=1&instances=4", 2.0),
     ] {
         let found = result(&format!("inference?output-tokens=2&{query}"));
         assert_holds(

@@ -270,3 +270,38 @@ fn a_thinner_fabric_that_is_quicker_is_explained() {
     )));
     assert!(codes(&found).contains(&"rewired") && found.view.sentence.contains("or −"));
 }
+
+#[test]
+fn interleaving_cannot_beat_one_microbatchs_way_through_every_layer() {
+    // A lone microbatch keeps one of 16 stages busy at a time, however the layers are dealt.
+    for interleave in ["1", "5", "auto"] {
+        let found = train(&format!("gpus=128&pp=16&batch=1&interleave={interleave}"));
+        assert_holds(&found, json!({ "bubble_fraction": 15.0 }));
+    }
+    // The first of 4 takes 16 stages' time, and the last ends 3 fifths of one later.
+    assert_near(
+        train("gpus=128&pp=16&batch=4&interleave=5")["bubble_fraction"].as_f64().unwrap(),
+        16.6 / 4.0 - 1.0,
+        1e-9,
+    );
+}
+
+#[test]
+fn a_pipeline_holds_the_weights_that_it_does_not_gather_again() {
+    let found = train("gpus=512&model=llama3-405b&tp=1&pp=2&recompute=on&sharding=full");
+    assert_near(found["memory"]["weights_bytes"].as_f64().unwrap(), 4.0 * 405.85e9 / 2.0, 0.01);
+}
+
+#[test]
+fn a_very_long_sequence_stays_below_the_gpus_peak() {
+    let found = train("gpus=512&gpu=A100&model=llama3-8b&tp=8&pp=1&cp=8&sequence=1048576&batch=8");
+    assert!(found["flops_fraction"].as_f64().unwrap() < 0.8);
+}
+
+#[test]
+fn a_dead_node_stops_a_job_that_never_uses_the_fabric() {
+    let step = |fail: &str| {
+        train(&format!("gpus=64&model=llama3-8b&tp=8&pp=1&dp=1&fail={fail}"))["step_s"].clone()
+    };
+    assert!(step("node0").is_null() && step("node1").is_number());
+}
