@@ -15,7 +15,7 @@ test("Training opens in Megatron's order, and a dropped config.json becomes its 
   await app.open("#/v1/size?gpus=512");
   await app.drop({ "config.json": CONFIG });
   await expect(app.sentence).toContainText("Qwen3 32B on 512 GPUs");
-  await expect(page).toHaveURL(/#\/v2\/train\?.*model=qwen3-32b.*order=tp,cp,dp,pp.*interleave=auto$/);
+  await expect(page).toHaveURL(/#\/v2\/train\?.*model=qwen3-32b&layers=64.*order=tp,cp,dp,pp&sequence=4096&interleave=auto$/);
   await expect(app.block("One step").locator('[data-tip^="TP traffic, hidden"]')).toBeVisible();
 
   await app.drop({ "config.json": CONFIG.slice(0, 60) });

@@ -1,6 +1,8 @@
 //! Tables of the rate between pairs of hosts. There is no standard: a row is two names and a
 //! number, or the table is a square with the names along two sides.
 
+use std::collections::HashSet;
+
 use fabricalc_model::units::Gbps;
 
 use crate::found::{Content, Found};
@@ -95,15 +97,8 @@ pub fn read(stream: &Stream, found: &mut Found) {
     for line in odd_lines {
         found.stumble(line.number, line.text, "two hosts and a rate");
     }
-    // A triangle's first or last row is empty too, but its host is in a column.
-    for line in empty_rows.into_iter().filter(|_| matches!(shape, Shape::Square(_))) {
-        let is_untested = |name: &String| !pairs.iter().any(|pair| pair.hosts.contains(name));
-        if let Some(name) = host(&line.cells[0]).filter(is_untested) {
-            found
-                .problems
-                .push(Problem::at(line.number, format!("{name} has no result in this table")));
-            break;
-        }
+    if matches!(shape, Shape::Square(_)) {
+        found.problems.extend(untested(&empty_rows, &pairs));
     }
     let unit_in = |line: &Line| UNITS.iter().find(|unit| line.text.contains(unit.0));
     // A rate with its own unit has been turned into Gb/s.
@@ -112,6 +107,19 @@ pub fn read(stream: &Stream, found: &mut Found) {
     if let Some(line) = pairs.first().map(|pair| pair.line) {
         found.add("pairwise", line, Content::Pairs(PairRates { pairs, unit: unit.map(Gbps) }));
     }
+}
+
+/// The first host of a square that has no result. A triangle's first or last row is empty too, but
+/// its host is in a column.
+fn untested(empty_rows: &[&Line], pairs: &[PairRate]) -> Option<Problem> {
+    if empty_rows.is_empty() {
+        return None;
+    }
+    let tested: HashSet<&String> = pairs.iter().flat_map(|pair| &pair.hosts).collect();
+    empty_rows.iter().find_map(|line| {
+        let name = host(&line.cells[0]).filter(|name| !tested.contains(name))?;
+        Some(Problem::at(line.number, format!("{name} has no result in this table")))
+    })
 }
 
 impl Line<'_> {

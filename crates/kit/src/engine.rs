@@ -189,12 +189,16 @@ impl Engine {
         };
         let Opened { scenario, problems, no_such_tool } = link::open(self.toolbox, text);
         let is_design = matches!(entry.field.accepts, Accepts::Link);
-        let own = link::form_of(self.toolbox.home().fields(), text).entries();
-        for Entry { field, value, .. } in
-            own.into_iter().filter(|_| is_design && no_such_tool.is_none())
-        {
-            if let Err(Refusal { message, .. }) = value {
-                return Err(Refusal::of(&entry.field.key(), format!("{}: {message}", field.label)));
+        if is_design && no_such_tool.is_none() {
+            for Entry { field, value, .. } in
+                link::form_of(self.toolbox.home().fields(), text).entries()
+            {
+                if let Err(Refusal { message, .. }) = value {
+                    return Err(Refusal::of(
+                        &entry.field.key(),
+                        format!("{}: {message}", field.label),
+                    ));
+                }
             }
         }
         let why = if let Some(refusal) = no_such_tool {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::field::{Accepts, Field, Tie};
 use crate::file::{File, Lost};
-use crate::form::Form;
+use crate::form::{Form, preset_named};
 use crate::refusal::{Fix, Refusal};
 use crate::stored::link::{Data, StoredLink};
 use crate::tool::{Definition, Filling};
@@ -77,7 +77,7 @@ impl Scenario {
                 let field = self.tool.field(key)?;
                 let given = self.form.given(field).unwrap_or(&text);
                 // The file would silently hide all that another preset fills in.
-                let preset = field.read(given).ok().and_then(|value| field.preset(&value));
+                let preset = preset_named(field, given);
                 if preset.is_some_and(|preset| preset.name != text && !preset.values.is_empty()) {
                     let why = format!(
                         "this gives the {key}, and so does {}; give only one",

@@ -47,8 +47,9 @@ pub fn hosts(
     let (mut seen, mut shared_folders, mut counts) =
         (HashSet::new(), HashSet::new(), HashMap::<&str, usize>::new());
     let (mut seen_under, mut repeated) = (HashSet::new(), HashSet::new());
-    for entry in entries {
-        let names = telling_folders(folder(entry.path));
+    let folders: Vec<Vec<String>> =
+        entries.iter().map(|entry| telling_folders(folder(entry.path))).collect();
+    for (entry, names) in entries.iter().zip(&folders) {
         for &(format, is_single) in &entry.formats {
             *counts.entry(format).or_default() += 1;
             if !is_single {
@@ -57,8 +58,8 @@ pub fn hosts(
             if !seen.insert((folder(entry.path), format)) {
                 shared_folders.insert(folder(entry.path));
             }
-            let twice = names.iter().filter(|&name| !seen_under.insert((name.clone(), format)));
-            repeated.extend(twice.cloned());
+            let twice = names.iter().filter(|&name| !seen_under.insert((name, format)));
+            repeated.extend(twice);
         }
     }
     // Folders inside a host's, such as `network`, come again under every host.
@@ -67,17 +68,18 @@ pub fn hosts(
             .into_iter()
             .min_by_key(|name| (repeated.contains(name), !is_like_a_host(name)))
     };
-    let host = |entry: &Entry| {
+    let host = |(entry, names): (&Entry, &Vec<String>)| {
+        if entry.formats.is_empty() {
+            return None;
+        }
         let (own_folder, name) = entry.path.split_at(folder(entry.path).len());
         let is_extension = |&(stem, end): &(&str, &str)| {
             end.parse::<u32>().is_err() && !(is_like_a_host(end) && telling_part(stem).is_none())
         };
         let stem =
             telling_part(name.rsplit_once('.').filter(is_extension).map_or(name, |(stem, _)| stem));
-        if let Some(known) =
-            telling_folders(own_folder).into_iter().chain(stem.clone()).find(|name| is_known(name))
-        {
-            return Some(known);
+        if let Some(known) = names.iter().chain(&stem).find(|name| is_known(name)) {
+            return Some(known.clone());
         }
         // Of the folders that all share, only one that was given by itself can be meant as a name.
         let given = Some(&own_folder[..start]).filter(|shared| shared.matches('/').count() == 1);
@@ -93,7 +95,7 @@ pub fn hosts(
             (None, stem) => stem.filter(|stem| has_others || is_like_a_host(stem)),
         }
     };
-    entries.iter().map(|entry| if entry.formats.is_empty() { None } else { host(entry) }).collect()
+    entries.iter().zip(&folders).map(host).collect()
 }
 
 /// The adapter that a file's name has, as in `mlxlink-mlx5_3.txt`.

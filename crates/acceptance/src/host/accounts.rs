@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use fabricalc_formats::observed::{Port, State};
 
+use crate::atlas::{Atlas, End};
 use crate::case::Notes;
 use crate::check::Check;
 use crate::evidence::{Evidence, Source};
@@ -50,6 +51,21 @@ pub fn hosts(evidence: &Evidence) -> Vec<Host<'_>> {
         .into_iter()
         .map(|(name, ports)| Host { name, ports: ports.into_values().collect() })
         .collect()
+}
+
+/// The port of a host's adapter, where some program listed it, and its end of the cable. `hosts`
+/// are in the order that [`hosts`] gives.
+pub fn find<'a>(
+    hosts: &'a [Host],
+    atlas: &Atlas,
+    host: &str,
+    device: &str,
+) -> (Option<&'a Port>, End) {
+    let ports = hosts
+        .binary_search_by_key(&host, |own| own.name)
+        .map_or(&[][..], |place| &hosts[place].ports);
+    let port = ports.iter().map(|(port, _)| port).find(|port| port.device == device);
+    (port, port.map_or(End::of_host(host, device), |port| atlas.end_of(host, port)))
 }
 
 /// Two listings of one host's adapters share a GUID.

@@ -8,7 +8,6 @@ use fabricalc_model::stats::quantile;
 
 use super::accounts;
 use super::ports::UNCONFIGURED;
-use crate::atlas::End;
 use crate::case::{Case, Notes};
 use crate::check::Check;
 use crate::codes::Code;
@@ -32,7 +31,7 @@ const WORST_ERROR_RATE: f64 = 1e-12;
 pub fn judge(case: &Case, notes: &mut Notes) {
     let (evidence, atlas) = (case.evidence, &case.atlas);
     let hosts = if evidence.reports.is_empty() { Vec::new() } else { accounts::hosts(evidence) };
-    let hosts: HashMap<&str, _> = hosts.iter().map(|host| (host.name, &host.ports)).collect();
+
     let all = evidence.reports.iter().flat_map(|seen| &seen.what.reports);
     let downs: Vec<f64> =
         all.filter_map(|report| Some(report.counters?.link_downs as f64)).collect();
@@ -61,14 +60,8 @@ pub fn judge(case: &Case, notes: &mut Notes) {
             let (end, name, is_unused) = match &report.place {
                 Place::Local(device) => {
                     let name = device.as_deref().unwrap_or_default();
-                    let port = hosts
-                        .get(seen.host.as_str())
-                        .and_then(|ports| ports.iter().find(|(port, _)| port.device == name));
-                    let end = port.map_or(End::of_host(&seen.host, name), |(port, _)| {
-                        atlas.end_of(&seen.host, port)
-                    });
-                    let is_unused = port
-                        .is_some_and(|(port, _)| port.state > Some(State::Inactive))
+                    let (port, end) = accounts::find(&hosts, atlas, &seen.host, name);
+                    let is_unused = port.is_some_and(|port| port.state > Some(State::Inactive))
                         && !known_down.contains(&end.spot());
                     (Some(end), name.to_owned(), is_unused)
                 }

@@ -6,8 +6,8 @@ use fabricalc_formats::fabric::names::family;
 use fabricalc_formats::observed::Place;
 use fabricalc_model::units::Gbps;
 
+use super::accounts;
 use super::ports::HOST_RATE;
-use crate::atlas::End;
 use crate::case::{Case, Notes, yardstick};
 use crate::check::Check;
 use crate::codes::Code;
@@ -35,7 +35,11 @@ pub fn judge(case: &Case, notes: &mut Notes) {
             }
         }
     }
-    let with_ports: HashSet<&str> = case.evidence.ports.iter().map(|seen| &*seen.host).collect();
+    if slots.is_empty() {
+        return;
+    }
+    let hosts = accounts::hosts(case.evidence);
+    let with_ports: HashSet<&str> = hosts.iter().map(|host| host.name).collect();
     for ((_, device), links) in &slots {
         // Links without a name may be any of their hosts' ports.
         let usual = yardstick(links.iter().map(|link| link.rate.0)).filter(|_| !device.is_empty());
@@ -57,15 +61,8 @@ pub fn judge(case: &Case, notes: &mut Notes) {
                 continue;
             };
             let symptom = symptom.seen(link.source).acting_as(NETWORK);
-            notes.add(case.atlas.place(symptom, &end_of(link, case), link.device));
+            let (_, end) = accounts::find(&hosts, &case.atlas, link.host, link.device);
+            notes.add(case.atlas.place(symptom, &end, link.device));
         }
-    }
-}
-
-fn end_of(link: &Link, case: &Case) -> End {
-    let own = case.evidence.ports.iter().filter(|seen| seen.host == link.host);
-    match own.flat_map(|seen| &seen.what).find(|port| port.device == link.device) {
-        Some(port) => case.atlas.end_of(link.host, port),
-        None => End::of_host(link.host, link.device),
     }
 }

@@ -78,10 +78,11 @@ pub fn note(
 }
 
 fn note_uneven(Instance { shape, tp, gpus, .. }: &Instance, findings: &mut Findings) {
-    let experts = shape.experts.filter(|_| gpus > tp).map_or(*gpus, |experts| experts.count);
-    for (name, degree, count, parts) in
-        [("TP", tp, shape.heads, "heads"), ("EP", gpus, experts, "experts")]
-    {
+    let mut splits = vec![("TP", tp, shape.heads, "heads")];
+    if let Some(experts) = shape.experts.filter(|_| gpus > tp) {
+        splits.push(("EP", gpus, experts.count, "experts"));
+    }
+    for (name, degree, count, parts) in splits {
         if !count.is_multiple_of(*degree) {
             let message = format!(
                 "{name} {degree} does not divide the {count} {parts}, which most servers require. They are taken as evenly spread."

@@ -123,7 +123,7 @@ impl Request {
             shards: self.shards_among(dp * cp)?,
             recompute,
         };
-        if self.interleave.is_none() && job.microbatches() >= pp.into() {
+        if self.interleave.is_none() && job.fills_pipeline() {
             let most = (shape.pipeline_slots() / pp).min(MOST_USUAL_CHUNKS);
             job.interleave = ((job.bubble_fraction() / SMALL_BUBBLE).ceil() as u32).clamp(1, most);
         }

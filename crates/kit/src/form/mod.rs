@@ -214,7 +214,7 @@ pub(crate) fn checked_values(entries: &[Entry]) -> Result<Values, Refusal> {
     }
 }
 
-fn preset_named(field: &Field, text: &str) -> Option<&'static Preset> {
+pub(crate) fn preset_named(field: &Field, text: &str) -> Option<&'static Preset> {
     let Accepts::Preset(_) = field.accepts else { return None };
     field.preset(&field.read(text).ok()?)
 }

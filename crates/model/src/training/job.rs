@@ -97,15 +97,20 @@ impl Job {
         f64::from(self.batch) * f64::from(self.sequence)
     }
 
+    /// Whether there is a microbatch for every stage.
+    pub fn fills_pipeline(&self) -> bool {
+        self.microbatches() >= self.pp.into()
+    }
+
     /// Of the ideal compute time. With fewer microbatches than stages, interleaving gains little:
     /// the first must still pass through every layer in turn, and the others follow a chunk apart.
     pub fn bubble_fraction(&self) -> f64 {
         let (stages, chunks, microbatches) =
             (f64::from(self.pp), f64::from(self.interleave), self.microbatches());
-        if microbatches < stages {
-            (stages - microbatches + (microbatches - 1.0) / chunks) / microbatches
-        } else {
+        if self.fills_pipeline() {
             (stages - 1.0) / (chunks * microbatches)
+        } else {
+            (stages - microbatches + (microbatches - 1.0) / chunks) / microbatches
         }
     }
 
@@ -121,6 +126,11 @@ impl Job {
 
     pub fn activation_bytes(&self) -> f64 {
         self.tokens() * f64::from(self.shape.hidden) * ELEMENT_BYTES
+    }
+
+    /// Whether sharded weights are let go after each microbatch. A pipeline keeps them gathered.
+    pub(super) fn gathers_afresh(&self) -> bool {
+        self.sharding.divides_weights() && self.pp == 1
     }
 
     /// How often each layer's weights are used in the forward direction.

@@ -9,8 +9,7 @@ const OPTIMIZER_BYTES: f64 = 12.0;
 impl Job {
     /// Bytes of weights and gradients, of optimizer state, and of activations.
     pub fn memory(&self) -> [f64; 3] {
-        // A pipeline keeps its weights gathered from one microbatch to the next.
-        let weights = self.parameters_held(self.sharding.divides_weights() && self.pp == 1);
+        let weights = self.parameters_held(self.gathers_afresh());
         [
             2.0 * ELEMENT_BYTES * weights,
             OPTIMIZER_BYTES * self.parameters_updated(),

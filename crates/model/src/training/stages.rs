@@ -32,10 +32,9 @@ impl Job {
         stages
     }
 
-    /// How often in a step the weights are gathered and the gradients reduced. A pipeline keeps
-    /// them from one microbatch to the next.
+    /// How often in a step the weights are gathered and the gradients reduced.
     pub fn weight_rounds(&self) -> f64 {
-        if self.sharding.divides_weights() && self.pp == 1 { self.microbatches() } else { 1.0 }
+        if self.gathers_afresh() { self.microbatches() } else { 1.0 }
     }
 
     fn stages_of_activations(&self) -> Vec<Stage> {

@@ -130,16 +130,16 @@ impl Input {
             }
         };
         let placed = placed.map_err(|unplaceable| {
-            let working = match unplaceable {
-                Unplaceable::TooMany { .. } => "auto".to_owned(),
-                Unplaceable::SplitDomain { nodes, domain } => (nodes / domain * domain).to_string(),
-            };
-            let refusal = Refusal::of("nodes", unplaceable.to_string()).try_values([working]);
-            let Unplaceable::SplitDomain { nodes, domain } = unplaceable else { return refusal };
-            refusal.try_setting(
-                "scale-up-gpus",
-                nodes / nodes.div_ceil(domain) * self.cluster.gpus_per_node,
-            )
+            let refusal = Refusal::of("nodes", unplaceable.to_string());
+            match unplaceable {
+                Unplaceable::TooMany { .. } => refusal.try_values(["auto"]),
+                Unplaceable::SplitDomain { nodes, domain } => {
+                    let even_domain = nodes / nodes.div_ceil(domain) * self.cluster.gpus_per_node;
+                    refusal
+                        .try_values([nodes / domain * domain])
+                        .try_setting("scale-up-gpus", even_domain)
+                }
+            }
         })?;
         if placed.hardware.gpus() < 2 {
             return Err(Refusal::of("nodes", "1 node of 1 GPU has no one to talk to".into())

@@ -40,7 +40,7 @@ pub fn explain(outcome @ Outcome { job, step, memory, timer, .. }: &Outcome, vie
     };
     view.step("Computing", format!("{computing}, on the slowest stage, {rate}"));
     let bubble = percent(job.bubble_fraction());
-    let idle = if job.microbatches() < pp.into() && interleave > 1 {
+    let idle = if !job.fills_pipeline() && interleave > 1 {
         format!("({pp} − {microbatches} + ({microbatches} − 1) ÷ {interleave}) ÷ {microbatches}")
     } else {
         format!("({pp} − 1) ÷ ({interleave} × {microbatches})")

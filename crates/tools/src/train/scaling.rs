@@ -4,7 +4,6 @@ use fabricalc_cluster::scaling::{self, Code};
 use fabricalc_cluster::training::bench::Bench;
 use fabricalc_cluster::training::outcome::Outcome;
 use fabricalc_fabric::live::LiveFabric;
-
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::show;

@@ -50,6 +50,15 @@ fn with(mut files: Vec<File>, name: &str, text: &str) -> Vec<File> {
     files
 }
 
+/// With a prefix on each line, which is given its file's place.
+fn in_one_text(files: &[File], prefix: fn(usize) -> String) -> String {
+    let mut text = String::new();
+    for (nth, file) in files.iter().enumerate() {
+        text.extend(file.decode().unwrap().lines().map(|line| format!("{}{line}\n", prefix(nth))));
+    }
+    text
+}
+
 fn healthy() -> Vec<File> {
     collected(|_, _, output| output)
 }
@@ -228,26 +237,17 @@ fn every_usual_heading_names_its_host() {
 
 #[test]
 fn a_prefix_is_stripped_or_named_and_never_hides_a_fault() {
-    let prefixed =
-        |prefix: fn(usize) -> String| {
-            let narrow = collected(|host, _, own| {
+    let narrow =
+        collected(
+            |host, _, own| {
                 if host == "gpu05" { own.replace("Rate: 400", "Rate: 200") } else { own }
-            });
-            let mut text = String::new();
-            for (nth, file) in narrow.iter().enumerate() {
-                text.extend(
-                    file.decode().unwrap().lines().map(|line| format!("{}{line}\n", prefix(nth))),
-                );
-            }
-            judged(
-                DESIGN,
-                with(
-                    with(Vec::new(), "all.txt", &text),
-                    "pairs.csv",
-                    &outputs::pairs(&Site::new(false, 2, 4)),
-                ),
-            )
-        };
+            },
+        );
+    let pairs = outputs::pairs(&Site::new(false, 2, 4));
+    let prefixed = |prefix: fn(usize) -> String| {
+        let all = File::text("all.txt", in_one_text(&narrow, prefix));
+        judged(DESIGN, with(vec![all], "pairs.csv", &pairs))
+    };
     let known: [fn(usize) -> String; 3] = [
         |nth| format!("[{nth}] "),
         |nth| format!("root@gpu{:02}: ", nth + 1),
@@ -316,10 +316,7 @@ fn a_host_that_gave_no_result_is_named() {
         "look-into, unread 0"
     );
 
-    let mut text = String::new();
-    for (nth, file) in healthy().iter().enumerate().take(15) {
-        text.extend(file.decode().unwrap().lines().map(|line| format!("{nth:2}: {line}\n")));
-    }
+    let mut text = in_one_text(&healthy()[..15], |nth| format!("{nth:2}: "));
     text += "srun: error: gpu16: task 15: Exited with exit code 1\n";
     assert_eq!(judged(DESIGN, with(Vec::new(), "all.txt", &text)), "look-into, command-failed 1");
 }
