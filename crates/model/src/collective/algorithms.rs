@@ -301,8 +301,8 @@ impl<'a> Machine<'a> {
     fn direct(&self, collective: Collective) -> Way {
         let network_us = if self.nodes > 1.0 { self.hop_us + RING_NETWORK[SIMPLE] } else { 0.0 };
         let (peers, local_gbs, network_gbs) = if collective == Collective::SendRecv {
-            // Each rank sends to the next, so one GPU of a node uses the network, and has a whole NIC.
-            let shares = self.gpus.min(self.communicator.nics_per_node).max(1.0);
+            // Each rank sends to the next, so one GPU of a node uses the network.
+            let shares = self.communicator.injection() / self.communicator.lone_gpu_injection();
             let links = if self.communicator.gpu.mesh_peers.is_some() {
                 self.gpus - f64::from(self.nodes == 1.0)
             } else {

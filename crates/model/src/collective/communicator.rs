@@ -80,11 +80,18 @@ impl Communicator {
 
     /// That rate, or what the GPUs' PCIe links can feed the NICs if that is less.
     pub fn injection(&self) -> Gbs {
-        let pcie = self.gpu.pcie() * f64::from(self.gpus_per_node);
-        if self.custom_scale_up.is_none() && pcie < self.nics_rate() {
-            pcie
-        } else {
-            self.nics_rate()
-        }
+        self.fed_by(self.gpus_per_node, self.nics_rate())
+    }
+
+    /// What one GPU can send while the others are quiet. It has its own NICs, or a whole one that
+    /// it shares.
+    pub fn lone_gpu_injection(&self) -> Gbs {
+        let sharers = f64::from(self.gpus_per_node).min(self.nics_per_node).max(1.0);
+        self.fed_by(1, self.nics_rate() / sharers)
+    }
+
+    fn fed_by(&self, gpus: u32, nics: Gbs) -> Gbs {
+        let pcie = self.gpu.pcie() * f64::from(gpus);
+        if self.custom_scale_up.is_none() && pcie < nics { pcie } else { nics }
     }
 }
