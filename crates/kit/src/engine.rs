@@ -7,6 +7,7 @@ use fabricalc_model::show;
 use crate::codes::Code;
 use crate::context::Context;
 use crate::field::Accepts;
+use crate::file::File;
 use crate::form::{self, Entry};
 use crate::inputs::Inputs;
 use crate::link::{self, Opened};
@@ -32,6 +33,8 @@ pub struct Engine {
 
 pub type Run = fn(&Values, &mut Context, Option<&mut View>) -> Result<Results, Refusal>;
 
+type Export<T> = fn(&T, &<T as Tool>::Input) -> Result<Option<File>, Refusal>;
+
 /// How much of the [`View`] to make.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
@@ -46,11 +49,33 @@ pub fn run<T: Tool>(
     context: &mut Context,
     view: Option<&mut View>,
 ) -> Result<Results, Refusal> {
+    run_with::<T>(values, context, view, T::export)
+}
+
+/// The same without the code of its exports.
+pub fn run_without_exports<T: Tool>(
+    values: &Values,
+    context: &mut Context,
+    view: Option<&mut View>,
+) -> Result<Results, Refusal> {
+    run_with::<T>(values, context, view, |_, _| Ok(None))
+}
+
+fn run_with<T: Tool>(
+    values: &Values,
+    context: &mut Context,
+    view: Option<&mut View>,
+    export: Export<T>,
+) -> Result<Results, Refusal> {
     let input = T::Input::from_values(values);
-    if context.is_trial {
+    let is_exporting = values.get::<String>("export").is_some();
+    if context.is_trial && !is_exporting {
         return T::vet(&input, context).map(|()| Results::default());
     }
     let output = T::run(&input, context)?;
+    if let Some(file) = export(&output, &input)? {
+        context.export = Some(file);
+    }
     if let Some(view) = view {
         output.present(&input, view);
     }

@@ -33,6 +33,12 @@ pub trait Tool: Sized {
         Self::run(input, context).map(drop)
     }
 
+    /// The file that its inputs ask for, if any. Exports are slow work, so this is never in the
+    /// page's first download.
+    fn export(&self, _input: &Self::Input) -> Result<Option<File>, Refusal> {
+        Ok(None)
+    }
+
     fn results(&self) -> Results;
 
     fn present(&self, input: &Self::Input, view: &mut View);

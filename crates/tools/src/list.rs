@@ -42,5 +42,5 @@ tools! {
 }
 
 const fn if_light<T: Tool>() -> Option<Run> {
-    if T::IS_LIGHT { Some(engine::run::<T>) } else { None }
+    if T::IS_LIGHT { Some(engine::run_without_exports::<T>) } else { None }
 }

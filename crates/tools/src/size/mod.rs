@@ -10,6 +10,7 @@ use fabricalc_cluster::sizing::{self, Sizing};
 use fabricalc_fabric::device::{Device, Name};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_kit::context::Context;
+use fabricalc_kit::file::File;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::{Basis, Results};
 use fabricalc_kit::tool::{About, Question, Tool};
@@ -65,8 +66,12 @@ impl Tool for Size {
             context.ignores(&["leaves-per-group", "spines-per-group"], why);
         }
         sizing::review(&sizing.design, &mut context.findings);
-        context.export = input.export.map(|export| export.write(&sizing)).transpose()?;
+
         Ok(Self { sizing, selected })
+    }
+
+    fn export(&self, input: &Input) -> Result<Option<File>, Refusal> {
+        input.export.map(|export| export.write(&self.sizing)).transpose()
     }
 
     fn results(&self) -> Results {
