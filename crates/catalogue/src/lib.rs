@@ -5,8 +5,9 @@
 
 pub mod gpus;
 pub mod measured;
+pub mod media;
 pub mod models;
 pub mod nodes;
-pub mod optics;
+pub mod part;
 pub mod switches;
 pub mod systems;

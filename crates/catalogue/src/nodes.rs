@@ -1,7 +1,10 @@
 //! Servers and compute trays.
 
+use fabricalc_model::units::{Gbps, Watts};
+
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
+    pub name: &'static str,
     /// The name of a row of [`crate::gpus::GPUS`].
     pub gpu: &'static str,
     pub gpus: u32,
@@ -10,42 +13,105 @@ pub struct Node {
     pub ports_per_cage: u32,
     /// GPUs in a scale-up domain, where that spans several nodes.
     pub scale_up_gpus: Option<u32>,
+    pub rack_units: u32,
+    /// The most that it draws.
+    pub power: Watts,
+    /// Whether its height and power are estimates, and not published.
+    pub is_estimate: bool,
+    /// How many usually share a rack.
+    pub per_rack: u32,
+    /// Where a scale-up domain is delivered as one rack, the height and the power of all else in it.
+    pub rest_of_rack: Option<(u32, Watts)>,
+    /// Whether its price includes its NICs.
+    pub has_nics: bool,
+    /// The rate of its two in-band ports.
+    pub in_band_rate: Gbps,
+    pub management_ports: u32,
     pub source: &'static str,
 }
 
 const DGX_GUIDES: &str = "https://docs.nvidia.com/dgx/";
 
 pub const DGX_A100: Node = Node {
+    name: "DGX A100",
     gpu: "A100",
     gpus: 8,
     ports: 8,
     ports_per_cage: 1,
     scale_up_gpus: None,
+    rack_units: 6,
+    power: Watts(6500.0),
+    is_estimate: false,
+    per_rack: 4,
+    rest_of_rack: None,
+    has_nics: true,
+    in_band_rate: Gbps(100.0),
+    management_ports: 1,
     source: DGX_GUIDES,
 };
 
-pub const DGX_H100: Node = Node { gpu: "H100", ports_per_cage: 2, ..DGX_A100 };
+pub const DGX_H100: Node = Node {
+    name: "DGX H100",
+    gpu: "H100",
+    ports_per_cage: 2,
+    rack_units: 8,
+    power: Watts(10_200.0),
+    ..DGX_A100
+};
 
-pub const DGX_B200: Node = Node { gpu: "B200", ..DGX_H100 };
+pub const DGX_B200: Node = Node {
+    name: "DGX B200",
+    gpu: "B200",
+    rack_units: 10,
+    power: Watts(14_300.0),
+    per_rack: 2,
+    in_band_rate: Gbps(200.0),
+    ..DGX_H100
+};
 
 /// With each NIC as one port of 800 Gb/s.
-pub const DGX_B300: Node = Node { gpu: "B300", ..DGX_A100 };
+pub const DGX_B300: Node = Node {
+    name: "DGX B300",
+    gpu: "B300",
+    ports_per_cage: 1,
+    power: Watts(14_500.0),
+    per_rack: 4,
+    management_ports: 2,
+    ..DGX_B200
+};
 
 /// With each NIC as two ports of 400 Gb/s.
 pub const DGX_B300_SPLIT: Node = Node { ports: 16, ports_per_cage: 2, ..DGX_B300 };
 
+/// A rack of 120 kW holds 18, with nine NVLink trays and eight power shelves. How the power divides
+/// is an estimate.
 pub const GB200_TRAY: Node = Node {
+    name: "GB200 tray",
     gpu: "GB200",
     gpus: 4,
     ports: 4,
     ports_per_cage: 1,
     scale_up_gpus: Some(72),
+    rack_units: 1,
+    power: Watts(6200.0),
+    is_estimate: true,
+    per_rack: 18,
+    rest_of_rack: Some((17, Watts(8400.0))),
+    has_nics: true,
+    in_band_rate: Gbps(200.0),
+    management_ports: 3,
     source: "https://docs.nvidia.com/dgx-superpod/",
 };
 
 /// A server of eight Hopper GPUs with a NIC each.
-pub const HOPPER_SERVER: Node =
-    Node { gpu: "H100", source: "https://arxiv.org/abs/2407.21783", ..DGX_A100 };
+pub const HOPPER_SERVER: Node = Node {
+    name: "Hopper server",
+    ports_per_cage: 1,
+    is_estimate: true,
+    has_nics: false,
+    source: "https://arxiv.org/abs/2407.21783",
+    ..DGX_H100
+};
 
 /// The same with the H800, whose NVLink is slower.
 pub const H800_SERVER: Node =
@@ -58,3 +124,36 @@ pub const HOPPER_SERVER_SPLIT: Node = Node {
     source: "https://ennanzhai.github.io/pub/sigcomm24-hpn.pdf",
     ..HOPPER_SERVER
 };
+
+pub const MI300X_SERVER: Node = Node {
+    name: "MI300X server",
+    gpu: "MI300X",
+    power: Watts(10_500.0),
+    source: "https://instinct.docs.amd.com/projects/MI3XX-reference/latest/",
+    ..HOPPER_SERVER
+};
+
+/// For each GPU, the node whose height and power stand for any that holds it.
+const USUAL: [(&[&str], Node); 6] = [
+    (&["A100"], DGX_A100),
+    (&["H100", "H200", "H800"], DGX_H100),
+    (&["B200", "MI350X", "MI355X"], DGX_B200),
+    (&["B300"], DGX_B300),
+    (&["GB200", "GB300"], GB200_TRAY),
+    (&["MI300X", "MI325X"], MI300X_SERVER),
+];
+
+/// An estimate for a server that no preset names, in proportion to its GPUs.
+pub fn estimated(gpu: &str, gpus: u32) -> Node {
+    let like = USUAL.iter().find(|(own, _)| own.contains(&gpu)).map_or(DGX_H100, |&(_, node)| node);
+    Node {
+        name: "node",
+        gpus,
+        rack_units: (like.rack_units * gpus).div_ceil(like.gpus),
+        power: like.power * f64::from(gpus) / f64::from(like.gpus),
+        is_estimate: true,
+        per_rack: (like.per_rack * like.gpus / gpus).clamp(1, 40),
+        has_nics: false,
+        ..like
+    }
+}

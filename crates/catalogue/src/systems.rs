@@ -6,8 +6,6 @@ use fabricalc_model::collective::Transport;
 use fabricalc_model::units::Gbps;
 
 use crate::nodes::{self, Node};
-use crate::optics::{self, Optic};
-use crate::switches::{self, Switch};
 
 #[derive(Clone, Copy, Debug)]
 pub struct System {
@@ -15,8 +13,6 @@ pub struct System {
     pub label: &'static str,
     pub node: Node,
     pub switch: Switch,
-    /// The transceiver in a switch's cage, where it is known.
-    pub optic: Option<Optic>,
     pub transport: Transport,
     pub layout: Layout,
     pub planes: u32,
@@ -26,12 +22,19 @@ pub struct System {
     pub source: &'static str,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Switch {
+    /// The name of a row of [`crate::switches::SWITCHES`].
+    Model(&'static str),
+    /// For a system whose switches are not named: their ports, and the rate of those.
+    Assumed(u32, Gbps),
+}
+
 const DGX_H100: System = System {
     name: "dgx-h100",
     label: "DGX H100 or H200",
     node: nodes::DGX_H100,
-    switch: switches::QM9700,
-    optic: Some(optics::MMA4Z00_NS),
+    switch: Switch::Model("QM9700"),
     transport: Transport::InfiniBand,
     layout: Layout::Rail,
     planes: 1,
@@ -55,8 +58,7 @@ pub const SYSTEMS: &[System] = &[
         name: "dgx-b300-xdr",
         label: "DGX B300, XDR InfiniBand",
         node: nodes::DGX_B300,
-        switch: switches::Q3400,
-        optic: None,
+        switch: Switch::Model("Q3400"),
         note: "NVIDIA's SuperPOD on Q3400 switches, published up to 10,368 GPUs.",
         source: "https://docs.nvidia.com/dgx-superpod/reference-architecture/scalable-infrastructure-b300-xdr/latest/dgx-superpod-architecture.html",
         ..DGX_H100
@@ -65,8 +67,7 @@ pub const SYSTEMS: &[System] = &[
         name: "dgx-b300-spectrum-x",
         label: "DGX B300, Spectrum-X Ethernet",
         node: nodes::DGX_B300_SPLIT,
-        switch: switches::SN5600,
-        optic: None,
+        switch: Switch::Model("SN5600"),
         transport: Transport::Roce,
         planes: 2,
         rules: &[("links-per-cable", "2")],
@@ -89,8 +90,7 @@ pub const SYSTEMS: &[System] = &[
         name: "dgx-a100",
         label: "DGX A100",
         node: nodes::DGX_A100,
-        switch: switches::QM8700,
-        optic: None,
+        switch: Switch::Model("QM8700"),
         note: "On QM8700 switches. A loose match to a third party's figures for 1,120 GPUs; \
                switch power is not confirmed.",
         source: "https://www.besthub.dev/articles/how-many-optical-modules-do-a100-h100-and-gh200-ai-clusters-really-need-14a6a77a0473",
@@ -100,8 +100,7 @@ pub const SYSTEMS: &[System] = &[
         name: "meta-llama3",
         label: "Meta's Llama 3 cluster",
         node: nodes::HOPPER_SERVER,
-        switch: switches::assumed(256, Gbps(400.0)),
-        optic: None,
+        switch: Switch::Assumed(256, Gbps(400.0)),
         transport: Transport::Roce,
         layout: Layout::TopOfRack,
         planes: 1,
@@ -120,8 +119,7 @@ pub const SYSTEMS: &[System] = &[
         name: "alibaba-hpn",
         label: "Alibaba HPN pod",
         node: nodes::HOPPER_SERVER_SPLIT,
-        switch: switches::assumed(256, Gbps(200.0)),
-        optic: None,
+        switch: Switch::Assumed(256, Gbps(200.0)),
         transport: Transport::Roce,
         layout: Layout::Rail,
         planes: 2,
@@ -134,8 +132,7 @@ pub const SYSTEMS: &[System] = &[
         name: "deepseek-multi-plane",
         label: "DeepSeek's multi-plane fat-tree",
         node: nodes::H800_SERVER,
-        switch: switches::assumed(64, Gbps(400.0)),
-        optic: None,
+        switch: Switch::Assumed(64, Gbps(400.0)),
         layout: Layout::RailOnly,
         note: "Eight separate two-tier networks, published at 16,384 GPUs.",
         source: "https://arxiv.org/abs/2505.09343",

@@ -37,7 +37,7 @@ pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Resu
                     writeln!(out, "  {line}")?;
                 }
             }
-            Content::Chart(_) | Content::Drawing(_) | Content::Nothing => {}
+            Content::Chart(_) | Content::Drawing(_) | Content::Settings(_) | Content::Nothing => {}
         }
         wrap(out, "  ", &block.caption)?;
     }

@@ -4,8 +4,6 @@ use fabricalc_fabric::live::LiveFabric;
 use fabricalc_model::finding::{Findings, Level};
 use fabricalc_model::{codes, show};
 
-use crate::bill::Parts;
-use crate::design::Design;
 use crate::load::demand::Demand;
 use crate::load::failures::{self, WorstFailure};
 use crate::sizing::Sizing;
@@ -50,15 +48,9 @@ impl Yardstick {
 
     /// Where the batch was left open, the first design that fits settles it for the rest. Otherwise
     /// a larger cluster would be given a larger batch, and its steps would take no less time.
-    pub fn measure(
-        &mut self,
-        title: &str,
-        design: Design,
-        parts: &Parts,
-        findings: &mut Findings,
-    ) -> Entry {
+    pub fn measure(&mut self, title: &str, sizing: Sizing, findings: &mut Findings) -> Entry {
         let mut own = Findings::default();
-        let sizing = Sizing::new(design, parts, &mut own);
+
         let (cluster, fabric) = (&sizing.cluster, LiveFabric::healthy(&sizing.cluster.graph));
         let healthy_throughput = Demand::Uniform.ideal_throughput(cluster, &fabric);
         let worst_failure =

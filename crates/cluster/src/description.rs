@@ -1,5 +1,6 @@
 //! A cluster as it was asked for, before it is checked.
 
+use fabricalc_catalogue::part::Part;
 use fabricalc_fabric::spec::Spec;
 use fabricalc_model::collective::Transport;
 use fabricalc_model::gpu::Gpu;
@@ -15,6 +16,8 @@ pub struct Description {
     pub transport: Transport,
     /// The nodes, and the compute fabric that joins them.
     pub spec: Spec,
+    /// The leaf, the spine and the core, where a model was chosen.
+    pub switch_models: [Option<&'static Part>; 3],
 }
 
 impl Description {

@@ -1,6 +1,7 @@
 //! A description that is known to fit, and its wiring.
 
-use fabricalc_fabric::audit::audit;
+use fabricalc_fabric::audit::{Violation, audit};
+use fabricalc_fabric::phases::{self, Phased};
 use fabricalc_fabric::plan::{Misfit, Plan, Top};
 use fabricalc_fabric::spec::Spec;
 use fabricalc_fabric::wire::wire;
@@ -45,8 +46,18 @@ impl Design {
         &self.plan
     }
 
+    /// Today's. The plan's are those of the last size that it grows to.
+    pub fn nodes(&self) -> u32 {
+        self.spec().nodes_for(self.spec().gpus)
+    }
+
+    /// The same cluster with another fabric, if that fits.
+    pub fn with_spec(&self, spec: Spec) -> Option<Self> {
+        Self::new(Description { spec, ..self.description.clone() }).ok()
+    }
+
     pub fn hardware(&self) -> Hardware {
-        self.description.hardware(self.plan.nodes)
+        self.description.hardware(self.nodes())
     }
 
     /// Known before it is wired.
@@ -64,25 +75,29 @@ impl Design {
             Top::Cores(groups) if nodes > groups.leaves * plan.nodes_per_block => {
                 at_leaf() * spec.core_oversubscription
             }
-            Top::Spines(_) | Top::Cores(_) => at_leaf(),
+            Top::Pair | Top::Spines(_) | Top::Cores(_) => at_leaf(),
         }
     }
 
-    /// Wires it port by port, and audits that.
+    /// Wires today's fabric port by port, and audits that.
     pub fn wire(&self, findings: &mut Findings) -> Cluster {
         let cluster = self.wire_unaudited();
-        if let Err(violation) = audit(&cluster.graph, self.spec()) {
-            let message =
-                format!("This design failed its audit, which is a bug in fabricalc: {violation}.");
-            findings.fault(Code::AuditFailed, message);
-        }
+        note_audit(audit(&cluster.graph, self.spec()), findings);
         self.note_gpus(findings);
         cluster
     }
 
     /// For the many variants that a sweep tries.
     pub(crate) fn wire_unaudited(&self) -> Cluster {
-        Cluster { hardware: self.hardware(), graph: wire(self.spec(), &self.plan) }
+        let phased = self.wire_all_phases();
+        let graph = if self.spec().grow_to.is_empty() { phased.graph } else { phased.after(0) };
+        Cluster { hardware: self.hardware(), graph }
+    }
+
+    pub fn wire_all_phases(&self) -> Phased {
+        let (graph, nodes) = (wire(self.spec(), &self.plan), self.spec().nodes_by_phase());
+        let is_node = |host: u32| host < self.plan.nodes;
+        Phased::new(graph, |host| if is_node(host) { phases::of_node(host, &nodes) } else { 0 })
     }
 
     /// Says why it has other GPUs than were asked for, if it has.
@@ -103,5 +118,13 @@ impl Design {
                 format!("One node gives way to the fabric manager, ufm0, which leaves {left}.");
             findings.info(Code::FabricManager, message);
         }
+    }
+}
+
+pub fn note_audit(outcome: Result<(), Violation>, findings: &mut Findings) {
+    if let Err(violation) = outcome {
+        let message =
+            format!("This design failed its audit, which is a bug in fabricalc: {violation}.");
+        findings.fault(Code::AuditFailed, message);
     }
 }

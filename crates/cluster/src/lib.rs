@@ -14,6 +14,7 @@ pub mod description;
 pub mod design;
 pub mod hardware;
 pub mod load;
+pub mod parts;
 pub mod paths;
 pub mod routing;
 pub mod scaling;

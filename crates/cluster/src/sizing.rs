@@ -2,13 +2,14 @@
 
 use fabricalc_fabric::capacity::most_gpus;
 use fabricalc_fabric::plan::Top;
-use fabricalc_fabric::spec::{Layout, MANAGER_LINKS, Spec};
+use fabricalc_fabric::spec::{Build, Layout, MANAGER_LINKS, Spec};
 use fabricalc_fabric::survey::{Survey, survey};
-use fabricalc_model::finding::Findings;
+use fabricalc_model::finding::{Finding, Findings, Level};
 use fabricalc_model::{codes, show};
 
-use crate::bill::{Bill, Parts, bill};
+use crate::bill::Bill;
 use crate::design::Design;
+use crate::parts::{Counts, Parts};
 use crate::wired::Cluster;
 
 codes!(
@@ -17,6 +18,10 @@ codes!(
         FreePorts = "free-ports",
         /// Each leaf has one spine, so one failure cuts the leaves apart.
         SingleSpine = "single-spine",
+        /// One switch holds every link of every node.
+        SingleSwitch = "single-switch",
+        /// No leaf has a free port.
+        NoFreePort = "no-free-port",
         /// A slightly smaller cluster would need one tier fewer.
         PastTheCliff = "past-the-cliff",
         /// A core oversubscription was given, and the design has no core.
@@ -38,14 +43,16 @@ pub struct Sizing {
     pub design: Design,
     pub cluster: Cluster,
     pub survey: Survey,
+    pub counts: Counts,
     pub bill: Bill,
 }
 
 impl Sizing {
     pub fn new(design: Design, parts: &Parts, findings: &mut Findings) -> Self {
         let cluster = design.wire(findings);
-        let bill = bill(&cluster.graph, design.spec().radix, parts);
-        Self { survey: survey(&cluster.graph), bill, design, cluster }
+        let counts = parts.count(&cluster.graph);
+        let bill = parts.bill(&cluster.graph, &counts);
+        Self { survey: survey(&cluster.graph), counts, bill, design, cluster }
     }
 
     /// Whether a plane is several networks, with no path from one rail to another.
@@ -54,10 +61,11 @@ impl Sizing {
     }
 }
 
-pub fn review(design: &Design, findings: &mut Findings) {
+pub fn review(sizing @ Sizing { design, .. }: &Sizing, findings: &mut Findings) {
     let (spec, plan) = (design.spec(), design.plan());
-    let spare_places = plan.blocks * plan.nodes_per_block - plan.places;
-    if spare_places > 0 {
+    review_slack(sizing, findings);
+    let spare_places = (plan.blocks * plan.nodes_per_block).saturating_sub(plan.places);
+    if spare_places > 0 && spec.grow_to.is_empty() {
         let ports = show::counted(spare_places * spec.ports_per_node, "free host port");
         let room = show::counted(spare_places, "more node");
         let why = if plan.uplinks > 0 {
@@ -68,7 +76,7 @@ pub fn review(design: &Design, findings: &mut Findings) {
         findings.info(Code::FreePorts, format!("{why} {ports}: room for {room}."));
     }
     let spines_per_leaf = match plan.top {
-        Top::Nothing => None,
+        Top::Nothing | Top::Pair => None,
         Top::Spines(spines) => Some(spines),
         Top::Cores(groups) => Some(groups.spines),
     };
@@ -80,7 +88,7 @@ pub fn review(design: &Design, findings: &mut Findings) {
     }
     let below = most_gpus(&Spec { tiers: None, ..spec.clone() }, plan.tiers() - 1);
     let is_just_past = |&most: &u32| {
-        spec.gpus > most && f64::from(spec.gpus - most) <= JUST_PAST * f64::from(most)
+        spec.last_gpus() > most && f64::from(spec.last_gpus() - most) <= JUST_PAST * f64::from(most)
     };
     if let Some(most) = below.filter(is_just_past) {
         let (most, tiers) = (show::count(most), show::counted(plan.tiers() - 1, "tier"));
@@ -107,9 +115,26 @@ pub fn review(design: &Design, findings: &mut Findings) {
         findings.warn(Code::Unmanaged, message);
     }
     let domain = spec.nodes_per_domain();
-    if !plan.nodes.is_multiple_of(domain) {
-        let message =
-            format!("The last scale-up domain has {} of its {domain} nodes.", plan.nodes % domain);
+    if !design.nodes().is_multiple_of(domain) {
+        let nodes = design.nodes() % domain;
+        let message = format!("The last scale-up domain has {nodes} of its {domain} nodes.");
         findings.info(Code::PartDomain, message);
+    }
+}
+
+/// What a lean build has given up is a warning. A vendor's own table is only remarked on.
+fn review_slack(Sizing { design, survey, .. }: &Sizing, findings: &mut Findings) {
+    let spec = design.spec();
+    let is_lean = spec.build == Build::Lean;
+    let level = |is_given_up: bool| if is_given_up { Level::Warning } else { Level::Info };
+    if survey.switches == 1 && survey.nodes > 1 {
+        let message = "One switch carries everything: if it fails, no node can reach another.";
+        findings.0.push(Finding::new(level(is_lean), Code::SingleSwitch, message));
+    }
+    if survey.free_ports.leaf == 0 && is_lean {
+        let whole = design.with_spec(Spec { build: Build::Reference, ..spec.clone() });
+        let has_saved = whole.is_none_or(|whole| whole.plan().all_switches() > survey.switches);
+        let message = "No leaf has a free port, to replace one that fails or to add a host.";
+        findings.0.push(Finding::new(level(has_saved), Code::NoFreePort, message));
     }
 }

@@ -4,11 +4,11 @@
 use fabricalc_model::round::at_most;
 use fabricalc_model::show;
 
-use crate::device::{Name, Role};
+use crate::device::{Device, Name, Role};
 use crate::graph::Graph;
 use crate::link::{Link, LinkClass};
 use crate::ports::PortSet;
-use crate::spec::{Layout, Spec};
+use crate::spec::{Build, Layout, Spec};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Violation {
@@ -34,27 +34,35 @@ pub enum Violation {
     Networks { found: u32, expected: u32 },
     #[error("port {1} of {0} is on the wrong plane or rail")]
     Misplaced(Name, u16),
+    #[error("{0} is a single point of failure")]
+    SinglePoint(Name),
 }
 
 /// The first thing wrong with the graph, if anything is.
 pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    ports(graph, spec)?;
+    radices(graph, spec)?;
+    ports(graph)?;
     link_types(graph, spec)?;
     ratios(graph, spec)?;
-    even_groups(graph, Role::Leaf, Role::Spine, LinkClass::LeafSpine)?;
-    even_groups(graph, Role::Spine, Role::Core, LinkClass::SpineCore)?;
+    even_groups(graph, spec, Role::Leaf, Role::Spine, LinkClass::LeafSpine)?;
+    even_groups(graph, spec, Role::Spine, Role::Core, LinkClass::SpineCore)?;
     networks(graph, spec)?;
-    rails(graph, spec)
+    rails(graph, spec)?;
+    redundancy(graph, spec)
 }
 
-fn ports(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    let radix =
-        |switch| if graph.role(switch) == Role::Leaf { spec.leaf_ports() } else { spec.radix };
-    if let Some(switch) =
-        graph.switches().find(|&switch| u32::from(graph.ports[switch as usize]) > radix(switch))
-    {
-        return Err(Violation::OverRadix(graph.name(switch)));
-    }
+fn radices(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    let is_over = |&switch: &Device| {
+        u32::from(graph.ports[switch as usize]) > spec.ports_of(graph.role(switch))
+    };
+    graph
+        .switches()
+        .find(is_over)
+        .map_or(Ok(()), |switch| Err(Violation::OverRadix(graph.name(switch))))
+}
+
+/// What holds for a graph of any shape: no port is used twice, and every port of a host is used.
+pub fn ports(graph: &Graph) -> Result<(), Violation> {
     let mut used = PortSet::new(graph);
     for link in &graph.links {
         for lane in 0..graph.type_of(link).width {
@@ -90,8 +98,11 @@ fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
             LinkClass::SpineCore => {
                 (graph.devices(Role::Spine), Role::Core, spec.rate_between_switches())
             }
-            // A fat-tree has no such links.
-            LinkClass::Local => (0..0, Role::Leaf, spec.port_rate),
+            // Only a joined pair has such links.
+            LinkClass::Local if graph.count(Role::Spine) > 0 => (0..0, Role::Leaf, spec.port_rate),
+            LinkClass::Local => {
+                (graph.devices(Role::Leaf), Role::Leaf, spec.rate_between_switches())
+            }
         };
         let has_right_rate =
             own.rate == rate && at_most(own.rate / spec.port_rate, own.width.into());
@@ -116,12 +127,19 @@ fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 
 fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     for (switch, degree) in graph.switches().zip(graph.degrees()) {
-        let limit = match graph.role(switch) {
-            Role::Leaf if graph.count(Role::Spine) > 0 => spec.oversubscription,
-            Role::Spine if graph.count(Role::Core) > 0 => spec.core_oversubscription,
+        let uneven = Violation::UnevenLinks(graph.name(switch));
+        let (ratio, limit) = match graph.role(switch) {
+            Role::Leaf if degree.across_rate.0 > 0.0 => {
+                (degree.down_rate / degree.across_rate, spec.oversubscription)
+            }
+            Role::Leaf if graph.count(Role::Spine) > 0 => {
+                (degree.oversubscription().ok_or(uneven)?, spec.oversubscription)
+            }
+            Role::Spine if graph.count(Role::Core) > 0 => {
+                (degree.oversubscription().ok_or(uneven)?, spec.core_oversubscription)
+            }
             _ => continue,
         };
-        let ratio = degree.oversubscription().ok_or(Violation::UnevenLinks(graph.name(switch)))?;
         if !at_most(ratio, limit) {
             return Err(Violation::Oversubscribed(graph.name(switch), ratio));
         }
@@ -129,9 +147,18 @@ fn ratios(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     Ok(())
 }
 
-/// Between two tiers, each switch must reach every upper switch of its group, and all pairs by as
-/// many links.
-fn even_groups(graph: &Graph, lower: Role, upper: Role, class: LinkClass) -> Result<(), Violation> {
+/// Between two tiers, each switch must reach every upper switch of its group by as many links. In
+/// a reference build that number is the same for all.
+fn even_groups(
+    graph: &Graph,
+    spec: &Spec,
+    lower: Role,
+    upper: Role,
+    class: LinkClass,
+) -> Result<(), Violation> {
+    if graph.count(upper) == 0 {
+        return Ok(());
+    }
     let mut groups = graph.parts(&[class]);
     let mut group_size = vec![0; graph.ports.len()];
     for switch in graph.devices(upper) {
@@ -157,6 +184,9 @@ fn even_groups(graph: &Graph, lower: Role, upper: Role, class: LinkClass) -> Res
             }
             links_to[link.upper as usize] += 1;
         }
+        if spec.build == Build::Lean {
+            links_per_pair = None;
+        }
         let is_complete = reached.len() == group_size[groups.root(switch) as usize];
         let mut counts =
             reached.drain(..).map(|upper| std::mem::take(&mut links_to[upper as usize]));
@@ -179,10 +209,18 @@ fn networks(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
 }
 
 /// Below spines, a rail leaf serves one port number, and a top-of-rack node uses one leaf in each
-/// plane.
+/// plane. In a lean build rails may share a leaf, if all of its nodes use it for the same ports.
 fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     match spec.layout {
         _ if graph.count(Role::Spine) == 0 => Ok(()),
+        Layout::Rail | Layout::RailOnly if spec.build == Build::Lean => {
+            let (endpoints, ports) = (graph.endpoints(), spec.ports_per_node);
+            let first_leaf = graph.switches().start;
+            one_label_each(graph, |link| {
+                let home = endpoints[(link.lower * ports) as usize].upper - first_leaf;
+                (home * ports + u32::from(link.lower_port), link.upper)
+            })
+        }
         Layout::Rail | Layout::RailOnly => {
             one_label_each(graph, |link| (link.upper, link.lower_port.into()))
         }
@@ -190,6 +228,17 @@ fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
             (link.lower * spec.planes + u32::from(link.lower_port) % spec.planes, link.upper)
         }),
     }
+}
+
+/// Where that is asked, no one switch may hold two links of a node, or all the uplinks of a leaf.
+fn redundancy(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    if !spec.is_redundant {
+        return Ok(());
+    }
+    let shares = |pair: &&[Link]| pair[0].lower == pair[1].lower && pair[0].upper == pair[1].upper;
+    let lone_spine = graph.devices(Role::Spine).next().filter(|_| graph.count(Role::Spine) == 1);
+    let single = graph.endpoints().windows(2).find(shares).map(|pair| pair[0].upper).or(lone_spine);
+    single.map_or(Ok(()), |switch| Err(Violation::SinglePoint(graph.name(switch))))
 }
 
 /// Node links that `classify` gives the same key must get the same label.

@@ -57,7 +57,7 @@ pub fn curve(spec: &Spec) -> Vec<Point> {
     }
     let point = |gpus| {
         let plan = with_gpus(spec, gpus).filter(|_| gpus <= largest)?;
-        let switches = plan.switches().iter().sum::<u32>() * plan.networks;
+        let switches = plan.all_switches();
         Some(Point { gpus: plan.nodes * spec.gpus_per_node, tiers: plan.tiers(), switches })
     };
     sizes.sort_unstable();
@@ -66,5 +66,5 @@ pub fn curve(spec: &Spec) -> Vec<Point> {
 }
 
 fn with_gpus(spec: &Spec, gpus: u32) -> Option<Plan> {
-    Plan::new(&Spec { gpus, ..spec.clone() }).ok()
+    Plan::new(&spec.resized(gpus)).ok()
 }

@@ -27,13 +27,14 @@ pub struct Graph {
     pub own: OwnNames,
 }
 
-/// A switch's links towards the hosts, and away from them. Links within its tier are in neither.
+/// A switch's links towards the hosts, and away from them. Links within its tier are `across`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Degree {
     pub down: u32,
     pub up: u32,
     pub down_rate: Gbps,
     pub up_rate: Gbps,
+    pub across_rate: Gbps,
     pub ports_used: u32,
 }
 
@@ -203,7 +204,9 @@ impl Graph {
         for (link_type, tally) in self.link_types.iter().zip(tallies.chunks(count.max(1))) {
             for (degree, &(down, up)) in degrees.iter_mut().zip(tally) {
                 degree.ports_used += (down + up) * u32::from(link_type.width);
-                if link_type.class != LinkClass::Local {
+                if link_type.class == LinkClass::Local {
+                    degree.across_rate += link_type.rate * f64::from(down + up);
+                } else {
                     degree.down += down;
                     degree.up += up;
                     degree.down_rate += link_type.rate * f64::from(down);

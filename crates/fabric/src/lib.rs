@@ -21,6 +21,7 @@ pub mod outline;
 mod own_names;
 pub mod paths;
 pub mod patterns;
+pub mod phases;
 pub mod plan;
 pub mod ports;
 pub mod sets;

@@ -3,6 +3,8 @@
 use fabricalc_model::units::Gbps;
 use fabricalc_model::{choices, round};
 
+use crate::device::Role;
+
 /// How a node's ports are dealt to leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
@@ -20,6 +22,20 @@ choices!(Layout {
     RailOnly: "rail-only" "Rail-only",
 });
 
+/// How much of the fabric is built.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Build {
+    /// Whole blocks and groups, as vendors publish them.
+    Reference,
+    /// The fewest switches, and then links, that keep the ratios.
+    Lean,
+}
+
+choices!(Build {
+    Reference: "reference" "Whole units",
+    Lean: "lean" "Lean",
+});
+
 /// The most logical ports that a switch may have.
 pub const MAX_RADIX: u32 = 1024;
 
@@ -31,6 +47,8 @@ pub const MANAGER_LINKS: u32 = 4;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
     pub gpus: u32,
+    /// Later counts of GPUs, rising. The fabric is planned for the last, and built in phases.
+    pub grow_to: Vec<u32>,
     pub gpus_per_node: u32,
     /// A node's logical ports over all planes.
     pub ports_per_node: u32,
@@ -40,6 +58,8 @@ pub struct Spec {
     pub radix: u32,
     /// A leaf's ports, where leaves are smaller than the switches above them.
     pub leaf_radix: Option<u32>,
+    /// A core's ports, where they are not a spine's.
+    pub core_radix: Option<u32>,
     /// The rate of a host's links.
     pub port_rate: Gbps,
     /// The rate of the links between switches, where that is not the port rate.
@@ -54,17 +74,23 @@ pub struct Spec {
     pub leaves_per_group: Option<u32>,
     pub spines_per_group: Option<u32>,
     pub fabric_manager: bool,
+    pub build: Build,
+    /// In a lean build, whether each port of a node must have a switch of its own, and each leaf
+    /// two spines.
+    pub is_redundant: bool,
 }
 
 impl Spec {
     /// The 4,096-GPU reference fabric.
     pub const REFERENCE: Self = Self {
         gpus: 4096,
+        grow_to: Vec::new(),
         gpus_per_node: 8,
         ports_per_node: 8,
         scale_up_gpus: None,
         radix: 64,
         leaf_radix: None,
+        core_radix: None,
         port_rate: Gbps(400.0),
         uplink_rate: None,
         layout: Layout::Rail,
@@ -77,7 +103,33 @@ impl Spec {
         leaves_per_group: None,
         spines_per_group: None,
         fabric_manager: false,
+        build: Build::Reference,
+        is_redundant: false,
     };
+
+    /// The same fabric at another size, with no growth.
+    pub fn resized(&self, gpus: u32) -> Self {
+        Self { gpus, grow_to: Vec::new(), ..self.clone() }
+    }
+
+    pub fn last_gpus(&self) -> u32 {
+        self.grow_to.iter().copied().fold(self.gpus, u32::max)
+    }
+
+    /// The fabric manager takes the place of one.
+    pub fn nodes_for(&self, gpus: u32) -> u32 {
+        gpus.div_ceil(self.gpus_per_node) - u32::from(self.fabric_manager)
+    }
+
+    /// The nodes that stand after each phase, today's first.
+    pub fn nodes_by_phase(&self) -> Vec<u32> {
+        [self.gpus].iter().chain(&self.grow_to).map(|&gpus| self.nodes_for(gpus)).collect()
+    }
+
+    /// The places of nodes that the fabric manager's links take.
+    pub fn manager_places(&self) -> u32 {
+        if self.fabric_manager { MANAGER_LINKS.div_ceil(self.ports_per_node) } else { 0 }
+    }
 
     pub fn allows_tiers(&self, tiers: u32) -> bool {
         self.tiers.is_none_or(|wanted| wanted == tiers)
@@ -85,6 +137,15 @@ impl Spec {
 
     pub fn leaf_ports(&self) -> u32 {
         self.leaf_radix.unwrap_or(self.radix)
+    }
+
+    /// The logical ports of a switch.
+    pub fn ports_of(&self, role: Role) -> u32 {
+        match role {
+            Role::Leaf => self.leaf_ports(),
+            Role::Core => self.core_radix.unwrap_or(self.radix),
+            _ => self.radix,
+        }
     }
 
     pub fn rate_between_switches(&self) -> Gbps {
@@ -97,9 +158,14 @@ impl Spec {
         round::ceil(self.rate_between_switches() / self.port_rate) as u32
     }
 
-    /// The links between switches that a spine or a core has room for.
+    /// The links between switches that a spine has room for.
     pub fn upper_links(&self) -> u32 {
         self.radix / self.uplink_width()
+    }
+
+    /// The same for a core.
+    pub fn core_links(&self) -> u32 {
+        self.ports_of(Role::Core) / self.uplink_width()
     }
 
     /// The host links that one uplink of a leaf may serve.

@@ -41,6 +41,8 @@ pub struct Links {
     pub endpoint_leaf: u32,
     pub leaf_spine: u32,
     pub spine_core: u32,
+    /// Between the switches of a pair.
+    pub local: u32,
     pub total: u32,
 }
 
@@ -64,16 +66,24 @@ pub fn survey(graph: &Graph) -> Survey {
             graph.devices(role).map(|switch| u32::from(graph.ports[switch as usize])).sum();
         ports - degrees_of(role).map(|degree| degree.ports_used).sum::<u32>()
     });
-    let worst = |role| degrees_of(role).filter_map(Degree::oversubscription).reduce(f64::max);
+    let total = graph.links.len() as u32;
+    let local = total - endpoint_leaf - leaf_spine - spine_core;
+    // With nothing above them, leaves reach each other by the links between them.
+    let ratio = |degree: Degree| match spines {
+        0 if degree.across_rate.0 > 0.0 => Some(degree.down_rate / degree.across_rate),
+        _ => degree.oversubscription(),
+    };
+    let worst = |role| degrees_of(role).filter_map(ratio).reduce(f64::max);
 
     let mut groups = graph.parts(&[LinkClass::LeafSpine]);
     let group_count = groups.count(graph.devices(Role::Leaf));
     let networks = graph.parts(&LinkClass::BETWEEN_SWITCHES).count(graph.devices(Role::Leaf));
     let worst_leaf = worst(Role::Leaf).unwrap_or(1.0);
-    let (highest_tier_used, tightest) = match (leaves > networks, group_count > networks) {
-        (false, _) => (1, 1.0),
-        (true, false) => (2, worst_leaf),
-        (true, true) => (3, worst_leaf.max(worst_group(graph, &degrees, &mut groups))),
+    let (longest_path_links, tightest) = match (leaves > networks, group_count > networks) {
+        (false, _) => (2, 1.0),
+        (true, _) if spines == 0 => (3, worst_leaf),
+        (true, false) => (4, worst_leaf),
+        (true, true) => (6, worst_leaf.max(worst_group(graph, &degrees, &mut groups))),
     };
     let bisection_fraction = if round::at_most(tightest, 1.0) { 1.0 } else { 1.0 / tightest };
 
@@ -89,7 +99,7 @@ pub fn survey(graph: &Graph) -> Survey {
         spines,
         cores,
         switches: leaves + spines + cores,
-        links: Links { endpoint_leaf, leaf_spine, spine_core, total: graph.links.len() as u32 },
+        links: Links { endpoint_leaf, leaf_spine, spine_core, local, total },
         free_ports: FreePorts { leaf, spine, core, total: leaf + spine + core },
         injection_per_node_gbps: injection / f64::from(nodes),
         injection_tbps: injection.0 / 1000.0,
@@ -97,7 +107,7 @@ pub fn survey(graph: &Graph) -> Survey {
         core_oversubscription: worst(Role::Spine),
         bisection_fraction,
         bisection_tbps: bisection_fraction * injection.0 / 2000.0,
-        longest_path_links: 2 * highest_tier_used,
+        longest_path_links,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Zip and tar archives, plain or gzipped, and gzipped single files.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 
 use fabricalc_model::show;
 use flate2::read::MultiGzDecoder;
@@ -172,4 +172,15 @@ fn is_gzip(bytes: &[u8]) -> bool {
 
 fn is_tar(bytes: &[u8]) -> bool {
     bytes.get(TAR_MARK) == Some(b"ustar") && bytes[..TAR_MARK.start].contains(&0)
+}
+
+/// A zip archive of files, each with its name.
+pub fn pack<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Vec<u8> {
+    const IN_MEMORY: &str = "writing to memory cannot fail";
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).expect(IN_MEMORY);
+        archive.write_all(bytes).expect(IN_MEMORY);
+    }
+    archive.finish().expect(IN_MEMORY).into_inner()
 }

@@ -22,3 +22,4 @@ pub mod rank_list;
 pub mod readers;
 pub mod stored;
 mod stream;
+pub mod table;

@@ -19,7 +19,7 @@ pub struct Field {
     pub default: &'static str,
     /// The default that links of version 1 mean, if that was another.
     pub first_default: Option<&'static str>,
-    /// Works out a number from the other inputs, which takes the default's place.
+    /// Works out a number from the other inputs, which takes the place of the default and of a preset's value.
     pub derive: Option<fn(&Values) -> Option<f64>>,
     /// If the input may be left without a value, the word for that.
     pub unset: Option<&'static str>,

@@ -113,7 +113,7 @@ fn take_input(scenario: &mut Scenario, key: &str, text: &str) -> Result<(), Stri
 }
 
 fn take_data(scenario: &mut Scenario, data: &Data) -> Result<(), String> {
-    if scenario.tool.about.files.is_none() {
+    if scenario.tool.kept_files().is_none() {
         let what = format!("an input of {}", scenario.tool.about.name);
         return Err(left_out(Refusal::new(format!("{} is not {what}", show::quoted(DATA)))));
     }

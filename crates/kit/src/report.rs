@@ -1,5 +1,7 @@
 //! What a tool gives back when it answers.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use fabricalc_model::finding::{Finding, Level};
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -43,11 +45,13 @@ impl Report {
 }
 
 impl Answer {
-    /// The report, with any export as the text of `result.export`. It is put there last, so that a
+    /// The report, with any export as the text of `result.export`, or an archive in base64. It is put there last, so that a
     /// large file is not held twice.
     pub fn into_report(mut self) -> Report {
         if let (Some(export), Some(result)) = (self.export, self.report.result.as_object_mut()) {
-            result.insert("export".into(), export.as_utf8().into());
+            let text = String::from_utf8(export.bytes)
+                .unwrap_or_else(|own| STANDARD.encode(own.as_bytes()));
+            result.insert("export".into(), text.into());
         }
         self.report
     }

@@ -63,7 +63,7 @@ impl Scenario {
     }
 
     /// The same scenario, with any file that only holds values of inputs turned into those. An input
-    /// that was given stays. Also gives what there is to say of such files.
+    /// that was given stays, or in a list comes last. Also gives what there is to say of such files.
     pub(crate) fn with_files_as_inputs(&self) -> Result<(Self, Vec<Finding>), Refusal> {
         let (mut scenario, mut all_remarks, mut used) = (self.clone(), Vec::new(), Vec::new());
         for file in self.files.iter() {
@@ -85,7 +85,12 @@ impl Scenario {
                     );
                     return Err(file.refusal(&why));
                 }
-                scenario.form.put(field, Some(given));
+                scenario.form.put(
+                    field,
+                    Some(
+                        &self.form.given(field).map_or(text.clone(), |own| field.join(&text, own)),
+                    ),
+                );
             }
             all_remarks.extend(remarks);
             used.push(file);

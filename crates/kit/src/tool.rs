@@ -97,6 +97,8 @@ pub struct Files {
 pub enum Takes {
     Several,
     One,
+    /// One file that only fills in inputs, and is not kept. An answer offers to load it.
+    Inputs,
     /// One file, which may as well be typed. This is an example of it.
     Typed(&'static str),
     /// One file, which is the same in every tool that shares one. It is called this.
@@ -165,6 +167,11 @@ impl Definition {
 
     pub fn takes(&self) -> Option<Takes> {
         self.about.files.map(|files| files.takes)
+    }
+
+    /// The files that its scenarios may hold.
+    pub fn kept_files(&self) -> Option<Files> {
+        self.about.files.filter(|files| files.takes != Takes::Inputs)
     }
 
     pub fn takes_shared_file(&self) -> bool {

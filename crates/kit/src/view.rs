@@ -18,6 +18,8 @@ pub struct View {
     pub sentence: String,
     pub key_figures: Vec<KeyFigure>,
     pub blocks: Vec<Block>,
+    /// The tab that the next blocks go under. Empty in an answer without tabs.
+    pub tab: String,
 
     /// What is computed, and its formula with the user's numbers.
     pub method: Vec<(String, String)>,
@@ -36,6 +38,7 @@ pub struct KeyFigure {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
+    pub tab: String,
     pub title: String,
     pub content: Content,
     pub caption: String,
@@ -50,10 +53,43 @@ pub enum Content {
     Drawing(Drawing),
     Table(Table),
     Tasks(Vec<Task>),
+    Settings(Settings),
     /// Text to copy.
     Code(String),
     /// The caption and the offers alone.
     Nothing,
+}
+
+/// A table with a column that can be typed into. It edits an input that lists `key=text` items.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub input: String,
+    /// The key's, the text's, and then the others.
+    pub columns: Vec<String>,
+    pub rows: Vec<Setting>,
+    /// What a button that adds an item says.
+    pub adding: String,
+    /// What it asks for: the key, and then the parts of the text, which colons join.
+    pub questions: Vec<Question>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub key: String,
+    /// Empty if the input has no item for it.
+    pub text: String,
+    /// What stands in that case.
+    pub default: String,
+    /// It follows the text in the input.
+    pub suffix: String,
+    pub cells: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub label: String,
+    /// Values and their labels, if it is a choice.
+    pub options: Vec<(String, String)>,
 }
 
 /// Something to mend.
@@ -79,6 +115,8 @@ pub enum Effect {
     /// Saves what this value of the `export` input gives.
     Export(String),
     Print,
+    /// Asks for a file, and takes it as if it had been dropped.
+    Load,
     /// Gives the link of the shared inputs to the first free link input of this tool, and goes
     /// there.
     Pin {
@@ -140,6 +178,10 @@ impl View {
             .any(|block| matches!(&block.content, Content::Tasks(tasks) if tasks.iter().any(is_it)))
     }
 
+    pub fn start_tab(&mut self, title: &str) {
+        title.clone_into(&mut self.tab);
+    }
+
     /// Adds a sentence to the answer.
     pub fn say(&mut self, sentence: &str) {
         self.sentence.extend([if self.sentence.is_empty() { "" } else { " " }, sentence]);
@@ -156,6 +198,7 @@ impl View {
 
     pub fn block(&mut self, title: &str, content: Content) -> &mut Block {
         let block = Block {
+            tab: self.tab.clone(),
             title: title.to_owned(),
             content,
             caption: String::new(),

@@ -40,7 +40,7 @@ impl Visit {
 
 impl Workspace {
     pub fn new(toolbox: &'static Toolbox) -> Self {
-        let home = Scenario::new(toolbox.home());
+        let home = Scenario::opening(toolbox.home());
         let following = |tool| {
             let mut scenario = Scenario::opening(tool);
             scenario.form.adopt(&home.form);
@@ -157,8 +157,11 @@ impl Workspace {
     fn share(&mut self, draft: &Draft) {
         let scenario = draft.working();
         let mut before = self.draft(scenario.tool).working();
-        // What a tool opens with reaches the others once it has been on show.
-        if !self.recent_tools().any(|tool| tool == scenario.tool) {
+        // What a tool opens with reaches the others once it has been on show. The home tool's has
+        // from the start.
+        if scenario.tool != self.toolbox.home()
+            && !self.recent_tools().any(|tool| tool == scenario.tool)
+        {
             for field in
                 scenario.tool.opens_with.iter().filter_map(|(key, _)| scenario.form.field(key))
             {
@@ -183,14 +186,14 @@ impl Workspace {
 
     /// The link to the home tool with its shared inputs alone.
     fn shared_link(&self) -> String {
-        let mut shared = Scenario::new(self.toolbox.home());
-        shared.form.adopt(&self.home().form);
-        shared.link()
+        shared_link(&self.home())
     }
 
     fn followed(&self) -> Followed {
         let link = self.shared_link();
-        Followed { is_changed: link != Scenario::new(self.toolbox.home()).link(), link }
+        let untouched = [Scenario::new, Scenario::opening]
+            .map(|start| shared_link(&start(self.toolbox.home())));
+        Followed { is_changed: !untouched.contains(&link), link }
     }
 
     fn update_followers(&mut self, is_due: impl Fn(Sharing) -> bool) {
@@ -199,6 +202,12 @@ impl Workspace {
             draft.follow(|scenario| follow(scenario, &followed, &is_due));
         }
     }
+}
+
+fn shared_link(home: &Scenario) -> String {
+    let mut shared = Scenario::new(home.tool);
+    shared.form.adopt(&home.form);
+    shared.link()
 }
 
 /// The link to the shared inputs, and whether any differs from its default.

@@ -22,6 +22,9 @@ fn main() {
     for gpus in [104_857, 1_048_576] {
         measure_link(&format!("size?gpus={gpus}&radix=256"));
     }
+    for gpus in [13_107, 131_072] {
+        measure_link(&format!("size?gpus={gpus}&radix=128&build=lean&floor=on&other-networks=on"));
+    }
     for fabric in ["gpus=4096", "gpus=32768", "gpus=131072&radix=128"] {
         measure_link(&format!("load?{fabric}&fail=spine0"));
     }

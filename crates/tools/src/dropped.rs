@@ -9,6 +9,7 @@ use crate::check::Check;
 use crate::han::{self, Han};
 use crate::list::TOOLS;
 use crate::predict::Predict;
+use crate::size::Size;
 use crate::train::Train;
 
 /// A whole fabric or a benchmark shows itself within this many bytes of the start.
@@ -22,6 +23,7 @@ pub fn reader_of(files: &[File], current: &'static Definition) -> &'static Defin
 
         _ if (current.inputs_in)(file).is_some() => return current,
         _ if Train::inputs_in(file).is_some() => Train::ABOUT.name,
+        _ if Size::inputs_in(file).is_some() => Size::ABOUT.name,
         Some(Takes::Typed(_)) => return current,
         Some(Takes::Shared(_)) if is_fabric(file) => return current,
 

@@ -6,7 +6,7 @@ use fabricalc_kit::file::File;
 use fabricalc_kit::link;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::saved::{self, Restored};
-use fabricalc_kit::tool::{Definition, Filling, Takes};
+use fabricalc_kit::tool::{Definition, Files, Filling, Takes};
 
 use fabricalc_tools::{TOOLS, reader_of};
 
@@ -86,7 +86,7 @@ fn add(state: State, files: Vec<File>) {
     if let Some(filling) = (tool.inputs_in)(first).filter(|_| files.len() == 1) {
         return fill_in(state, tool, filling);
     }
-    let Some(takes) = tool.takes() else { return };
+    let Some(Files { takes, .. }) = tool.kept_files() else { return };
     let mut draft = state.resume(tool);
     // Tools that read one file take the new one in place of the old.
     let mut all = draft.working().files.to_vec();

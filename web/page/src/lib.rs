@@ -68,7 +68,7 @@ pub fn prerender() -> String {
         let state = State::new(None);
         provide_context(state);
         provide_context(Theme::unknown());
-        state.show(Visit::new(Draft::new(Scenario::new(TOOLS.home()))));
+        state.show(Visit::new(Draft::new(Scenario::opening(TOOLS.home()))));
         Page().to_html()
     })
 }

@@ -100,6 +100,9 @@ pub fn open(state: State, link: &str) {
     let known = if is_on_show { Some(state.draft.get_untracked()) } else { left };
     let (draft, notices) = match known.filter(|_| !state.is_embedded()) {
         Some(draft) => (draft, Vec::new()),
+        None if link.is_empty() && !state.is_embedded() => {
+            (Draft::new(Scenario::opening(TOOLS.home())), Vec::new())
+        }
         None => {
             let (scenario, notices) = link::open(&TOOLS, link).for_form();
             (Draft::new(scenario), notices)

@@ -26,6 +26,13 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
         );
     }
     let Comparison { same, moved, absent, extra } = Comparison::new(&planned, &found, by_ports);
+    // An installer finds a cable by its label, where the plan has one.
+    let labelled = |planned: &Wire, mut symptom: Symptom| {
+        if let Some(label) = plan.listing.labels.get(&planned.source.line) {
+            symptom.what += &format!(" It is cable {label}.");
+        }
+        symptom
+    };
     for (expected, wire) in same {
         if let Some((rate, wanted)) =
             wire.rate.zip(expected.rate).filter(|(rate, wanted)| rate < wanted)
@@ -35,7 +42,8 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
                 Check::Cabling,
                 format!("Running at {rate}, where {wanted} is expected."),
             );
-            notes.add(wire.holds(symptom).seen(wire.source).acting_as(NETWORK).gathered(MANY));
+            let symptom = wire.holds(labelled(expected, symptom));
+            notes.add(symptom.seen(wire.source).acting_as(NETWORK).gathered(MANY));
         }
     }
     for (expected, wire) in moved {
@@ -51,12 +59,12 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
             symptom.what = format!("The plan has another host's cable on {}.", wire.ends[1]);
         }
         notes.add(
-            symptom
+            labelled(expected, symptom)
                 .seen(wire.source)
                 .gathered_as(4 * MANY, "These cables are not where the plan has them."),
         );
     }
-    absent_cables(&absent, &found, built, case, notes);
+    absent_cables(&absent, &found, built, case, &labelled, notes);
     let is_planned: HashSet<String> =
         planned.iter().flat_map(|wire| &wire.ends).map(|end| end.device.to_lowercase()).collect();
     for wire in extra {
@@ -70,7 +78,14 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
     }
 }
 
-fn absent_cables(absent: &[&Wire], found: &[Wire], built: &Built, case: &Case, notes: &mut Notes) {
+fn absent_cables(
+    absent: &[&Wire],
+    found: &[Wire],
+    built: &Built,
+    case: &Case,
+    labelled: &dyn Fn(&Wire, Symptom) -> Symptom,
+    notes: &mut Notes,
+) {
     let graph = &built.capture.graph;
     let present: HashSet<String> =
         found.iter().flat_map(|wire| &wire.ends).map(|end| end.device.to_lowercase()).collect();
@@ -98,8 +113,11 @@ fn absent_cables(absent: &[&Wire], found: &[Wire], built: &Built, case: &Case, n
             Check::Cabling,
             "The plan has this cable, and no link is up.",
         );
-        let symptom =
-            wire.holds(symptom).seen(wire.source).acting_as(Role::Absence).gathered(4 * MANY);
+        let symptom = wire
+            .holds(labelled(wire, symptom))
+            .seen(wire.source)
+            .acting_as(Role::Absence)
+            .gathered(4 * MANY);
         if let Some(End { device, is_host, .. }) = &gone(wire) {
             let whole = Symptom::fault(
                 Code::DeviceMissing,

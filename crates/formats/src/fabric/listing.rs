@@ -1,5 +1,7 @@
 //! Devices and cables as a file lists them, before they are made into a graph.
 
+use std::collections::HashMap;
+
 use fabricalc_model::units::Gbps;
 
 use super::capture::Format;
@@ -15,6 +17,8 @@ pub struct Listing {
     pub gaps: Vec<(usize, String)>,
     /// What else a reader of the file would want to be told.
     pub notes: Vec<String>,
+    /// In a cable schedule, each cable's label and racks, by its line.
+    pub labels: HashMap<usize, String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +59,15 @@ pub struct Cable {
 
 impl Listing {
     pub fn new(format: Format, units: Vec<Unit>, cables: Vec<Cable>) -> Self {
-        Self { format, units, cables, taken: None, gaps: Vec::new(), notes: Vec::new() }
+        Self {
+            format,
+            units,
+            cables,
+            taken: None,
+            gaps: Vec::new(),
+            notes: Vec::new(),
+            labels: HashMap::new(),
+        }
     }
 
     /// Takes in a network that shares no switch with this one, such as another plane.

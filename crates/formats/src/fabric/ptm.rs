@@ -66,3 +66,16 @@ fn end(text: &str) -> Option<(String, String)> {
     let [device, port] = [device, port].map(|name| name.trim().trim_matches('"'));
     (!device.is_empty() && !port.is_empty()).then(|| ethernet::end(device, port))
 }
+
+/// Each link is two devices with their ports.
+pub fn write(links: impl Iterator<Item = [(String, String); 2]>) -> String {
+    // In DOT a backslash cannot be escaped, and one at a name's end would swallow the quote.
+    let quoted = |name: &str| format!("\"{}\"", name.replace('\\', "/").replace('"', "\\\""));
+    // A strict graph would merge parallel links.
+    let mut text = String::from("graph G {\n");
+    for ends in links {
+        let [a, b] = ends.map(|(device, port)| format!("{}:{}", quoted(&device), quoted(&port)));
+        text.extend(["  ", &a, " -- ", &b, ";\n"]);
+    }
+    text + "}\n"
+}

@@ -1,9 +1,5 @@
 //! Slurm's `topology.conf`, for the tree plugin and for the block plugin.
 
-use std::fmt::Write;
-
-use fabricalc_fabric::device::Role;
-use fabricalc_fabric::graph::Graph;
 use fabricalc_model::show;
 
 use super::capture::{Format, MOST_DEVICES};
@@ -232,61 +228,4 @@ fn refuse_loops(definitions: &[Definition], cables: &[Cable]) -> Result<(), Prob
     looped.map_or(Ok(()), |switch| {
         Err(problem(switch.line, &switch.name, "has a loop of switches below it"))
     })
-}
-
-fn range(prefix: &str, first: u32, end: u32) -> String {
-    if end == first + 1 {
-        format!("{prefix}{first}")
-    } else {
-        format!("{prefix}[{first}-{}]", end - 1)
-    }
-}
-
-/// A design for the tree plugin: a Slurm leaf for each block of nodes, one switch for each bank,
-/// and one on top.
-pub fn write_tree(graph: &Graph) -> String {
-    let nodes = graph.endpoints().chunk_by(|a, b| a.lower == b.lower);
-    let blocks: Vec<u32> = nodes.map(|links| graph.groups.seat(links[0].upper).block).collect();
-    let mut text = String::from(
-        "# TopologyPlugin=topology/tree\n# A block is the nodes that share the same leaves.\n",
-    );
-    let mut write_tier = |name: &str, key: &str, child: &str, parents: &[u32]| {
-        let (mut first, mut count) = (0, 0);
-        for run in parents.chunk_by(|a, b| a == b) {
-            _ = writeln!(
-                text,
-                "SwitchName={name}{count} {key}={}",
-                range(child, first, first + run.len() as u32)
-            );
-            (first, count) = (first + run.len() as u32, count + 1);
-        }
-        count
-    };
-    let blocks = write_tier("block", "Nodes", Role::Node.name(), &blocks);
-    if blocks > 1 {
-        let banks = write_tier("bank", "Switches", "block", &graph.groups.banks[..blocks]);
-        if banks > 1 {
-            write_tier("top", "Switches", "bank", &vec![0; banks]);
-        }
-    }
-    text
-}
-
-/// `nodes` in blocks of `size` for the block plugin, which takes no smaller block. There must be a
-/// whole one.
-pub fn write_blocks(nodes: u32, size: u32) -> String {
-    let (mut text, blocks) = (String::from("# TopologyPlugin=topology/block\n"), nodes / size);
-    for block in 0..blocks {
-        _ = writeln!(
-            text,
-            "BlockName=block{block} Nodes={}",
-            range("node", block * size, (block + 1) * size)
-        );
-    }
-    if blocks * size < nodes {
-        _ = writeln!(text, "# Too few for a block: {}", range("node", blocks * size, nodes));
-    }
-    let sizes: Vec<String> =
-        (0..=blocks.ilog2()).map(|doublings| (size << doublings).to_string()).collect();
-    text + "BlockSizes=" + &sizes.join(",") + "\n"
 }

@@ -1,7 +1,9 @@
 //! Slurm's two topologies, and its host lists.
 
+use fabricalc_fabric::spec::Spec;
 use fabricalc_formats::fabric::capture::Format;
-use fabricalc_formats::fabric::slurm;
+use fabricalc_formats::fabric::nesting::Nesting;
+use fabricalc_formats::fabric::slurm_writer;
 
 use crate::{counts, design, problem, read, small};
 
@@ -38,7 +40,9 @@ fn bad_files_are_refused_by_line() {
 #[test]
 fn a_design_is_written_as_blocks_and_banks() {
     // 32 nodes, four to a leaf, and four blocks to a group of spines.
-    let tree = slurm::write_tree(&design(&small(128)));
+    let nodes: Vec<String> = (0..91).map(|node| format!("node{node}")).collect();
+    let graph = design(&small(128));
+    let tree = slurm_writer::tree(&Nesting::new(&graph, &nodes[..32], 1));
     assert!(
         tree.contains(
             "SwitchName=block7 Nodes=node[28-31]\nSwitchName=bank0 Switches=block[0-3]\n"
@@ -47,7 +51,12 @@ fn a_design_is_written_as_blocks_and_banks() {
     );
     assert_eq!(counts(&read(&tree).graph), [32, 0, 8, 2, 1]);
 
-    let blocks = slurm::write_blocks(91, 18);
+    let racks = design(&Spec { gpus: 8 * 91, ..Spec::REFERENCE });
+    let nesting = Nesting::new(&racks, &nodes, 18);
+    let yaml = read(&slurm_writer::yaml(&nesting));
+    // 32 nodes to a block, under one switch.
+    assert_eq!(counts(&yaml.graph), [91, 0, 3, 1, 0]);
+    let blocks = slurm_writer::blocks(&nesting).unwrap();
     assert!(
         blocks.ends_with("Nodes=node[72-89]\n# Too few for a block: node90\nBlockSizes=18,36,72\n"),
         "{blocks}"

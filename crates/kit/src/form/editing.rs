@@ -54,6 +54,20 @@ impl Form {
         }
     }
 
+    /// In a list of `key=text` items, gives a key its text, or with `None` takes it out.
+    pub fn assign(&mut self, field: &Field, key: &str, text: Option<&str>) {
+        let Accepts::List(separator) = field.accepts else { return };
+        let is_kept = |item: &&str| {
+            let own = item.split('=').next().unwrap_or_default().trim();
+            !item.is_empty() && Some(*item) != field.unset && !own.eq_ignore_ascii_case(key)
+        };
+        let items = self.given(field).unwrap_or_default().split(separator).map(str::trim);
+        let mut items: Vec<String> = items.filter(is_kept).map(str::to_owned).collect();
+        items.extend(text.map(|text| format!("{key}={text}")));
+        let joined = items.join(&separator.to_string());
+        self.put(field, Some(joined.as_str()).filter(|joined| !joined.is_empty()));
+    }
+
     fn toggle(&mut self, field: &Field, item: &str) {
         let listed = self.given(field).unwrap_or_default().split(',').map(str::trim);
         let mut listed: Vec<&str> =

@@ -37,12 +37,21 @@ pub struct Entry {
     /// What a link that does not name this input means by that, presets aside.
     pub default: Value,
     pub is_given: bool,
+    /// Whether its default was worked out from the other inputs.
+    is_derived: bool,
 }
 
 impl Entry {
     /// With the default in place of text that cannot be read.
     pub fn readable(&self) -> &Value {
         self.value.as_ref().unwrap_or(&self.default)
+    }
+
+    /// The default that links of the first version mean, unless it is today's.
+    fn first_default(&self) -> Option<&'static str> {
+        self.field
+            .first_default
+            .filter(|first| self.field.read(first).as_ref() != Ok(&self.default))
     }
 
     pub fn is_changed(&self) -> bool {
@@ -97,35 +106,37 @@ impl Form {
     /// Takes back what a preset fills in anyway, so that it follows the preset if another is
     /// chosen.
     pub fn defer_to_presets(&mut self) {
-        let presets = self.presets();
-        for (field, given) in self.fields.iter().zip(&mut self.given) {
-            given.take_if(|text| filled(&presets, field) == Some(text));
+        let (presets, entries) = (self.presets(), self.entries());
+        for (entry, given) in entries.iter().zip(&mut self.given) {
+            let would_change = entry.is_derived && entry.is_changed();
+            given.take_if(|text| filled(&presets, entry.field) == Some(text) && !would_change);
         }
     }
 
+    /// A derived default takes a preset's place too, and those after it are derived from it.
     pub fn entries(&self) -> Vec<Entry> {
         let presets = self.presets();
-        let entry = |field: &'static Field, given: Option<&str>, default: &str| {
-            let text = given.or_else(|| filled(&presets, field)).unwrap_or(default);
+        let entry = |field: &'static Field, given: Option<&str>, derived: Option<&str>| {
+            let default = derived.unwrap_or(field.default);
+            let text = given.or(derived).or_else(|| filled(&presets, field)).unwrap_or(default);
             let value = field.read(text);
             let default = if text == default { value.clone() } else { field.read(default) };
             let default = default.unwrap_or_else(|_| field.default_value());
-            Entry { field, text: text.to_owned(), value, default, is_given: given.is_some() }
+            let (is_given, is_derived) = (given.is_some(), derived.is_some());
+            Entry { field, text: text.to_owned(), value, default, is_given, is_derived }
         };
         let pairs = self.fields.iter().zip(&self.given);
         let mut entries: Vec<Entry> =
-            pairs.map(|(field, given)| entry(field, given.as_deref(), field.default)).collect();
-        if self.fields.iter().all(|field| field.derive.is_none()) {
-            return entries;
-        }
-        let values = values_of(&entries);
+            pairs.map(|(field, given)| entry(field, given.as_deref(), None)).collect();
+        let mut values = values_of(&entries);
         for own in &mut entries {
             let field = own.field;
             if let (Some(derive), Accepts::Number(limits)) = (field.derive, field.accepts)
                 && let Some(number) = derive(&values)
             {
                 let default = field.write(&Value::Number(number.clamp(limits.min, limits.max)));
-                *own = entry(field, self.given(field), &default);
+                *own = entry(field, self.given(field), Some(&default));
+                values.replace(field.name, own.readable());
             }
         }
         entries
@@ -159,14 +170,21 @@ impl Form {
     /// The earliest version of links whose defaults for these inputs are today's. So a tool whose
     /// defaults have not changed keeps making links that every release can open.
     pub(crate) fn link_version(&self) -> u32 {
-        if self.fields.iter().any(|field| field.first_default.is_some()) { LATEST } else { FIRST }
+        if self.entries().iter().any(|entry| entry.first_default().is_some()) {
+            LATEST
+        } else {
+            FIRST
+        }
     }
 
     /// Writes in the defaults that a link of this version meant by what it left out.
     pub(crate) fn migrate(&mut self, version: u32) {
-        for (field, given) in self.fields.iter().zip(&mut self.given) {
-            if version == FIRST && given.is_none() {
-                *given = field.first_default.map(str::to_owned);
+        if version != FIRST {
+            return;
+        }
+        for (entry, given) in self.entries().iter().zip(&mut self.given) {
+            if given.is_none() {
+                *given = entry.first_default().map(str::to_owned);
             }
         }
     }
@@ -200,10 +218,11 @@ impl Form {
         preset_named(field, self.given(field).unwrap_or(field.default))
     }
 
+    /// Where two fill in one input, the later field's wins, and so it comes first.
     fn presets(&self) -> Vec<&'static Preset> {
         let choosers =
             self.fields.iter().filter(|field| matches!(field.accepts, Accepts::Preset(_)));
-        choosers.filter_map(|field| self.chosen_preset(field)).collect()
+        choosers.rev().filter_map(|field| self.chosen_preset(field)).collect()
     }
 }
 

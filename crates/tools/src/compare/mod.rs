@@ -4,7 +4,6 @@ mod input;
 mod pinned;
 mod view;
 
-use fabricalc_cluster::bill::Parts;
 use fabricalc_cluster::comparison::{self, Yardstick};
 use fabricalc_cluster::design::{self, Design};
 use fabricalc_cluster::hardware::Hardware;
@@ -18,11 +17,15 @@ use fabricalc_kit::results::Results;
 use fabricalc_kit::tool::{About, Question, Tool};
 use fabricalc_kit::view::View;
 use fabricalc_model::codes;
-use fabricalc_model::finding::Code as _;
+use fabricalc_model::finding::{Code as _, Findings, Level};
 use fabricalc_model::transformer::Shape;
+use fabricalc_ordering::brief::Brief;
+use fabricalc_ordering::order::Order;
+use fabricalc_ordering::review;
 
 use self::input::Input;
 use self::pinned::{Pinned, title};
+use crate::inputs::matched::Matched;
 use crate::inputs::{cluster, timing};
 use crate::size;
 
@@ -58,6 +61,7 @@ impl Tool for Compare {
             comparison::Code::MEANINGS,
             design::Code::MEANINGS,
             request::Code::MEANINGS,
+            review::Code::MEANINGS,
         ],
     };
 
@@ -76,11 +80,19 @@ impl Tool for Compare {
             input.timing.conditions(&input.job),
         );
         let (mut designs, count) = (Vec::new(), candidates.len());
-        for Candidate { name, form, parts, hardware, design } in candidates {
+        for Candidate { name, form, brief, hardware, design } in candidates {
             (context.progress)(designs.len() as f64 / count as f64);
             let label = input.label(name);
-            let entry =
-                yardstick.measure(&title(name, &label), design, &parts, &mut context.findings);
+            let (title, mut own) = (title(name, &label), Findings::default());
+            let spec = design.spec().clone();
+            let order = Order::new(design, &brief, &mut own).map_err(|unmet| {
+                let why = size::unmet::explain(unmet, &spec, &brief).message;
+                Refusal::of(&key(name, input), format!("it cannot be built, because {why}"))
+            })?;
+            review::note_reach(&order, None, &mut own);
+            own.0.retain(|finding| finding.level != Level::Info);
+            context.findings.absorb(&format!("{title}: "), own);
+            let entry = yardstick.measure(&title, order.sizing, &mut context.findings);
             designs.push(Pinned { name, label, form, hardware, entry });
         }
         Ok(Self { designs, shape: request.shape })
@@ -113,24 +125,33 @@ impl Tool for Compare {
 struct Candidate {
     name: &'static str,
     form: Form,
-    parts: Parts,
+    brief: Brief,
     /// As it was described.
     hardware: Hardware,
     design: Design,
+}
+
+/// The input that holds the design with this letter.
+fn key(letter: &str, input: &Input) -> String {
+    if input.has_pins() { letter.to_lowercase() } else { "design".into() }
 }
 
 /// One that cannot be built is a fault, and a refusal only if no other is left.
 fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Refusal> {
     let (mut candidates, mut first, mut refusals) = (Vec::new(), None, Vec::new());
     for (name, form) in input.designs() {
-        let sized = size::input::Input::from_values(&form.values()?);
+        let values = form.values()?;
+        let sized = size::input::Input::from_values(&values);
         let (own, title) = (sized.cluster.description(), title(name, &input.label(name)));
         let timed = input.with_gpu(&own, first.as_ref().unwrap_or(&own));
-        let design = match cluster::design(timed) {
-            Ok(design) => design,
+        let (brief, design) = match sized
+            .brief(&Matched::of(&values))
+            .and_then(|brief| Ok((brief, cluster::design(timed)?)))
+        {
+            Ok(buildable) => buildable,
             Err(Refusal { message, .. }) => {
                 let why = format!("it cannot be built, because {message}");
-                let key = if input.has_pins() { name.to_lowercase() } else { "design".into() };
+                let key = key(name, input);
                 // The second example is ours, and need not suit every design.
                 if input.has_pins() {
                     context
@@ -155,7 +176,7 @@ fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Re
         }
         input.timing.check_flows(&design.hardware())?;
         first.get_or_insert(own);
-        candidates.push(Candidate { name, form, parts: sized.parts.parts(), hardware, design });
+        candidates.push(Candidate { name, form, brief, hardware, design });
     }
     let has_lost_its_subject =
         !input.has_pins() && candidates.first().is_some_and(|own| own.name != "A");

@@ -28,11 +28,7 @@ const FABRIC: [Measure; 8] = [
     ("Spines", |pinned| Some(pinned.entry.sizing.survey.spines.into()), show::number),
     ("Cores", |pinned| Some(pinned.entry.sizing.survey.cores.into()), show::number),
     ("Logical links", |pinned| Some(pinned.entry.sizing.survey.links.total.into()), show::number),
-    (
-        "Transceivers",
-        |pinned| Some(pinned.entry.sizing.bill.counts.transceivers.into()),
-        show::number,
-    ),
+    ("Transceivers", |pinned| Some(pinned.entry.sizing.counts.transceivers.into()), show::number),
 ];
 
 const BISECTION: [Measure; 2] = [
@@ -41,8 +37,8 @@ const BISECTION: [Measure; 2] = [
 ];
 
 const BILL: [Measure; 2] = [
-    ("Power", |pinned| Some(pinned.entry.sizing.bill.power.0), show::watts),
-    ("Cost", |pinned| Some(pinned.entry.sizing.bill.cost.0), show::millions),
+    ("Power", |pinned| Some(pinned.entry.sizing.bill.power().0), show::watts),
+    ("Cost", |pinned| Some(pinned.entry.sizing.bill.cost().0), show::millions),
 ];
 
 const JOB: [Measure; 3] = [
@@ -98,7 +94,12 @@ pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View
             show::counted(sizing.survey.switches, "switch"),
             rate.unwrap_or_default()
         );
-        view.key_figure(&pinned.title(), show::millions(sizing.bill.cost.0), note, Basis::Modelled);
+        view.key_figure(
+            &pinned.title(),
+            show::millions(sizing.bill.cost().0),
+            note,
+            Basis::Modelled,
+        );
     }
     present_measures(designs, view);
     present_inputs(designs, view);
@@ -129,7 +130,7 @@ fn verdict(first: &Pinned, other: &Pinned, model: &str) -> String {
         }
         None => same.to_owned(),
     };
-    let [from, to] = [first, other].map(|pinned| pinned.entry.sizing.bill.cost.0);
+    let [from, to] = [first, other].map(|pinned| pinned.entry.sizing.bill.cost().0);
     let cost = words(from, to, ["more", "less", "the same"]);
     let rate = first.tokens_per_s().zip(other.tokens_per_s()).map(|(from, to)| {
         if !(first.fits_in_memory() && other.fits_in_memory()) {

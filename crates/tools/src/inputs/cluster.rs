@@ -9,9 +9,9 @@ use fabricalc_cluster::design::Design;
 use fabricalc_cluster::hardware::Hardware;
 use fabricalc_fabric::capacity::MAX_GPUS;
 use fabricalc_fabric::plan::Top;
-use fabricalc_fabric::spec::{Layout, MAX_RADIX, Spec};
+use fabricalc_fabric::spec::{Build, Layout, MAX_RADIX, Spec};
 use fabricalc_kit::context::Context;
-use fabricalc_kit::field::{Accepts, Field, Place, Sharing};
+use fabricalc_kit::field::{Accepts, Field, Limits, Place, Sharing};
 use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::view::View;
@@ -23,16 +23,21 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 use fabricalc_model::units::{Gbps, Gbs};
 
-use super::{misfit, presets};
+use super::{misfit, presets, switches};
 
 pub const MOST_NODE_PORTS: u32 = 256;
 pub const MOST_NODES: u32 = 1 << 20;
 
 const NODE: &str = "Node and planes";
+const SWITCHES: &str = "Switches and growth";
 const SHAPE: &str = "Shape";
 
 /// The inputs that only shape the fabric's switches and the links between them.
-pub const WIRING: [&str; 10] = [
+pub const WIRING: [&str; 14] = [
+    "build",
+    "grow-to",
+    "leaf-model",
+    "core-model",
     "layout",
     "radix",
     "tiers",
@@ -55,23 +60,43 @@ static FABRIC_TRANSPORTS: Options = LazyLock::new(|| {
     on_a_fabric.map(|transport| (transport.name(), transport.label())).collect()
 });
 
+const GPU_COUNTS: Limits = Limits { unit: Unit::Count, min: 1.0, max: MAX_GPUS as f64 };
+
 inputs! {
     pub struct ClusterInput: Shared {
         /// How many GPUs; rounded up to whole nodes. 4k is 4,096.
         gpus: u32 = Field::count("GPUs", 1, MAX_GPUS, "4096"),
         /// A published system, which fills in the inputs that are not given.
         preset: Option<String> =
-            Field::new("Hardware", Accepts::Preset(&presets::SYSTEMS), "custom").optional(),
+            Field::new("Hardware", Accepts::Preset(&presets::SYSTEMS), "custom")
+                .optional()
+                .giving_way_to("switch-model"),
         /// Rail-optimised gives each NIC position its own leaves; top-of-rack puts a whole node on
         /// one leaf; rail-only leaves the rails unconnected.
         layout: Layout = Field::choice::<Layout>("Layout", "rail"),
         /// Logical ports on a switch, at the port rate.
-        radix: u32 = Field::count("Switch ports", 2, MAX_RADIX, "64"),
+        radix: u32 = Field::count("Switch ports", 2, MAX_RADIX, "64").derived(switches::split_radix),
         /// The rate of a node's logical links, one way.
         port_gbps: Gbps = port_rate("Port rate", "400"),
         /// The most that a leaf's bandwidth to its hosts may exceed that of its uplinks, as 3 or
         /// 3:1.
         oversubscription: f64 = ratio("Oversubscription", "1"),
+        /// Reference builds whole blocks and groups, as vendors publish them; lean takes the fewest
+        /// parts that keep the ratios.
+        build: Build = Field::choice::<Build>("Build", "reference").under(SWITCHES),
+        /// A switch of the catalogue, which fills in the switch's inputs that are not given.
+        switch_model: Option<String> =
+            Field::new("Switch model", Accepts::Preset(&presets::SWITCHES), "auto")
+                .optional()
+                .under(SWITCHES),
+        /// The model of the leaves, where it is not that of the spines.
+        leaf_model: Option<String> = switches::tier_field("Leaf model").under(SWITCHES),
+        /// The model of the cores, where it is not that of the spines.
+        core_model: Option<String> = switches::tier_field("Core model").under(SWITCHES),
+        /// Later counts of GPUs, such as 8k,16k. The fabric is designed for the last, and built in
+        /// phases that move no cable.
+        grow_to: Option<Vec<u64>> =
+            Field::new("Grow to", Accepts::Numbers(GPU_COUNTS), "none").optional().under(SWITCHES),
         /// The GPU, for its arithmetic, its memory and its scale-up links.
         gpu: String = gpu_field("H100").under(NODE),
         /// GPUs in one server or compute tray.
@@ -119,13 +144,19 @@ inputs! {
 
 impl ClusterInput {
     pub fn description(&self) -> Description {
+        let switch_models = [&self.leaf_model, &self.switch_model, &self.core_model]
+            .map(|name| name.as_deref().and_then(fabricalc_catalogue::switches::named));
+        let [leaf_ports, _, core_ports] =
+            switch_models.map(|model| model?.ports_at(self.port_gbps));
         let spec = Spec {
             gpus: self.gpus,
+            grow_to: self.grow_to.iter().flatten().map(|&gpus| gpus as u32).collect(),
             gpus_per_node: self.gpus_per_node,
             ports_per_node: self.nics_per_node,
             scale_up_gpus: self.scale_up_gpus,
             radix: self.radix,
-            leaf_radix: self.leaf_radix,
+            leaf_radix: self.leaf_radix.or(leaf_ports),
+            core_radix: core_ports,
             port_rate: self.port_gbps,
             uplink_rate: self.uplink_gbps,
             layout: self.layout,
@@ -138,12 +169,15 @@ impl ClusterInput {
             leaves_per_group: self.leaves_per_group,
             spines_per_group: self.spines_per_group,
             fabric_manager: self.fabric_manager,
+            build: self.build,
+            is_redundant: false,
         };
         Description {
             gpu: gpu_named(&self.gpu),
             custom_scale_up: self.scale_up_gbs,
             transport: self.network,
             spec,
+            switch_models,
         }
     }
 
@@ -154,14 +188,17 @@ impl ClusterInput {
     /// Whether the design has more links than this. Where there is none, the fixes that will be
     /// tried may have one for each port in each tier.
     pub fn has_more_links_than(&self, links: u64) -> bool {
-        let ports =
-            u64::from(self.gpus.div_ceil(self.gpus_per_node)) * u64::from(self.nics_per_node);
-        Design::new(self.description()).map_or(3 * ports, |design| design.links()) > links
+        let description = self.description();
+        let nodes = description.spec.last_gpus().div_ceil(self.gpus_per_node);
+        let ports = u64::from(nodes) * u64::from(self.nics_per_node);
+        Design::new(description).map_or(3 * ports, |design| design.links()) > links
     }
 }
 
 /// The design that a description makes, or why there is none and what would make one.
 pub fn design(description: Description) -> Result<Design, Refusal> {
+    switches::check_models(&description)?;
+    misfit::check_growth(&description.spec)?;
     let spec = description.spec.clone();
     Design::new(description).map_err(|found| misfit::explain(found, &spec))
 }

@@ -10,6 +10,29 @@ use fabricalc_kit::refusal::{Refusal, neighbours};
 
 type Change<'a> = &'a dyn Fn(&mut Spec);
 
+/// The most later sizes that a design may have.
+const MOST_GROWTH: usize = 8;
+
+pub fn check_growth(spec: &Spec) -> Result<(), Refusal> {
+    if spec.grow_to.len() > MOST_GROWTH {
+        let message =
+            format!("{} later sizes are more than the most, {MOST_GROWTH}", spec.grow_to.len());
+        return Err(Refusal::of("grow-to", message));
+    }
+    let sizes = [&[spec.gpus][..], &spec.grow_to].concat();
+    let nodes = |gpus: u32| gpus.div_ceil(spec.gpus_per_node);
+    let Some(step) = sizes.windows(2).find(|step| nodes(step[1]) <= nodes(step[0])) else {
+        return Ok(());
+    };
+    let message = format!(
+        "{} adds no node to the {} before it; a comma separates sizes here",
+        show::counted(step[1], "GPU"),
+        show::count(step[0])
+    );
+    Err(Refusal::of("grow-to", message)
+        .try_values([(2 * spec.last_gpus()).to_string(), "none".into()]))
+}
+
 pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
     let (ports, rails) = (spec.ports_per_node, spec.rails());
     match misfit {
@@ -99,15 +122,20 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
             Refusal::of("uplink-gbps", message).try_values(["auto"])
         }
         Misfit::TooManyLinks(links) => {
-            let [gpus, links, most] = [spec.gpus.into(), links, MAX_LINKS].map(show::count);
+            let [gpus, links, most] = [spec.last_gpus().into(), links, MAX_LINKS].map(show::count);
             Refusal::of(
-                "gpus",
+                size_input(spec),
                 format!("{gpus} GPUs need {links} links here, more than the limit of {most}"),
             )
             .try_values(most_gpus(spec, 3))
         }
         Misfit::TooManyGpus => too_many(spec),
     }
+}
+
+/// The input that holds the size that was planned for.
+pub fn size_input(spec: &Spec) -> &'static str {
+    if spec.grow_to.is_empty() { "gpus" } else { "grow-to" }
 }
 
 fn too_many(spec: &Spec) -> Refusal {
@@ -118,7 +146,7 @@ fn too_many(spec: &Spec) -> Refusal {
     let tiers = show::counted(spec.tiers.unwrap_or(3), "tier");
     let message = format!(
         "{} GPUs do not fit {tiers} of {}-port switches: {limit}",
-        show::count(spec.gpus),
+        show::count(spec.last_gpus()),
         spec.radix
     );
 
@@ -148,7 +176,7 @@ fn too_many(spec: &Spec) -> Refusal {
     // A larger switch comes before a different layout, which changes what the fabric can do.
     let before_layout = fixes.iter().take_while(|(input, _)| *input != "layout").count();
     fixes.splice(before_layout..before_layout, radix.map(|radix| ("radix", radix.to_string())));
-    let refusal = Refusal::of("gpus", message).try_values(most);
+    let refusal = Refusal::of(size_input(spec), message).try_values(most);
     fixes
         .into_iter()
         .take(3)

@@ -1,12 +1,17 @@
 //! The inputs that several tools share, and the typed values that they make.
 
 pub mod cluster;
+pub mod floor;
 pub mod gpu;
 pub mod job;
+pub mod matched;
 pub mod measured_on;
-mod misfit;
+pub mod misfit;
 pub mod model;
+pub mod names;
+pub mod other_networks;
 pub mod parts;
 mod presets;
 pub mod routing;
+pub mod switches;
 pub mod timing;

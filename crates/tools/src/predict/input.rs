@@ -162,6 +162,7 @@ fn over_defaults(linked: Description, own: Description) -> Description {
             linked.transport
         },
         spec: linked.spec,
+        switch_models: linked.switch_models,
     }
 }
 

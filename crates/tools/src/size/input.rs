@@ -1,21 +1,77 @@
 //! The inputs of `size`.
 
-use fabricalc_kit::field::{Accepts, Field, Place};
+use fabricalc_kit::field::{Accepts, Field, Place, Tie};
 use fabricalc_kit::inputs;
+use fabricalc_kit::refusal::Refusal;
+use fabricalc_model::choices;
+use fabricalc_model::read::Unit;
+use fabricalc_model::units::Dollars;
+use fabricalc_ordering::brief::Brief;
 
-use super::export::Export;
+use super::format::Export;
 use crate::inputs::cluster::ClusterInput;
-use crate::inputs::parts::PartsInput;
+use crate::inputs::floor::FloorInput;
+use crate::inputs::matched::Matched;
+use crate::inputs::names::NamesInput;
+use crate::inputs::other_networks::OthersInput;
+use crate::inputs::parts::{PRICES, PartsInput};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Nics {
+    Bought,
+    Supplied,
+}
+
+choices!(Nics {
+    Bought: "bought" "Bought",
+    Supplied: "supplied" "In the nodes",
+});
 
 inputs! {
     pub struct Input {
         ..cluster: ClusterInput,
+        ..floor: FloorInput,
+        ..others: OthersInput,
         ..parts: PartsInput,
+        ..names: NamesInput,
+        /// Whether the NICs are bought, or come in the nodes as a DGX's do. They are on the bill
+        /// with a floor.
+        nics: Option<Nics> = Field::choice::<Nics>("NICs", "auto").optional().under(PRICES),
+        /// The years over which to total the cost with its power.
+        years: f64 = Field::number("Years", Unit::Plain(""), 0.1, 50.0, "5").at(Place::Figure),
+        /// The price of a kilowatt-hour; the default is a placeholder.
+        kwh_price: Dollars =
+            Field::number("Price of a kWh", Unit::Dollars, 0.0, 100.0, "0.1").at(Place::Figure),
+        /// All that the site draws for each watt of equipment; the default is a placeholder.
+        pue: f64 = Field::number("PUE", Unit::Plain(""), 1.0, 5.0, "1.3").at(Place::Figure),
+        /// What it costs to move one cable; the default is a placeholder.
+        move_price: Dollars =
+            Field::number("Moving a cable", Unit::Dollars, 0.0, 1e6, "100").at(Place::Figure),
         /// A switch whose ports to show, such as leaf0, spine12 or core3.
         switch: Option<String> =
             Field::new("Show the ports of", Accepts::Text, "none").optional().at(Place::Figure),
+        /// A rack to show, such as A05.
+        rack: Option<String> = Field::new("Show rack", Accepts::Text, "none").optional().at(Place::Figure),
+        /// Exports hold all that stands after this phase of growth; today's is 1.
+        phase: u32 = Field::count("Up to phase", 1, 9, "1").at(Place::Figure).tied(Tie::Part),
         /// Print this file in place of the report.
         export: Option<Export> =
             Field::choice::<Export>("Export", "none").optional().at(Place::Command),
+    }
+}
+
+impl Input {
+    pub fn brief(&self, matched: &Matched) -> Result<Brief, Refusal> {
+        let (description, prices) = (self.cluster.description(), self.parts.price_list()?);
+        let node = self.floor.node(&self.cluster);
+        Ok(Brief {
+            parts: self.parts.parts(&description, matched, &prices),
+            prices,
+            node,
+            buys_nics: self.nics.map_or(!node.has_nics, |nics| nics == Nics::Bought),
+            has_floor: self.floor.floor,
+            hall: self.floor.hall(self.cluster.layout),
+            others: self.others.others(&description.spec, &node),
+        })
     }
 }

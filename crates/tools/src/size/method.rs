@@ -1,14 +1,18 @@
 //! How a design's counts come about, in the user's numbers, and what they leave out.
 
-use fabricalc_fabric::plan::Top;
-use fabricalc_model::show::{self, count, counted};
-
-use super::input::Input;
 use fabricalc_cluster::sizing::Sizing;
+use fabricalc_fabric::plan::Top;
+use fabricalc_fabric::spec::Build;
 use fabricalc_kit::view::View;
+use fabricalc_model::show::{self, count, counted};
+use fabricalc_ordering::site::NOMINAL_M;
 
-pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input, view: &mut View) {
-    let (spec, plan) = (design.spec(), design.plan());
+use super::answer::Size;
+use super::input::Input;
+
+pub fn explain(size: &Size, input: &Input, view: &mut View) {
+    let sizing @ Sizing { design, survey, bill, .. } = &size.order.sizing;
+    let spec = design.spec();
     if let Some(system) = input.cluster.system() {
         view.step("Preset", format!("{}, from {}", system.label, system.source));
     }
@@ -19,19 +23,66 @@ pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input,
             "⌈{} GPUs ÷ {}⌉{manager} = {}",
             count(spec.gpus),
             spec.gpus_per_node,
-            count(plan.nodes)
+            count(design.nodes())
         ),
     );
+    if let Some(&last) = spec.grow_to.last() {
+        let nodes = counted(design.plan().nodes, "node");
+        view.step(
+            "Growth",
+            format!(
+                "the switches below are for {} GPUs in {nodes}; today's part of them is {}",
+                count(last),
+                count(survey.switches)
+            ),
+        );
+    }
+    match spec.build {
+        Build::Lean if design.plan().top != Top::Nothing => lean_switches(sizing, view),
+        Build::Reference | Build::Lean => whole_switches(sizing, view),
+    }
+    let (injection, rate) = (show::gbps(survey.injection_tbps * 1e3), spec.port_rate);
+    view.step(
+        "Injection",
+        format!(
+            "{} × {} × {rate} = {injection}",
+            counted(design.nodes(), "node"),
+            counted(spec.ports_per_node, "port")
+        ),
+    );
+    let (share, bisection) =
+        (show::percent(survey.bisection_fraction), show::gbps(survey.bisection_tbps * 1e3));
+    view.step(
+        "Bisection",
+        format!(
+            "{injection} ÷ 2 × {share} (bandwidth up over down at the worst leaf or group) = \
+             {bisection}"
+        ),
+    );
+    let spares = show::number(input.parts.spares_percent);
+    view.step("Cost", format!("Σ (installed + ⌈{spares}% spares⌉) × unit price = {}", bill.cost()));
+    let links = counted(survey.links.total, "link");
+    view.step(
+        "Audit",
+        format!("port counts, ratios, equal bundles and connectivity are checked on all {links}"),
+    );
+    site(size, view);
+    leave_out(size, view);
+}
+
+fn whole_switches(Sizing { design, cluster, .. }: &Sizing, view: &mut View) {
+    let (spec, plan) = (design.spec(), design.plan());
+    let [all_leaves, all_spines, all_cores] = plan.switches().map(|each| each * plan.networks);
     let networks = match plan.networks {
         1 => String::new(),
         networks => format!(" × {}", counted(networks, cluster.graph.groups.network_noun())),
     };
-    let ([leaves, ..], radix) = (plan.switches(), spec.upper_links());
+    let [leaves, ..] = plan.switches();
     if plan.top == Top::Nothing {
         let ports = counted(plan.places * spec.ports_per_node / plan.networks, "host port");
         view.step(
             "Leaves",
-            format!("one switch has room for {ports}: 1{networks} = {}", survey.leaves),
+            format!("one switch has room for {ports}: 1{networks} = {}", all_leaves),
         );
     } else {
         let (down, up, ratio) = (plan.downlinks, plan.uplinks, show::number(spec.oversubscription));
@@ -54,11 +105,11 @@ pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input,
             format!(
                 "{blocks} × {} a block{networks} = {}",
                 counted(plan.leaves_per_block, "leaf"),
-                count(survey.leaves)
+                count(all_leaves)
             ),
         );
     }
-    let shared = |below: u32, uplinks: u32, above: u32| {
+    let shared = |below: u32, uplinks: u32, radix: u32, above: u32| {
         let least = show::number(f64::from(below) * f64::from(uplinks) / f64::from(radix));
         format!(
             "{} × {uplinks} uplinks ÷ {radix} ports = {least}, rounded up to a divisor of \
@@ -67,19 +118,19 @@ pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input,
         )
     };
     match plan.top {
-        Top::Nothing => {}
+        Top::Nothing | Top::Pair => {}
         Top::Spines(spines) => {
             let links = counted(plan.uplinks / spines, "link");
             let total = if networks.is_empty() {
                 String::new()
             } else {
-                format!("; {spines}{networks} = {}", count(survey.spines))
+                format!("; {spines}{networks} = {}", count(all_spines))
             };
             view.step(
                 "Spines",
                 format!(
                     "{}, with {links} to each leaf{total}",
-                    shared(leaves, plan.uplinks, spines)
+                    shared(leaves, plan.uplinks, spec.upper_links(), spines)
                 ),
             );
         }
@@ -100,49 +151,109 @@ pub fn explain(Sizing { design, cluster, survey, bill }: &Sizing, input: &Input,
                     "{} × {}{networks} = {}",
                     counted(groups.count, "group"),
                     groups.spines,
-                    count(survey.spines)
+                    count(all_spines)
                 ),
             );
-            view.step("A core group", shared(groups.count, groups.spine_uplinks, groups.cores));
+            view.step(
+                "A core group",
+                shared(groups.count, groups.spine_uplinks, spec.core_links(), groups.cores),
+            );
             let core_groups = counted(groups.spines, "core group");
             view.step(
                 "Cores",
-                format!("{core_groups} × {}{networks} = {}", groups.cores, count(survey.cores)),
+                format!("{core_groups} × {}{networks} = {}", groups.cores, count(all_cores)),
             );
         }
     }
-    let (injection, rate) = (show::gbps(survey.injection_tbps * 1e3), spec.port_rate);
+}
+
+fn lean_switches(Sizing { design, .. }: &Sizing, view: &mut View) {
+    let (spec, plan) = (design.spec(), design.plan());
+    let [leaves, spines, cores] = plan.switches();
+    let each = if plan.networks > 1 {
+        format!(", in each of {} networks", plan.networks)
+    } else {
+        String::new()
+    };
+    let (down, up, ratio) = (plan.downlinks, plan.uplinks, show::ratio(spec.oversubscription));
+    if plan.top == Top::Pair {
+        let formula = format!(
+            "up to {down} host ports on each, and {} between them for {ratio}{each}",
+            counted(up, "link")
+        );
+        return view.step("A joined pair", formula);
+    }
     view.step(
-        "Injection",
+        "A leaf",
+        format!("up to {down} ports down and {up} up, of {}, for {ratio}", spec.leaf_ports()),
+    );
+    let full = (plan.blocks > 0).then(|| {
         format!(
-            "{} × {} × {rate} = {injection}",
-            counted(plan.nodes, "node"),
-            counted(spec.ports_per_node, "port")
+            "{} of {} on {} each",
+            counted(plan.blocks, "block"),
+            counted(plan.nodes_per_block, "node"),
+            plan.leaves_per_block
+        )
+    });
+    let last = plan
+        .last_blocks
+        .iter()
+        .map(|block| format!("{} on {}", counted(block.nodes, "node"), block.leaves.len()));
+    let blocks: Vec<String> = full.into_iter().chain(last).collect();
+    view.step("Leaves", format!("{} = {}{each}", blocks.join(" + "), count(leaves)));
+    let above = match plan.top {
+        Top::Cores(groups) => format!(
+            "{} of up to {} × {} = {} spines, and {} × {} = {} cores",
+            counted(groups.count, "group"),
+            counted(groups.leaves, "leaf"),
+            groups.spines,
+            count(spines),
+            groups.spines,
+            groups.cores,
+            count(cores),
         ),
-    );
-    let (share, bisection) =
-        (show::percent(survey.bisection_fraction), show::gbps(survey.bisection_tbps * 1e3));
-    view.step(
-        "Bisection",
-        format!(
-            "{injection} ÷ 2 × {share} (bandwidth up over down at the worst leaf or group) = \
-             {bisection}"
-        ),
-    );
-    let spares = show::number(input.parts.spares_percent);
-    view.step("Cost", format!("Σ (installed + ⌈{spares}% spares⌉) × unit price = {}", bill.cost));
-    let links = counted(survey.links.total, "link");
-    view.step(
-        "Audit",
-        format!("port counts, ratios, equal bundles and connectivity are checked on all {links}"),
-    );
+        _ => counted(spines, "spine"),
+    };
+    view.step("Above them", format!("{above}: the fewest of all the shapes in which a switch has equally many links to each one above it"));
+}
+
+fn site(Size { brief, .. }: &Size, view: &mut View) {
+    if brief.has_floor {
+        let (node, hall) = (&brief.node, &brief.hall);
+        let whose = if node.is_estimate { ", by estimate" } else { "" };
+        view.step(
+            "Racks",
+            format!(
+                "filled to {} and {} units, on maximum power; a {} takes {} and {} units{whose}",
+                hall.rack_power, hall.rack_units, node.name, node.power, node.rack_units
+            ),
+        );
+        view.step("A cable's length", "(up to the tray, along and across the rows, and down + 0.5 m an end) × 1.1, rounded up to a stocked length".into());
+        view.step(
+            "Its medium",
+            "the cheapest that fits both cages and reaches; links that share a cage share it"
+                .into(),
+        );
+    } else if brief.others.is_some() {
+        view.step(
+            "Other networks' cables",
+            format!("without a floor, each is taken as {NOMINAL_M} m"),
+        );
+    }
+}
+
+fn leave_out(Size { brief, .. }: &Size, view: &mut View) {
     view.leave_out(&[
-        "The storage, front-end and out-of-band management networks, and room for growth. They \
-         come on top of this port budget.",
-        "Cable lengths and types. Every link is counted as optical, with a transceiver in each \
-         cage; copper needs none. Check reach against a floor plan.",
-        "NICs, racks, cooling, licences and installation. Power and price are unit figures to \
-         replace with a vendor's quote.",
+        match brief.others {
+            Some(_) => "The storage arrays, control servers and PDUs themselves. They are given ports, and room and power by estimate, but no price.",
+            None => "The storage, in-band and out-of-band management networks. They come on top of this port budget.",
+        },
+        match brief.has_floor {
+            true => "The real hall: columns, weight, cooling, patch panels and how full the trays get. Lengths are for planning, so survey before you order.",
+            false => "Cable lengths and types, and NICs. Every link is counted as optical, with a transceiver in each cage; copper needs none. Lay out the floor for those.",
+        },
+        "Nodes, racks, cooling, licences and installation. Prices are listings, estimates or \
+         placeholders, to replace with a vendor's quote.",
         "Congestion and routing. Bisection is a planning figure for evenly spread traffic, not a \
          guarantee: measure an all-to-all across the fabric.",
         "Certification. Link width and rate, firmware and management connectivity are still to be \

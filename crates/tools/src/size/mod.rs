@@ -1,40 +1,55 @@
-//! `size`: what to buy, and how it is wired.
+//! `size`: what to buy, how it is wired, and where it stands.
 
+mod answer;
 mod export;
+mod format;
 pub mod input;
 mod method;
+mod price_file;
+pub mod unmet;
 pub mod view;
 
-use fabricalc_cluster::design;
-use fabricalc_cluster::sizing::{self, Sizing};
+use fabricalc_cluster::{design, sizing};
 use fabricalc_fabric::device::{Device, Name};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::file::File;
+use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
-use fabricalc_kit::results::{Basis, Results};
-use fabricalc_kit::tool::{About, Question, Tool};
+use fabricalc_kit::results::Results;
+use fabricalc_kit::tool::{About, Files, Filling, Question, Takes, Tool};
 use fabricalc_kit::view::View;
 use fabricalc_model::finding::{Code as _, Findings};
 use fabricalc_model::{codes, show};
+use fabricalc_ordering::brief::Brief;
+use fabricalc_ordering::names::Scheme;
+use fabricalc_ordering::order::Order;
+use fabricalc_ordering::site::Site;
+use fabricalc_ordering::{growth, review};
 
+pub use self::answer::{Size, results};
 use self::input::Input;
-use crate::inputs::cluster;
+use crate::inputs::matched::Matched;
+use crate::inputs::{cluster, floor, other_networks, parts};
 
 codes!(
     enum Code {
         /// The switch whose ports were asked for is not in this fabric.
         NoSuchSwitch = "no-such-switch",
+        /// The rack that was asked for is not on this floor.
+        NoSuchRack = "no-such-rack",
+        /// Switches are costed at the placeholder, and a listed one with their ports costs far more.
+        PlaceholderPrice = "placeholder-price",
     }
 );
 
-/// A design with more links than this may take longer than a frame.
+/// A design with more links than this may take longer than a frame, and one with a floor or other
+/// networks sooner.
 const MOST_QUICK_LINKS: u64 = 50_000;
+const MOST_QUICK_LINKS_ON_SITE: u64 = 15_000;
 
-pub struct Size {
-    sizing: Sizing,
-    selected: Option<Device>,
-}
+/// A placeholder misleads if a listed switch costs this many times as much.
+const MISLEADING: f64 = 2.0;
 
 impl Tool for Size {
     type Input = Input;
@@ -43,67 +58,101 @@ impl Tool for Size {
         name: "size",
         title: "Size a fabric",
         question: Question::Design,
-        summary: "What do I buy, and can it be wired?",
+        summary: "What do I buy, where does it stand, and can it be wired?",
         examples: &[
             "--gpus 16k --preset dgx-b200",
-            "--gpus 3072 --oversubscription 3:1 --json",
-            "--export cables > cables.csv",
+            "--gpus 72 --build lean --floor on --other-networks on",
+            "--gpus 2k --grow-to 4k,8k --json",
+            "--floor on --export cables > cables.csv",
         ],
-        files: None,
-        codes: &[Code::MEANINGS, design::Code::MEANINGS, sizing::Code::MEANINGS],
+        files: Some(Files {
+            label: "A price list",
+            help: "A price list as CSV, with a part and a price_usd in each row",
+            takes: Takes::Inputs,
+            leads: false,
+        }),
+        codes: &[
+            Code::MEANINGS,
+            design::Code::MEANINGS,
+            sizing::Code::MEANINGS,
+            review::Code::MEANINGS,
+            price_file::Code::MEANINGS,
+        ],
     };
     const IS_LIGHT: bool = true;
+    const OPENS_WITH: &[(&str, &str)] =
+        &[("build", "lean"), ("floor", "on"), ("other-networks", "on")];
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
+        if let Some(file) = context.files.first() {
+            return Err(
+                file.refusal(&"this is not a price list, which has the columns part and price_usd")
+            );
+        }
+        let (matched, findings) = (Matched::of(&context.form.values()?), &mut context.findings);
         let design = cluster::design(input.cluster.description())?;
-        let sizing = Sizing::new(design, &input.parts.parts(), &mut context.findings);
-        let selected = match &input.switch {
-            Some(name) => select(&sizing.cluster.graph, name, &mut context.findings)?,
+        let (spec, brief, scheme) =
+            (design.spec().clone(), input.brief(&matched)?, input.names.scheme()?);
+        if input.phase as usize > spec.grow_to.len() + 1 {
+            let phases = show::counted(spec.grow_to.len() as u64 + 1, "phase");
+            let message =
+                format!("there is no phase {}, since the design has {phases}", input.phase);
+            return Err(Refusal::of("phase", message).try_values([spec.grow_to.len() + 1]));
+        }
+        let order = Order::new(design, &brief, findings)
+            .map_err(|own| unmet::explain(own, &spec, &brief))?;
+        if let Some(site) = order.site.as_ref().filter(|_| !input.names.are_ours()) {
+            input.names.names(site, &scheme)?;
+        }
+        let switch = match &input.switch {
+            Some(name) => select_switch(&order.sizing.cluster.graph, name, findings)?,
             None => None,
         };
-        if sizing.design.plan().tiers() < 3 {
-            let why = "only a design of three tiers has groups of spines";
-            context.ignores(&["leaves-per-group", "spines-per-group"], why);
-        }
-        sizing::review(&sizing.design, &mut context.findings);
-
-        Ok(Self { sizing, selected })
+        let rack = match (&input.rack, &order.site) {
+            (Some(name), Some(site)) if brief.has_floor => {
+                select_rack(site, &scheme, name, findings)
+            }
+            _ => None,
+        };
+        sizing::review(&order.sizing, findings);
+        review::review(&order, &brief, &scheme, findings);
+        note_placeholder(&matched, input, findings);
+        note_unused(&order, &brief, context);
+        let (steps, energy) = (growth::steps(&order, &brief), answer::energy(&order, input));
+        Ok(Self { order, brief, scheme, steps, energy, switch, rack })
     }
 
     fn export(&self, input: &Input) -> Result<Option<File>, Refusal> {
-        input.export.map(|export| export.write(&self.sizing)).transpose()
+        input.export.map(|format| export::write(format, self, input)).transpose()
     }
 
     fn results(&self) -> Results {
-        results(&self.sizing)
+        self.all_results()
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        view::present(&self.sizing, self.selected, &input.parts, view);
-        method::explain(&self.sizing, input, view);
+        view::present(self, input, view);
+        method::explain(self, input, view);
     }
 
     fn is_slow(input: &Input) -> bool {
-        input.export.is_some() || input.cluster.has_more_links_than(MOST_QUICK_LINKS)
+        let is_on_site = input.floor.floor || input.others.other_networks;
+        let most = if is_on_site { MOST_QUICK_LINKS_ON_SITE } else { MOST_QUICK_LINKS };
+        input.export.is_some() || input.cluster.has_more_links_than(most)
     }
-}
 
-pub fn results(Sizing { cluster, survey, bill, .. }: &Sizing) -> Results {
-    Results::default()
-        .exact("hardware", cluster.hardware.to_string())
-        .exact("gpus", cluster.hardware.gpus())
-        .each(Basis::Exact, survey)
-        .each(Basis::Exact, &bill.counts)
-        .modelled("power_w", bill.power)
-        .modelled("cost_usd", bill.cost)
-        .modelled("bill", &bill.lines)
-        // An export's text goes here when the report is asked for whole.
-        .exact("export", ())
+    fn inputs_in(file: &File) -> Option<Result<Filling, Refusal>> {
+        price_file::read(file)
+    }
 }
 
 /// A switch that the fabric has shrunk past is only a warning, so that a selection never blocks
 /// resizing.
-fn select(graph: &Graph, text: &str, findings: &mut Findings) -> Result<Option<Device>, Refusal> {
+fn select_switch(
+    graph: &Graph,
+    text: &str,
+    findings: &mut Findings,
+) -> Result<Option<Device>, Refusal> {
     let Some(name) = text.parse::<Name>().ok().filter(|name| name.role.is_switch()) else {
         let message = format!("{} is not a switch's name", show::quoted(text));
         return Err(Refusal::of("switch", message).try_values(["leaf0"]));
@@ -116,4 +165,59 @@ fn select(graph: &Graph, text: &str, findings: &mut Findings) -> Result<Option<D
         findings.warn(Code::NoSuchSwitch, message);
     }
     Ok(found)
+}
+
+fn select_rack(site: &Site, scheme: &Scheme, name: &str, findings: &mut Findings) -> Option<u32> {
+    let count = site.floor.racks.len() as u32;
+    let found = (0..count).find(|&rack| scheme.rack(site, rack).eq_ignore_ascii_case(name));
+    if found.is_none() {
+        let [first, last] = [0, count - 1].map(|rack| scheme.rack(site, rack));
+        let message = format!(
+            "There is no rack {} to show: they run from {first} to {last}.",
+            show::quoted(name)
+        );
+        findings.warn(Code::NoSuchRack, message);
+    }
+    found
+}
+
+fn note_placeholder(matched: &Matched, input: &Input, findings: &mut Findings) {
+    let (price, listed) =
+        (input.parts.switch_price, matched.switch.as_ref().or(matched.lookalike.as_ref()));
+    if let Some(listed) = listed.filter(|own| own.price > price * MISLEADING)
+        && price == parts::PartsInput::defaults().switch_price
+    {
+        let message = format!(
+            "A switch is costed at the placeholder, {price}, but the {} has these ports and lists \
+             at {}.",
+            listed.name, listed.price
+        );
+        findings.warn(Code::PlaceholderPrice, message);
+    }
+}
+
+fn note_unused(order: &Order, brief: &Brief, context: &mut Context) {
+    let design = &order.sizing.design;
+    if design.plan().tiers() < 3 {
+        let why = "only a design of three tiers has groups of spines";
+        context.ignores(&["leaves-per-group", "spines-per-group"], why);
+    }
+    if design.spec().grow_to.is_empty() {
+        context.ignores(&["move-price"], "the design does not grow");
+    }
+    if order.site.is_none() {
+        context.ignores(&floor::RACKING, "the floor is not laid out");
+        context.ignores(&["nics"], "NICs are billed with a floor");
+    }
+    if !brief.has_floor {
+        context.ignores(&["rack"], "the floor is not laid out");
+    } else if order.sizing.bill.lines.iter().all(|line| line.part.is_some()) {
+        context.ignores(
+            &parts::LINK_FIGURES,
+            "on a floor, cables and modules come from the price list",
+        );
+    }
+    if brief.others.is_none() {
+        context.ignores(&other_networks::SHAPING, "the other networks are not added");
+    }
 }

@@ -99,7 +99,7 @@ fn a_link_that_has_lost_its_file_is_refused_wherever_it_was_cut() {
             &whole[..end]
         );
     }
-    for tool in TOOLS.tools.iter().filter(|tool| tool.about.files.is_some()) {
+    for tool in TOOLS.tools.iter().filter(|tool| tool.kept_files().is_some()) {
         let refused = open(&format!("#/v1/{}?data=omitted", tool.about.name)).unwrap_err();
         assert!(refused.message.contains("give them again"));
     }

@@ -16,6 +16,7 @@ mod links;
 mod model_config;
 mod on_the_fabric;
 mod one_cluster;
+mod ordering;
 mod predict;
 mod refusals;
 mod serving;

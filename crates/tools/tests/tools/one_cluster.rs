@@ -68,7 +68,10 @@ fn resetting_a_tool_keeps_the_cluster() {
     tab.edit("train", &[("pp", "4")]);
     let link = tab.workspace.afresh(TOOLS.find("train").unwrap()).link();
     assert!(link.contains("gpu=B200") && !link.contains("pp="), "{link}");
-    assert_eq!(tab.workspace.afresh(TOOLS.home()).link(), "#/v1/size");
+    assert_eq!(
+        tab.workspace.afresh(TOOLS.home()).link(),
+        "#/v2/size?build=lean&floor=on&other-networks=on"
+    );
 }
 
 #[test]

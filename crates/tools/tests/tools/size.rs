@@ -41,8 +41,9 @@ fn vendors_tables_come_out_of_the_general_rules() {
 #[test]
 fn the_bill_keeps_links_cages_transceivers_and_cables_apart() {
     // 2% spares, rounded up: 3 + 3 + 2 switches, 205 and 41 transceivers, and 82 cables a tier.
-    let cost = 328.0 * 30_000.0 + 10_445.0 * 1000.0 + 2089.0 * 600.0 + 3.0 * 4178.0 * 100.0;
-    let power = 320.0 * 747.0 + 10_240.0 * 17.0 + 2048.0 * 9.0;
+    // A QM9700 lists at $34,555, and a twin module at either end typically draws 15 W.
+    let cost = 328.0 * 34_555.0 + (10_445.0 + 2089.0) * 1000.0 + 3.0 * 4178.0 * 100.0;
+    let power = 320.0 * 747.0 + (10_240.0 + 2048.0) * 15.0;
     let expected = json!({
         "links": { "total": 12_288 }, "cages": 10_240, "node_cages": 2048, "transceivers": 12_288, "cables": 12_288,
         "rack_units": 320, "power_w": power, "cost_usd": cost, "injection_tbps": 1638.4, "bisection_tbps": 819.2,

@@ -15,8 +15,19 @@ pub struct Tab {
 }
 
 impl Tab {
+    /// As the page opens.
+    pub fn opening(tool: &str) -> Self {
+        Self::showing(tool, Workspace::new(&TOOLS))
+    }
+
+    /// After a visit to the designer's default link, which has none of what the page opens with.
     pub fn new(tool: &str) -> Self {
-        let workspace = Workspace::new(&TOOLS);
+        let mut workspace = Workspace::new(&TOOLS);
+        workspace.update(&Draft::new(Scenario::new(TOOLS.home())));
+        Self::showing(tool, workspace)
+    }
+
+    fn showing(tool: &str, workspace: Workspace) -> Self {
         Self { draft: workspace.draft(TOOLS.find(tool).unwrap()).clone(), workspace }
     }
 

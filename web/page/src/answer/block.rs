@@ -7,7 +7,9 @@ use leptos::prelude::*;
 
 use super::figure::{ChartFigure, DrawingFigure, SaveFigure};
 use super::offer::offer;
+use super::settings::SettingsTable;
 use super::table::table;
+use super::tabs::OpenTab;
 use super::tasks::tasks;
 use crate::copy::CopyButton;
 use crate::form::{InputField, Problem, Remedies};
@@ -19,7 +21,9 @@ pub fn BlockSection(
     block: Memo<Option<Block>>,
 ) -> impl IntoView {
     let state = use_state();
-    let Block { title, content, .. } = block.get_untracked()?;
+    let Block { title, content, tab, .. } = block.get_untracked()?;
+    let OpenTab(open) = expect_context();
+    let is_for_screen = matches!(content, Content::Settings(_));
     let is_bare = content == Content::Nothing;
     let save_button = || Some(view! { <SaveFigure block /> }.into_any());
     let (content, own_button) = match content {
@@ -43,6 +47,7 @@ pub fn BlockSection(
             };
             (items.into_any(), None)
         }
+        Content::Settings(_) => (view! { <SettingsTable block /> }.into_any(), None),
         Content::Code(_) => {
             let text = Signal::derive(move || match block.get() {
                 Some(Block { content: Content::Code(code), .. }) => code,
@@ -83,7 +88,12 @@ pub fn BlockSection(
         own.map(|field| view! { <InputField field /> }).collect_view()
     };
     Some(view! {
-        <section class="block" class:bare=is_bare>
+        <section
+            class="block"
+            class:bare=is_bare
+            class:for-screen=is_for_screen
+            class:behind=move || *open.read() != tab
+        >
             <header>
                 <h2>{title}</h2>
                 <div class="actions">

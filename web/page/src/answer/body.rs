@@ -10,6 +10,7 @@ use super::block::BlockSection;
 use super::figure::Room;
 use super::findings::findings;
 use super::headline::worst;
+use super::tabs::{TabBar, Tabs};
 use crate::browser::{self, IS_PRERENDERING};
 use crate::state::use_state;
 
@@ -17,6 +18,7 @@ use crate::state::use_state;
 /// flicker.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct BlockKey {
+    tab: String,
     title: String,
     /// How many earlier blocks have the same title.
     repeat: usize,
@@ -31,6 +33,8 @@ pub fn Body() -> impl IntoView {
     column.on_load(move |column| {
         browser::on_resize(&column.clone(), move || room.set(column.client_width().into()))
     });
+    let tabs = Tabs::new(state);
+    provide_context(tabs.open);
     let keyed_block = move |key: BlockKey| {
         let block = Memo::new(move |_| {
             let shown = state.shown.read();
@@ -71,6 +75,7 @@ pub fn Body() -> impl IntoView {
                         "Save what the link cannot carry"
                     </button>
                 </Show>
+                <TabBar tabs />
                 <div style:height=move || slack().map(|slack| format!("{slack}px")) />
                 <For
                     each=move || keys(&state.shown.read().view.blocks)
@@ -85,6 +90,7 @@ pub fn Body() -> impl IntoView {
 
 fn keys(blocks: &[Block]) -> Vec<BlockKey> {
     let key = |(place, block): (usize, &Block)| BlockKey {
+        tab: block.tab.clone(),
         title: block.title.clone(),
         repeat: blocks[..place].iter().filter(|earlier| earlier.title == block.title).count(),
         content: discriminant(&block.content),

@@ -7,7 +7,9 @@ mod findings;
 mod headline;
 mod offer;
 mod problems;
+mod settings;
 mod table;
+mod tabs;
 mod tasks;
 
 pub use self::body::Body;

@@ -13,6 +13,7 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::form::FileChooser;
 use crate::state::State;
 use crate::{browser, engine, pinning, route};
 
@@ -27,6 +28,7 @@ pub fn offer(
 ) -> Option<impl IntoView> {
     let is_allowed = match &effect {
         Effect::Export(_) => true,
+        Effect::Load => state.may_change_files(),
         Effect::Print => !state.is_embedded(),
         Effect::Pin { .. } | Effect::Carry { .. } => !state.is_embedded(),
         Effect::Open { tool, inputs, .. } => {
@@ -34,8 +36,11 @@ pub fn offer(
                 || inputs.iter().all(|(key, _)| state.may_change_input(key))
         }
     };
+    if effect == Effect::Load {
+        return is_allowed.then(|| view! { <FileChooser>{label}</FileChooser> }.into_any());
+    }
     let take = move |event| take(state, effect.clone(), &event, refused);
-    is_allowed.then(|| view! { <button type="button" on:click=take>{label}</button> })
+    is_allowed.then(|| view! { <button type="button" on:click=take>{label}</button> }.into_any())
 }
 
 /// Does what choosing a shape or a table row asks for.
@@ -60,6 +65,8 @@ fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
             state.with_answer("The export", move || export(state, &format, refused))
         }
         Effect::Print => _ = window().print(),
+        // Its button is a file input, which does the rest.
+        Effect::Load => {}
         Effect::Pin { tool } => {
             state.with_answer("The pin", move || pinning::pin_current_design(state, named(&tool)));
         }

@@ -60,7 +60,7 @@ fn form(state: State, tool: &'static Definition) -> impl IntoView {
             Place::Unlisted | Place::Figure | Place::Command | Place::Pin | Place::PinName(_) => {}
         }
     }
-    let files = tool.about.files.filter(|_| state.may_change_files());
+    let files = tool.kept_files().filter(|_| state.may_change_files());
     let mut slots = pins::slots(tool.fields());
     slots.retain(|slot| state.may_change(slot.link));
     if main.is_empty() && files.is_none() && slots.is_empty() {

@@ -1,6 +1,8 @@
 //! Designs against the textbook, against breadth-first search, and the audit against damaged
 //! graphs.
 
+mod lean;
+
 use std::collections::{BTreeMap, VecDeque};
 
 use fabricalc_fabric::audit::{Violation, audit};
@@ -187,6 +189,7 @@ prop_compose! {
             max_two_tier_leaves: shape[0],
             leaves_per_group: shape[1],
             spines_per_group: shape[2],
+..Spec::REFERENCE
         }
     }
 }

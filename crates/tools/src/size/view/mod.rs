@@ -1,0 +1,134 @@
+//! How a design is shown: its sentence and key figures, and then a tab for each thing to decide.
+
+mod bill;
+mod floor;
+mod floor_pictures;
+mod growth;
+mod hand_over;
+mod other_networks;
+mod prices;
+mod wiring;
+
+use fabricalc_cluster::sizing::Sizing;
+use fabricalc_fabric::device::Role;
+use fabricalc_fabric::plan::Top;
+use fabricalc_kit::results::Basis;
+use fabricalc_kit::view::View;
+use fabricalc_model::choice::Choice;
+use fabricalc_model::show;
+
+use super::answer::Size;
+use super::input::{Input, Nics};
+use crate::inputs::cluster::{hardware_line, show_in_use};
+
+pub fn present(size: &Size, input: &Input, view: &mut View) {
+    let sizing = &size.order.sizing;
+    view.hardware = hardware_line(&sizing.cluster.hardware);
+    show_in_use(&sizing.design, view);
+    show_brief(size, view);
+    view.sentence = sentence(sizing);
+    key_figures(size, input, view);
+    view.start_tab("Wiring");
+    wiring::present(sizing, size.switch, view);
+    view.start_tab("Bill");
+    bill::present(size, input, view);
+    view.start_tab("Floor");
+    floor::present(size, view);
+    view.start_tab("Other networks");
+    other_networks::present(size, view);
+    view.start_tab("Growth");
+    growth::present(size, input.move_price, view);
+    if view.with_pictures {
+        view.start_tab("Price list");
+        prices::present(size, view);
+        view.start_tab("Hand-over");
+        hand_over::present(size, view);
+    }
+}
+
+/// Says what stands for the inputs that were left to the tool.
+fn show_brief(Size { brief, .. }: &Size, view: &mut View) {
+    let spine = brief.parts.switch(Role::Spine);
+    if !spine.name.is_empty() {
+        view.uses("switch-model", &spine.name);
+    }
+    view.uses("leaf-price", brief.parts.switch(Role::Leaf).price);
+    view.uses("leaf-place", brief.hall.leaves.label());
+    view.uses("node-kw", brief.node.power);
+    view.uses("node-units", brief.node.rack_units);
+    view.uses("nics", if brief.buys_nics { Nics::Bought } else { Nics::Supplied }.label());
+    if let Some(others) = brief.others {
+        view.uses("storage", others.storage.label());
+        view.uses("storage-gbs", others.storage_rate);
+        view.uses("in-band-gbps", others.in_band_ports.rate);
+        view.uses("in-band-oversubscription", show::ratio(others.in_band_ports.oversubscription));
+    }
+}
+
+fn key_figures(own: &Size, input: &Input, view: &mut View) {
+    let size @ Sizing { survey, counts, bill, cluster, .. } = &own.order.sizing;
+    let by_tier = [(survey.leaves, "leaf"), (survey.spines, "spine"), (survey.cores, "core")];
+    let by_tier: Vec<String> =
+        by_tier.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| show::counted(n, noun)).collect();
+    view.key_figure("Switches", show::count(survey.switches), by_tier.join(", "), Basis::Exact);
+    let path = format!("longest path {}", show::counted(survey.longest_path_links, "link"));
+    view.key_figure("Logical links", show::count(survey.links.total), path, Basis::Exact);
+    let per_node = format!("{} a node, one way", survey.injection_per_node_gbps);
+    view.key_figure("Injection", show::gbps(survey.injection_tbps * 1e3), per_node, Basis::Exact);
+    let share =
+        format!("{} of full{}, one way", show::percent(survey.bisection_fraction), within(size));
+    view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, Basis::Exact);
+    let room = match own.laid_out() {
+        Some(site) => {
+            format!("{} with the nodes", show::counted(site.floor.racks_after(0), "rack"))
+        }
+        None => show::counted(counts.rack_units, "rack unit"),
+    };
+    view.key_figure("Power", bill.power().to_string(), room, Basis::Modelled);
+    let beside = match own.brief.others {
+        Some(_) => {
+            format!("{} with the other networks", show::millions(own.order.bills[0].cost().0))
+        }
+        None => {
+            format!("{} a GPU", show::about_dollars(bill.cost().0 / cluster.hardware.gpus() as f64))
+        }
+    };
+    let note = format!("{beside}; {}", bill::whose_prices(own, input));
+    view.key_figure("Cost", show::millions(bill.cost().0), note, Basis::Modelled);
+}
+
+/// What a bisection has to be read with, where the rails are not joined.
+pub fn within(sizing: &Sizing) -> &'static str {
+    if sizing.has_separate_rails() { " within each rail" } else { "" }
+}
+
+fn sentence(size @ Sizing { survey, design, .. }: &Sizing) -> String {
+    let gpus = design.hardware().gpus();
+    let tiers = match design.plan().top {
+        Top::Pair if survey.links.local > 0 && survey.networks > 1 => "joined pairs",
+        Top::Pair if survey.links.local > 0 => "a joined pair",
+        _ => ["one tier", "two tiers", "three tiers"][survey.tiers as usize - 1],
+    };
+    let ahead = match design.spec().grow_to.last() {
+        Some(&last) => format!(", built ahead for {}", show::count(last)),
+        None => String::new(),
+    };
+    let layout = design.spec().layout.label().to_lowercase();
+    let planes = if design.spec().planes > 1 {
+        format!(" on {} planes", design.spec().planes)
+    } else {
+        String::new()
+    };
+    let blocking = match survey.bisection_fraction {
+        1.0 => "full bisection".to_owned(),
+        fraction => format!("{} of full bisection", show::percent(fraction)),
+    };
+    let within = within(size);
+    format!(
+        "{} in {} {} {} in {tiers}{planes}, {layout}, with {blocking}{within}{ahead}.",
+        show::counted(gpus, "GPU"),
+        show::counted(survey.nodes, "node"),
+        if gpus == 1 { "needs" } else { "need" },
+        show::counted(survey.switches, "switch"),
+    )
+}
