@@ -17,6 +17,7 @@ test("a copied link shows a colleague the same fabric and chart", async ({ app, 
   await colleague.page.goto(link);
   await expect(colleague.figure("Switches")).toHaveText("50");
   await expect(colleague.input("radix")).toHaveValue("144");
+  await colleague.tab("Growth");
   await expect.poll(() => colleague.colouredPixels()).toBeGreaterThan(500);
   expect(await colleague.report()).toEqual(await app.report());
 });
@@ -27,7 +28,7 @@ test("edits replace the history entry and survive a reload", async ({ app, page 
   await app.input("gpus").fill("");
   await app.input("gpus").pressSequentially("2k");
   await expect(app.note("gpus")).toContainText("2k = 2,048");
-  await expect(page).toHaveURL(/#\/v1\/size\?gpus=2048$/);
+  await expect(page).toHaveURL(/#\/v2\/size\?gpus=2048&build=lean&floor=on&other-networks=on$/);
   expect(await page.evaluate(() => history.length)).toBe(entries);
   await page.reload();
   await expect(app.figure("Switches")).toHaveText("96");
@@ -78,13 +79,16 @@ test("a large design is answered in a worker, and only the latest input counts",
 test("exports are the command line's, and figures save as SVG", async ({ app }) => {
   await app.open("#/v1/size?gpus=1000");
   expect(await app.download("Cable list (CSV)")).toBe(cli("size", "--gpus", "1000", "--export", "cables"));
-  expect(await app.download("Bill (CSV)")).toBe(cli("size", "--gpus", "1000", "--export", "bill"));
-  expect(await app.download("Save SVG", app.block("Switches per GPU"))).toContain("this design");
   expect(await app.download("Save SVG", app.block("Wiring"))).not.toContain("var(--");
+  await app.tab("Bill");
+  expect(await app.download("Bill (CSV)")).toBe(cli("size", "--gpus", "1000", "--export", "bill"));
+  await app.tab("Growth");
+  expect(await app.download("Save SVG", app.block("Switches per GPU"))).toContain("this design");
 });
 
 test("the chart reads out under the pointer", async ({ app, page }) => {
   await app.open();
+  await app.tab("Growth");
   const chart = app.block("Switches per GPU").locator("canvas");
   await chart.hover({ position: { x: (await chart.boundingBox())!.width - 5, y: 100 } });
   await expect(page.locator(".tip")).toContainText("GPUs: 65,536");

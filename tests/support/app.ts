@@ -49,6 +49,11 @@ export class App {
     return this.root.getByRole("button", { name, exact: true });
   }
 
+  /** Opens a tab of the answer. */
+  tab(name: string) {
+    return this.root.locator(".tabs").getByRole("button", { name, exact: true }).click();
+  }
+
   /** Gives inputs in turn, unfolding them if need be. */
   async enter(inputs: Record<string, string>) {
     for (const [key, text] of Object.entries(inputs)) {

@@ -7,6 +7,7 @@ mod folder;
 #[cfg(test)]
 mod layout;
 mod licences;
+mod netbox;
 mod oracles;
 mod packages;
 mod release;
@@ -50,6 +51,8 @@ fn command() -> Command {
             Command::new("test").about("Run the lints, the Rust tests and the browser tests"),
             Command::new("lint").about("Run the lints alone"),
             Command::new("oracles").about("Run the tests against other projects' programs alone"),
+            Command::new("netbox")
+                .about("Load a small design's export into a real NetBox, which is slow"),
             Command::new("browser")
                 .about("Build the site and run the browser tests alone")
                 .arg(passed_on),
@@ -78,6 +81,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         Some(("browser", options)) => checks::browser(
             &options.get_many("args").into_iter().flatten().cloned().collect::<Vec<String>>(),
         ),
+        Some(("netbox", _)) => netbox::load(),
         Some(("fit", _)) => checks::fit(),
         Some(("bench", _)) => checks::bench(),
         _ => unreachable!("clap requires a known subcommand"),

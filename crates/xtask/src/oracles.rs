@@ -63,6 +63,13 @@ const ORACLES: &[Oracle] = &[
                    command -v $p || exit; done"],
         tests: "--package fabricalc-formats --test fabric ibsim",
     },
+    Oracle {
+        name: "graphviz",
+        needs: "Graphviz's gvpr",
+        prefix: "graphviz",
+        probes: &["command -v gvpr"],
+        tests: "--package fabricalc-tools --test tools graphviz",
+    },
 ];
 
 /// Runs the tests of each oracle that is here, and returns the others.

@@ -29,7 +29,7 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
     // An installer finds a cable by its label, where the plan has one.
     let labelled = |planned: &Wire, mut symptom: Symptom| {
         if let Some(label) = plan.listing.labels.get(&planned.source.line) {
-            symptom.what += &format!(" It is cable {label}.");
+            symptom.place += &format!(" (cable {label})");
         }
         symptom
     };
@@ -42,7 +42,7 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
                 Check::Cabling,
                 format!("Running at {rate}, where {wanted} is expected."),
             );
-            let symptom = wire.holds(labelled(expected, symptom));
+            let symptom = labelled(expected, wire.holds(symptom));
             notes.add(symptom.seen(wire.source).acting_as(NETWORK).gathered(MANY));
         }
     }
@@ -113,8 +113,7 @@ fn absent_cables(
             Check::Cabling,
             "The plan has this cable, and no link is up.",
         );
-        let symptom = wire
-            .holds(labelled(wire, symptom))
+        let symptom = labelled(wire, wire.holds(symptom))
             .seen(wire.source)
             .acting_as(Role::Absence)
             .gathered(4 * MANY);

@@ -70,7 +70,8 @@ impl Oddities {
         found
     }
 
-    /// A block that has at least half the rails evidently lacks the others.
+    /// A block that has at least half the rails evidently lacks the others, unless those share its
+    /// leaves.
     fn find_gaps(&mut self, Capture { graph, ungrouped_adapters, .. }: &Capture, peers: &Peers) {
         let (groups, blocks) = (&graph.groups, graph.groups.blocks());
         let rail = |&leaf: &Device| groups.seat(leaf).port;
@@ -78,16 +79,22 @@ impl Oddities {
             blocks.iter().filter(|leaves| leaves.len() > 1).flatten().map(rail).collect();
         let of_nodes =
             graph.endpoints().iter().filter(|link| peers.apart[link.lower as usize].is_none());
-        let with_nodes: BTreeSet<usize> =
-            of_nodes.map(|link| groups.seat(link.upper).block as usize).collect();
-        for (block, leaves) in
-            blocks.iter().enumerate().filter(|(block, _)| with_nodes.contains(block))
-        {
+        // For each block that has nodes, how many links it has from each of their ports.
+        let mut served = BTreeMap::<usize, BTreeMap<u16, usize>>::new();
+        for link in of_nodes {
+            let block = served.entry(groups.seat(link.upper).block as usize).or_default();
+            *block.entry(link.lower_port).or_default() += 1;
+        }
+        for (&block, ports) in &served {
+            let (leaves, nodes) = (&blocks[block], ports.values().copied().max().unwrap_or(0));
+            let shares_a_leaf =
+                |port: u16| ports.get(&port).is_some_and(|&links| 2 * links > nodes);
             let is_placed = leaves.len() > 1 || *ungrouped_adapters == 0;
             if !is_placed || leaves.len() >= rails.len() || leaves.len() * 2 < rails.len() {
                 continue;
             }
-            for &gap in rails.iter().filter(|&&gap| leaves.iter().all(|leaf| rail(leaf) != gap)) {
+            let has_leaf = |port: u16| leaves.iter().any(|leaf| rail(leaf) == port);
+            for &gap in rails.iter().filter(|&&gap| !has_leaf(gap) && !shares_a_leaf(gap)) {
                 self.gaps.insert((block, gap));
                 let detail =
                     || format!("No leaf serves it; the block has {}", graph.called(leaves[0]));

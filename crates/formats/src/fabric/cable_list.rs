@@ -47,8 +47,8 @@ pub fn read(stream: &Stream, found: &mut Found) {
         }
         if let Some(label) = cell("cable") {
             let racks = match (cell("a_rack"), cell("b_rack")) {
-                (Some(a), Some(b)) if a == b => format!(" in rack {a}"),
-                (Some(a), Some(b)) => format!(" from rack {a} to rack {b}"),
+                (Some(a), Some(b)) if a == b => format!(", planned in rack {a}"),
+                (Some(a), Some(b)) => format!(", planned from rack {a} to rack {b}"),
                 _ => String::new(),
             };
             labels.insert(line, format!("{label}{racks}"));

@@ -147,8 +147,10 @@ fn check_names_a_miscabled_port_by_its_label_and_rack() {
         .replace("node0,1,leaf1,", "node0,1,leaf0,");
     let report = verdict(&crossed.replace("leafX", "leaf1"));
     let miscabled = report.findings.iter().find(|finding| finding.code == "miscabled").unwrap();
-    assert!(miscabled.message.contains("from rack A01 to rack A05"), "{}", miscabled.message);
-    assert!(miscabled.message.contains("cable C1 ") || miscabled.message.contains("cable C2 "));
+    for label in ["C1", "C2"] {
+        let place = format!("(cable {label}, planned from rack A01 to rack A05)");
+        assert!(miscabled.message.contains(&place), "{}", miscabled.message);
+    }
 }
 
 #[test]

@@ -66,5 +66,8 @@ fn storage_is_sized_from_its_rate() {
     let racks = rows("gpus=256&other-networks=on&storage-gbs=1000", "racks");
     assert_eq!(racks.iter().filter(|row| row["device"].starts_with("array")).count(), 14);
     let refused = refusal(&scenario("size?gpus=256&other-networks=on&storage-gbs=3000"));
-    assert!(refused.starts_with("storage-gbs: 3 TB/s is more than the 2.4 TB/s"), "{refused}");
+    assert!(
+        refused.starts_with("storage-gbs: 3,000 GB/s is more than the 2,400 GB/s"),
+        "{refused}"
+    );
 }
