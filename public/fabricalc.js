@@ -1,15 +1,8 @@
 // fabricalc's tools as an ES module, for browsers and Node.js. Types are in fabricalc.d.ts.
 
-import init, * as wasm from "./assets/engine.js";
+import * as wasm from "./assets/load-engine.js";
 
-const module = new URL("./assets/engine_bg.wasm", import.meta.url);
-if (module.protocol === "file:") {
-  // Node.js cannot fetch a file. The name is in a variable to keep bundlers from looking for it.
-  const files = "node:fs/promises";
-  await init({ module_or_path: await (await import(files)).readFile(module) });
-} else {
-  await init();
-}
+await wasm.load();
 
 /** @type {typeof import("./fabricalc.d.ts").evaluate} */
 export function evaluate(tool, input = {}, files = []) {

@@ -21,7 +21,7 @@ test("a panic in the worker is owned up to, and the next answer comes all the sa
 });
 
 test("an engine that cannot be fetched is named as the problem, and is fetched again", async ({ app, page, context }) => {
-  await context.route("**/engine_bg.wasm", (route) => route.abort());
+  await context.route("**/engine.wasm", (route) => route.abort());
   await app.open("#/v1/load");
   await expect(page.locator(".refusal")).toContainText("could not be loaded");
   await context.unrouteAll();

@@ -87,16 +87,16 @@ class Lane {
   }
 }
 
-/** @type {Promise<typeof import("./engine.js")> | undefined} */
+/** @type {Promise<typeof import("./load-engine.js")> | undefined} */
 let ownEngine;
 
 /** An engine that has died may be left in any state, and this thread's cannot be replaced as a worker can. */
 let hasOwnEngineDied = false;
 
 function loadHere() {
-  ownEngine ??= import("./engine.js")
+  ownEngine ??= import("./load-engine.js")
     .then(async (engine) => {
-      await engine.default();
+      await engine.load();
       return engine;
     })
     .catch((cause) => {

@@ -1,11 +1,11 @@
 // Answers scenarios off the main thread. It posts "ready", then for each request some shares done and a reply.
 
-import init, { work } from "./engine.js";
+import { load, work } from "./load-engine.js";
 
 /** The least time before and between reports of progress. Each costs the page a frame. */
 const PAUSE_MS = 150;
 
-init().then(() => postMessage("ready"), reportError);
+load().then(() => postMessage("ready"), reportError);
 
 /** @param {MessageEvent<Uint8Array>} event */
 onmessage = ({ data }) => {

@@ -7,6 +7,7 @@ mod folder;
 #[cfg(test)]
 mod layout;
 mod licences;
+mod modules;
 mod oracles;
 mod packages;
 mod release;

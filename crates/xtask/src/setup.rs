@@ -17,8 +17,10 @@ pub const WEB_PACKAGES: &str = "--package fabricalc-web --package fabricalc-web-
 
 /// The compiler and its WebAssembly library must be the same version, so conda-forge supplies both.
 const CONDA_RUST: &str = "1.96.0";
-const CONDA_BINARYEN: &str = "121";
+const BINARYEN: &str = "121";
 const TRUNK: &str = "0.21.14";
+/// `web/engine/src/split.rs` and `load-engine.js` use names that this version looks for and gives.
+const WASM_SPLIT: &str = "0.2.4";
 const OLDEST_NODE: u32 = 20;
 
 /// A `cargo` that can build for the browser.
@@ -26,21 +28,40 @@ pub fn wasm_cargo(arguments: &str) -> Result<Command> {
     with_wasm_rust("cargo", arguments, Vec::new())
 }
 
-/// Trunk, with a Rust that can build for the browser and the tools that it runs. Trunk would fetch
-/// those from GitHub, which not every machine reaches.
+/// Trunk, with a Rust that can build for the browser and with wasm-bindgen. Trunk would fetch that
+/// from GitHub, which not every machine reaches.
 pub fn trunk(arguments: &str) -> Result<Command> {
-    let mut folders =
-        vec![from_crates_io("wasm-bindgen-cli", "wasm-bindgen", &wasm_bindgen_version()?)?];
-    if has("micromamba") {
-        folders.push(conda(
-            &format!("binaryen-{CONDA_BINARYEN}"),
-            &format!("binaryen={CONDA_BINARYEN}"),
-        )?);
-        folders.push(conda(&format!("trunk-{TRUNK}"), &format!("trunk={TRUNK}"))?);
+    let trunk = if has("micromamba") {
+        conda(&format!("trunk-{TRUNK}"), &format!("trunk={TRUNK}"))?
     } else {
-        folders.push(from_crates_io("trunk", "trunk", TRUNK)?);
+        from_crates_io("trunk", "trunk", TRUNK)?
+    };
+    with_wasm_rust("trunk", arguments, vec![wasm_bindgen_folder()?, trunk])
+}
+
+pub fn wasm_bindgen(arguments: &str) -> Result<Command> {
+    Ok(command(wasm_bindgen_folder()?.join("wasm-bindgen"), arguments))
+}
+
+pub fn wasm_split() -> Result<Command> {
+    let program = "wasm-split-cli";
+    let prefix = cache().join(format!("{program}-{WASM_SPLIT}"));
+    // It cannot say its version, so one on the search path will not do.
+    if which::which_in(program, Some(prefix.join("bin")), root()).is_err() {
+        install("wasm_split_cli_support --locked --features build-binary", program, WASM_SPLIT)?;
     }
-    with_wasm_rust("trunk", arguments, folders)
+    Ok(command(prefix.join("bin").join(program), ""))
+}
+
+pub fn wasm_opt(arguments: &str) -> Result<Command> {
+    let program = if has("micromamba") {
+        conda(&format!("binaryen-{BINARYEN}"), &format!("binaryen={BINARYEN}"))?.join("wasm-opt")
+    } else if let Ok(program) = which("wasm-opt") {
+        program
+    } else {
+        binaryen_from_github()?.join("wasm-opt")
+    };
+    Ok(command(program, arguments))
 }
 
 /// Runs `program` with `folders`, and if need be another Rust, at the front of the search path.
@@ -75,10 +96,10 @@ fn wasm_rust() -> Result<Option<PathBuf>> {
 }
 
 /// The command and the crate must be of one version.
-fn wasm_bindgen_version() -> Result<String> {
+fn wasm_bindgen_folder() -> Result<PathBuf> {
     let id = output(&mut command("cargo", "pkgid --locked wasm-bindgen"))
         .context("Cargo.lock has no wasm-bindgen")?;
-    Ok(id.rsplit('@').next().unwrap_or_default().to_owned())
+    from_crates_io("wasm-bindgen-cli", "wasm-bindgen", id.rsplit('@').next().unwrap_or_default())
 }
 
 /// The folder of a crate's program: on the search path if that version is there, or else built on
@@ -92,11 +113,43 @@ fn from_crates_io(package: &str, program: &str, version: &str) -> Result<PathBuf
     if let Some(file) = known {
         return Ok(file.parent().context("a program has a folder")?.to_path_buf());
     }
+    install(package, program, version)
+}
+
+/// Builds a crate's program into the cache, and returns its folder. `package` may end in options.
+fn install(package: &str, program: &str, version: &str) -> Result<PathBuf> {
+    let prefix = cache().join(format!("{program}-{version}"));
     announce(&format!("Building {program} {version} into {}", prefix.display()));
     // Unoptimised, it builds in a fraction of the time and still runs in seconds.
     let arguments = format!("install --debug {package} --version {version} --bin {program} --root");
     run(command("cargo", &arguments).arg(&prefix))?;
     Ok(prefix.join("bin"))
+}
+
+/// The programs of Binaryen's own release, fetched on first use.
+fn binaryen_from_github() -> Result<PathBuf> {
+    let name = format!("binaryen-version_{BINARYEN}");
+    let programs = cache().join(&name).join("bin");
+    if programs.is_dir() {
+        return Ok(programs);
+    }
+    let platform = match (env::consts::ARCH, env::consts::OS) {
+        ("aarch64", "macos") => "arm64-macos".to_owned(),
+        (processor, system) => format!("{processor}-{system}"),
+    };
+    let url = format!(
+        "https://github.com/WebAssembly/binaryen/releases/download/version_{BINARYEN}/\
+         {name}-{platform}.tar.gz"
+    );
+    announce(&format!("Fetching {url} into {}", cache().display()));
+    fs::create_dir_all(cache())?;
+    let download = tempfile::tempdir_in(cache())?;
+    let fetch = format!("--fail --location --output binaryen.tar.gz {url}");
+    run(command("curl", &fetch).current_dir(&download))
+        .context("the page needs Binaryen's wasm-opt: put it or micromamba on the search path")?;
+    run(command("tar", "-xzf binaryen.tar.gz").current_dir(&download))?;
+    fs::rename(download.path().join(&name), cache().join(&name))?;
+    Ok(programs)
 }
 
 /// Node.js, with the project's packages installed.

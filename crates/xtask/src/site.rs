@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::folder::files;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{announce, command, output, root, run};
-use crate::{archive, licences, release};
+use crate::{archive, licences, modules, release};
 
 /// Where `index.html` takes the default answer.
 const PLACEHOLDER: &str = r#"<div class="prerendered"></div>"#;
@@ -41,6 +41,7 @@ pub fn finish() -> Result<()> {
     {
         fs::remove_file(site.join(file))?;
     }
+    modules::write(&site.join("assets"))?;
     prerender(&site.join("index.html"))?;
     release::name(&site)?;
     // What is written from here on stays out of the offline cache.

@@ -28,14 +28,25 @@ impl Package {
     }
 }
 
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+    target_directory: PathBuf,
+}
+
 /// The packages that `cargo metadata` lists with these `arguments`.
 pub fn packages(arguments: &str) -> Result<Vec<Package>> {
-    #[derive(Deserialize)]
-    struct Metadata {
-        packages: Vec<Package>,
-    }
+    Ok(metadata(arguments)?.packages)
+}
+
+/// Where Cargo builds, which its configuration may have moved.
+pub fn target_folder() -> Result<PathBuf> {
+    Ok(metadata("--no-deps")?.target_directory)
+}
+
+fn metadata(arguments: &str) -> Result<Metadata> {
     let arguments = format!("metadata --locked --format-version 1 {arguments}");
     let json = output(&mut command("cargo", &arguments))
         .with_context(|| format!("`cargo {arguments}` failed"))?;
-    Ok(serde_json::from_str::<Metadata>(&json)?.packages)
+    Ok(serde_json::from_str(&json)?)
 }

@@ -10,9 +10,8 @@ use fabricalc_kit::scenario::Scenario;
 use fabricalc_tools::{ENGINE, TOOLS};
 use js_sys::{Reflect, Uint8Array};
 use serde::Serialize;
-use wasm_bindgen::prelude::*;
+use wasm_bindgen::JsValue;
 
-#[wasm_bindgen]
 pub fn evaluate(
     tool: &str,
     input: &str,
@@ -28,7 +27,6 @@ pub fn evaluate(
     report(ENGINE.answer(&scenario, Detail::Report, &|_| {}))
 }
 
-#[wasm_bindgen]
 pub fn open_link(link: &str) -> Result<JsValue, JsValue> {
     report(ENGINE.answer_link(link::open(&TOOLS, link), Detail::Report))
 }

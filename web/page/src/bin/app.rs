@@ -1,5 +1,7 @@
-//! The page's WebAssembly module.
+//! The page's WebAssembly module, which the build splits in two.
 
+// Links the engine's exports into it.
+use fabricalc_web_engine as _;
 use wasm_bindgen::prelude::*;
 
 fn main() {
