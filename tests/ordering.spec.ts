@@ -87,7 +87,6 @@ test("every tab is accessible and fits a phone", async ({ app, page }) => {
   for (const tab of TABS) {
     await app.tab(tab);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), tab).toBeLessThanOrEqual(390);
-    const { violations } = await new AxeBuilder({ page }).include(".body").analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical"), tab).toEqual([]);
+    expect((await new AxeBuilder({ page }).include(".body").analyze()).violations, tab).toEqual([]);
   }
 });

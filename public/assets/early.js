@@ -13,7 +13,7 @@
   dataset.theme = theme;
 
   function checkLink() {
-    if (!["", "#/v1/size"].includes(location.hash)) dataset.asked = "link";
+    if (!["", "#/v2/size?build=lean&floor=on&other-networks=on"].includes(location.hash)) dataset.asked = "link";
   }
   checkLink();
   addEventListener("hashchange", checkLink);
