@@ -9,7 +9,9 @@ pub const MAX_GPUS: u32 = 1 << 20;
 /// The most GPUs that fit the spec in at most `tiers` tiers, if any do.
 pub fn most_gpus(spec: &Spec, tiers: u32) -> Option<u32> {
     let fits = |nodes: u32| {
-        with_gpus(spec, nodes * spec.gpus_per_node).is_some_and(|plan| plan.tiers() <= tiers)
+        let sized = spec.resized(nodes * spec.gpus_per_node);
+        let mut allowed = (1..=tiers).filter(|&own| spec.allows_tiers(own));
+        allowed.any(|own| Plan::new(&Spec { tiers: Some(own), ..sized.clone() }).is_ok())
     };
     let mut fitting = 1 + u32::from(spec.fabric_manager);
     let mut too_many = MAX_GPUS.div_ceil(spec.gpus_per_node) + 1;

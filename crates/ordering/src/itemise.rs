@@ -79,12 +79,9 @@ fn add_modules(bill: &mut Bill, cabling: &Cabling, phase: Phase) {
                 if is_in_host { ("host", part.most) } else { ("switch", Watts(0.0)) };
             let count = counts[usize::from(is_in_host)];
             if count > 0 {
-                bill.add(
-                    &format!("{}, {place} end", describe(part)),
-                    &Part { most, ..part.clone() },
-                    None,
-                    count,
-                );
+                let end =
+                    if part.form == Form::Any { format!(", {place} end") } else { String::new() };
+                bill.add(&(describe(part) + &end), &Part { most, ..part.clone() }, None, count);
             }
         }
     }

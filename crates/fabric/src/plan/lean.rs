@@ -169,14 +169,17 @@ impl Search<'_> {
         );
         for spines in spine_counts {
             let Some(plan) = under(spines, leaves, spec) else { continue };
+            // What comes down from one spine of each group, and so must go up to one core group.
+            let all_down = (plan.links_between_switches() / u64::from(spines)) as u32;
+            let all_up = uplinks_for(all_down, spec.core_oversubscription);
             for size in sizes.clone() {
-                self.try_groups(&plan, spines, size);
+                self.try_groups(&plan, [spines, size], all_up.div_ceil(spec.core_links()));
             }
         }
     }
 
     /// Gives each `size` leaves their own `spines`, and those the fewest cores.
-    fn try_groups(&mut self, plan: &Plan, spines: u32, size: u32) {
+    fn try_groups(&mut self, plan: &Plan, [spines, size]: [u32; 2], fewest_cores: u32) {
         let (spec, leaves) = (self.spec, plan.switches()[0]);
         let count = leaves.div_ceil(size);
         let room_for_cores = self.switches_to_beat().saturating_sub(leaves) / spines;
@@ -184,7 +187,9 @@ impl Search<'_> {
         // The links that come down from a spine, in a full group and in each of the others.
         let (full_leaves, bundle) = (plan.blocks * plan.leaves_per_block, plan.uplinks / spines);
         let (full_groups, full_down) = (full_leaves / size, size * bundle);
-        if most_cores == 0 || full_groups > 0 && full_down >= spec.upper_links() {
+        let least_up = uplinks_for(full_down, spec.core_oversubscription);
+        if most_cores < fewest_cores || full_groups > 0 && full_down + least_up > spec.upper_links()
+        {
             return;
         }
         let mut rest = vec![bundle; (full_leaves % size) as usize];
@@ -192,9 +197,6 @@ impl Search<'_> {
         rest.extend(last_leaves.map(|leaf| leaf.uplinks / spines));
         let last_down: Vec<u32> =
             rest.chunks(size as usize).map(|bundles| bundles.iter().sum()).collect();
-        let all_down = full_groups * full_down + last_down.iter().sum::<u32>();
-        let fewest_cores =
-            uplinks_for(all_down, spec.core_oversubscription).div_ceil(spec.core_links());
 
         for cores in fewest_cores..=most_cores {
             let up =

@@ -57,7 +57,8 @@ pub fn materials(bills: &Bills) -> Table {
             sum(&mut table, &title, bill.power(), bill.max_power(), bill.cost().to_string());
         }
         for line in &bill.lines {
-            let length = line.length_m.map(|length| format!(", {length} m")).unwrap_or_default();
+            let length =
+                line.length_m.map(|length| format!(", {length}\u{a0}m")).unwrap_or_default();
             table.row([
                 format!("{}{length}", line.item),
                 line.part.clone().unwrap_or(NONE.into()),

@@ -2,7 +2,7 @@
 
 use fabricalc_cluster::sizing::Sizing;
 use fabricalc_fabric::capacity::{self, most_gpus};
-use fabricalc_fabric::spec::Spec;
+use fabricalc_fabric::spec::{Build, Spec};
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
@@ -113,8 +113,11 @@ fn verdict(steps: &[Step], move_price: Dollars) -> String {
 }
 
 fn growth(size: &Sizing) -> Chart {
-    let spec =
-        Spec { fabric_manager: false, ..size.design.spec().resized(size.design.spec().gpus) };
+    let spec = Spec {
+        fabric_manager: false,
+        build: Build::Reference,
+        ..size.design.spec().resized(size.design.spec().gpus)
+    };
     let curve = capacity::curve(&spec);
     let mut chart = Chart::new(
         Axis::log("GPUs", Quantity::Count),
