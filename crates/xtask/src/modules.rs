@@ -10,8 +10,9 @@ use crate::setup::{self, WASM_TARGET};
 use crate::shell::{announce, run};
 use crate::workspace;
 
-/// The last two keep similar functions whole and side by side, which saves about 2% after brotli.
+/// The last three keep similar functions whole and side by side, which saves 2% after brotli.
 const OPTIMISE: &str = "-Oz --enable-bulk-memory --enable-nontrapping-float-to-int \
+                        --skip-pass=merge-similar-functions \
                         --one-caller-inline-max-function-size=40 --reorder-functions-by-name";
 
 /// Replaces the whole module and its bindings, which Trunk has put in `assets`.
