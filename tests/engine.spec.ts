@@ -20,6 +20,23 @@ test("a panic in the worker is owned up to, and the next answer comes all the sa
   await expect(app.sentence).toContainText("spine1");
 });
 
+test("a panic in the engine on the page's own thread leaves the page running", async ({ app, page }) => {
+  await app.open("#/v1/load");
+  const thrown = await page.evaluate(async () => {
+    const loader = performance.getEntriesByType("resource").find((entry) => entry.name.endsWith("/load-engine.js"))!;
+    const { work } = await import(loader.name);
+    try {
+      work(new Uint8Array(), () => {});
+    } catch (error) {
+      return String(error);
+    }
+  });
+  expect(thrown).toContain("fabricalc panicked");
+  await app.goTo("Design");
+  await app.input("gpus").fill("2048");
+  await expect(app.figure("Switches")).toHaveText("96");
+});
+
 test("an engine that cannot be fetched is named as the problem, and is fetched again", async ({ app, page, context }) => {
   await context.route("**/engine.wasm", (route) => route.abort());
   await app.open("#/v1/load");
