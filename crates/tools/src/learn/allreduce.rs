@@ -73,7 +73,6 @@ impl Tool for AllReduce {
         files: None,
         codes: &[],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let setup = input.setup();

@@ -58,7 +58,6 @@ impl Tool for FatTree {
         files: None,
         codes: &[],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(
         &Input { nodes, radix, levels, oversubscription }: &Input,

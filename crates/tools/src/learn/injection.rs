@@ -51,7 +51,6 @@ impl Tool for Injection {
         files: None,
         codes: &[],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let node = Node {

@@ -70,7 +70,6 @@ impl Tool for Oversubscription {
         files: None,
         codes: &[],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let Input { senders, hosts_per_leaf: hosts, uplinks, local_fraction, host_gbs, uplink_gbs } =

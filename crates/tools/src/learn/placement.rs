@@ -100,7 +100,6 @@ impl Tool for Placement {
         }),
         codes: &[Code::MEANINGS],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let listed = context.only_file()?.map(|file| file.read(rank_list::read)).transpose()?;

@@ -50,7 +50,6 @@ impl Tool for Staging {
         files: None,
         codes: &[],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, _: &mut Context) -> Result<Self, Refusal> {
         let transfer = input.transfer();

@@ -92,7 +92,6 @@ impl Tool for Torus {
         files: None,
         codes: &[Code::MEANINGS],
     };
-    const IS_LIGHT: bool = true;
 
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let grid = match &input.shape {
