@@ -12,6 +12,7 @@ function unplug(text: string, name: string, port: number) {
 
 test("cables taken out of a design's export are reported missing", async ({ app, page }) => {
   await app.open("#/v1/size?gpus=512");
+  await app.tab("Hand-over");
   let text = await app.download("ibnetdiscover");
   // 16 leaves and 8 spines: a leaf's first 32 ports go to nodes, and the rest to each spine in fours.
   for (const [leaf, port] of [["leaf0", 33], ["leaf9", 64], ["leaf2", 6]] as const) text = unplug(text, leaf, port);

@@ -7,7 +7,7 @@ const TOPOLOGY = readFileSync("crates/tools/src/check/samples/two-islands.txt", 
 const TWO_GPUS = "\tGPU0\tGPU1\nGPU0\t X \tNV4\nGPU1\tNV4\t X \n";
 
 test("a typo loses no other edit, and each action says what it used in its place", async ({ app, page }) => {
-  await app.open();
+  await app.open("#/v1/size");
   await app.enter({ gpus: "16384", "cable-price": "12o", "switch-price": "27500", "spares-percent": "5" });
   await app.enter({ gpus: "8192" });
   const link = "#/v1/size?gpus=8192&spares-percent=5&switch-price=27500";
@@ -55,7 +55,7 @@ test("Undo takes back a word, a preset or a reset, in whichever tool it was", as
   await expect(app.input("radix")).toHaveValue("64");
   await app.goTo("Learn");
   await app.button("Undo").click();
-  await expect(page).toHaveURL(/size\?radix=128$/);
+  await expect(page).toHaveURL(/size\?radix=128&build=lean&floor=on&other-networks=on$/);
   await app.button("Undo").click();
   await expect(app.input("radix")).toHaveValue("64");
   await expect(app.button("Undo")).toBeDisabled();
@@ -114,6 +114,7 @@ test("the field that was changed is marked, in the form's own words", async ({ a
 
 test("a refused export says why beside its button", async ({ app }) => {
   await app.open();
+  await app.tab("Hand-over");
   await app.button("Slurm blocks").click();
   const reason = app.block("Export to other programs").getByRole("alert");
   await expect(reason).toHaveText(/^Not exported: Slurm blocks need a scale-up domain/);

@@ -20,11 +20,11 @@ async function stallAfter(page: Page, limit: number, isWanted: (path: string) =>
   });
 }
 
-/** Holds back the page's module until the returned function is called. */
-async function holdModule(page: Page) {
+/** Holds back a module until the returned function is called. */
+async function holdModule(page: Page, name = "app_bg") {
   let release = () => {};
   const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route("**/app_bg.wasm", (route) => released.then(() => route.continue()));
+  await page.route(`**/${name}.wasm`, (route) => released.then(() => route.continue()));
   return release;
 }
 
@@ -50,6 +50,19 @@ test("the page answers a keystroke after 600 kB", async ({ page }) => {
   await expect(app.figure("Switches")).toHaveText("96");
 });
 
+test("the tabs behind the first say that they are loading, and fill in for what was typed meanwhile", async ({ page }) => {
+  const [app, release] = [new App(page), await holdModule(page, "engine")];
+  await app.open();
+  await app.enter({ gpus: "64" });
+  await app.tab("Floor");
+  await expect(app.block("Floor")).toContainText("still loading");
+  await expect(app.button("Print")).toBeDisabled();
+  release();
+  await expect(app.block("Floor plan")).toContainText(`${(await app.report()).result.floor.racks} racks`);
+  await expect(app.hardware).toContainText("64 GPUs");
+  await expect(app.button("Print")).toBeEnabled();
+});
+
 test.describe(() => {
   test.use({ serviceWorkers: "allow" });
 
@@ -73,7 +86,7 @@ test("the first paint says what the live page says, in the reader's theme", asyn
   await expect(page.locator(".key-figures")).toBeVisible();
   // This line ends the document, so all of the answer has arrived.
   await expect(page.locator(".loading")).toBeAttached();
-  const words = () => page.locator(".headline, .key-figures, table").allInnerTexts();
+  const words = () => page.locator(".headline, .key-figures, .tabs, table:visible").allInnerTexts();
   const before = await words();
   release();
   await new App(page).settled();

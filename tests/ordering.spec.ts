@@ -26,6 +26,25 @@ test("selecting a rack shows it and its cables, and its link opens on the floor"
   await expect(colleague.block("Rack elevation")).toContainText("B05");
 });
 
+test("the open tab is in the URL, and comes back from a link, a reload and another tool", async ({ app, page, browser }) => {
+  await app.open("#/v1/size?gpus=64");
+  await app.tab("Other networks");
+  await expect(page).toHaveURL(/gpus=64&tab=other-networks$/);
+  const link = await app.copyLink();
+  expect(JSON.parse(cli("open", link, "--json"))).toEqual(await app.report());
+
+  const colleague = new App(await (await browser.newContext()).newPage());
+  await colleague.page.goto(link);
+  await expect(colleague.button("Other networks")).toHaveAttribute("aria-pressed", "true");
+  await page.reload();
+  await app.goTo("Predict");
+  await expect(page).not.toHaveURL(/tab=/);
+  await app.goTo("Design");
+  await expect(app.button("Other networks")).toHaveAttribute("aria-pressed", "true");
+  await app.tab("Wiring");
+  await expect(page).toHaveURL(/gpus=64$/);
+});
+
 test("prices are typed into the table, saved and loaded again, and a typo loses nothing", async ({ app, page }) => {
   await app.open("#/v2/size?gpus=32&floor=on&spares-percent=0");
   const cost = async () => (await app.report()).result.cost_usd;

@@ -89,14 +89,18 @@ class Lane {
 
 /** @type {Promise<typeof import("./load-engine.js")> | undefined} */
 let ownEngine;
+let hasOwnEngineLoaded = false;
 
 /** An engine that has died may be left in any state, and this thread's cannot be replaced as a worker can. */
 let hasOwnEngineDied = false;
 
-function loadHere() {
+export const isLoadedHere = () => hasOwnEngineLoaded;
+
+export function loadHere() {
   ownEngine ??= import("./load-engine.js")
     .then(async (engine) => {
       await engine.load();
+      hasOwnEngineLoaded = true;
       return engine;
     })
     .catch((cause) => {

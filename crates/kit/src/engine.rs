@@ -34,6 +34,7 @@ pub struct Engine {
 pub type Run = fn(&Values, &mut Context, Option<&mut View>) -> Result<Results, Refusal>;
 
 type Export<T> = fn(&T, &<T as Tool>::Input) -> Result<Option<File>, Refusal>;
+type Present<T> = fn(&T, &<T as Tool>::Input, &mut View);
 
 /// How much of the [`View`] to make.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,16 +50,22 @@ pub fn run<T: Tool>(
     context: &mut Context,
     view: Option<&mut View>,
 ) -> Result<Results, Refusal> {
-    run_with::<T>(values, context, view, T::export)
+    run_with::<T>(values, context, view, T::export, T::present_behind)
 }
 
-/// The same without the code of its exports.
-pub fn run_without_exports<T: Tool>(
+/// The same without the code of its exports, or of the tabs behind the first.
+pub fn run_first_screen<T: Tool>(
     values: &Values,
     context: &mut Context,
     view: Option<&mut View>,
 ) -> Result<Results, Refusal> {
-    run_with::<T>(values, context, view, |_, _| Ok(None))
+    run_with::<T>(
+        values,
+        context,
+        view,
+        |_, _| Ok(None),
+        |_, _, view| view.promise_tabs(T::TABS_BEHIND),
+    )
 }
 
 fn run_with<T: Tool>(
@@ -66,6 +73,7 @@ fn run_with<T: Tool>(
     context: &mut Context,
     view: Option<&mut View>,
     export: Export<T>,
+    present_behind: Present<T>,
 ) -> Result<Results, Refusal> {
     let input = T::Input::from_values(values);
     let is_exporting = values.get::<String>("export").is_some();
@@ -78,6 +86,7 @@ fn run_with<T: Tool>(
     }
     if let Some(view) = view {
         output.present(&input, view);
+        present_behind(&output, &input, view);
     }
     Ok(output.results())
 }

@@ -104,6 +104,26 @@ pub fn write(tool: &str, form: &Form) -> String {
     StoredLink::new(form.link_version(), tool, form.link_pairs(), None).to_string()
 }
 
+/// What stands for a tab's title in a link.
+pub fn tab_key(title: &str) -> String {
+    title.to_lowercase().replace(' ', "-")
+}
+
+/// The tab that a link opens, and the link without it.
+pub fn split_tab(link: &str) -> (Option<String>, String) {
+    match StoredLink::parse(link).filter(|stored| stored.tab.is_some()) {
+        Some(mut stored) => (stored.tab.take(), stored.to_string()),
+        None => (None, link.to_owned()),
+    }
+}
+
+pub fn with_tab(link: &str, tab: &str) -> String {
+    match StoredLink::parse(link) {
+        Some(stored) => StoredLink { tab: Some(tab.to_owned()), ..stored }.to_string(),
+        None => link.to_owned(),
+    }
+}
+
 fn take_input(scenario: &mut Scenario, key: &str, text: &str) -> Result<(), String> {
     let field = scenario.tool.field(key).map_err(left_out)?;
     let text = field.as_written_by_a_program(text);

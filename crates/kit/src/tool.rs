@@ -17,9 +17,12 @@ pub trait Tool: Sized {
     type Input: Inputs;
     const ABOUT: About;
 
-    /// Whether it is small enough to be in the page's first download. The code of any other
-    /// tool loads later.
+    /// Whether its first screen is small enough to be in the page's first download. The code of
+    /// any other tool loads later.
     const IS_LIGHT: bool = false;
+
+    /// The titles of the tabs that [`Self::present_behind`] fills.
+    const TABS_BEHIND: &[&str] = &[];
 
     /// Inputs that the page starts with, where a better choice cannot become the default because it
     /// would change exact figures.
@@ -42,6 +45,9 @@ pub trait Tool: Sized {
     fn results(&self) -> Results;
 
     fn present(&self, input: &Self::Input, view: &mut View);
+
+    /// Adds the tabs behind the first, which are never in the page's first download.
+    fn present_behind(&self, _input: &Self::Input, _view: &mut View) {}
 
     /// Whether its answer may outlast a frame, and so belongs in the worker.
     fn is_slow(_input: &Self::Input) -> bool {

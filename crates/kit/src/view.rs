@@ -20,7 +20,8 @@ pub struct View {
     pub blocks: Vec<Block>,
     /// The tab that the next blocks go under. Empty in an answer without tabs.
     pub tab: String,
-
+    /// Whether some tabs only stand in for ones whose code has not loaded.
+    pub is_partial: bool,
     /// What is computed, and its formula with the user's numbers.
     pub method: Vec<(String, String)>,
     pub leaves_out: Vec<String>,
@@ -180,6 +181,22 @@ impl View {
 
     pub fn start_tab(&mut self, title: &str) {
         title.clone_into(&mut self.tab);
+    }
+
+    /// Their titles, in order.
+    pub fn tabs(&self) -> Vec<String> {
+        let mut titles: Vec<String> = self.blocks.iter().map(|block| block.tab.clone()).collect();
+        titles.dedup();
+        titles
+    }
+
+    /// Adds tabs that say that they are still to come.
+    pub fn promise_tabs(&mut self, titles: &[&str]) {
+        for title in titles {
+            self.start_tab(title);
+            self.block(title, Content::Nothing).caption = "This part is still loading.".into();
+            self.is_partial = true;
+        }
     }
 
     /// Adds a sentence to the answer.

@@ -15,7 +15,7 @@ macro_rules! tools {
         pub static ENGINE: Engine =
             Engine { toolbox: &TOOLS, runs: &[$(Some(engine::run::<$tool>)),+] };
 
-        /// Answers the tools that are in the page's first download.
+        /// Gives the first screen of the tools that are in the page's first download.
         pub static LIGHT_ENGINE: Engine =
             Engine { toolbox: &TOOLS, runs: &[$(if_light::<$tool>()),+] };
     };
@@ -42,5 +42,5 @@ tools! {
 }
 
 const fn if_light<T: Tool>() -> Option<Run> {
-    if T::IS_LIGHT { Some(engine::run_without_exports::<T>) } else { None }
+    if T::IS_LIGHT { Some(engine::run_first_screen::<T>) } else { None }
 }

@@ -1,8 +1,7 @@
 //! Building `dist/` with Trunk, and the hook that finishes what Trunk has staged.
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +12,8 @@ use crate::{archive, licences, modules, release};
 
 /// Where `index.html` takes the default answer.
 const PLACEHOLDER: &str = r#"<div class="prerendered"></div>"#;
+
+const PRERENDER: &str = "--locked --package fabricalc-web --bin prerender";
 
 pub fn build() -> Result<PathBuf> {
     let mut trunk = setup::trunk("build")?;
@@ -25,7 +26,15 @@ pub fn build() -> Result<PathBuf> {
         .env_remove("RUSTFLAGS")
         .env_remove("CARGO_ENCODED_RUSTFLAGS");
     announce("Building the site with Trunk (some minutes the first time)");
-    run(&mut trunk)?;
+    // Linking the module keeps only one core busy, so the hook's programs are built meanwhile.
+    let mut ahead = Vec::new();
+    for program in ["--package xtask", PRERENDER] {
+        ahead.push(setup::wasm_cargo(&format!("build --quiet {program}"))?);
+    }
+    thread::scope(|scope| {
+        let hook = scope.spawn(|| ahead.iter_mut().try_for_each(run));
+        run(&mut trunk).and(hook.join().expect("running cargo does not panic"))
+    })?;
     let dist = root().join("dist");
     announce(&format!("Wrote {}, which holds an archive of itself", dist.display()));
     Ok(dist)
@@ -51,10 +60,10 @@ pub fn finish() -> Result<()> {
 
 fn prerender(page: &Path) -> Result<()> {
     announce("Drawing the default answer into index.html");
-    let program = "--locked --package fabricalc-web --bin prerender";
-    run(&mut command("cargo", &format!("build {program}")))?;
+
+    run(&mut command("cargo", &format!("build {PRERENDER}")))?;
     let answer =
-        output(&mut command("cargo", &format!("run {program}"))).context("`prerender` failed")?;
+        output(&mut command("cargo", &format!("run {PRERENDER}"))).context("`prerender` failed")?;
     let html = fs::read_to_string(page)?;
     ensure!(html.contains(PLACEHOLDER), "index.html has no `{PLACEHOLDER}` to fill in");
     let filled = format!(r#"<div class="prerendered">{answer}</div>"#);

@@ -13,6 +13,15 @@ const NOT_LOADED: &str = "NotLoaded";
 #[wasm_bindgen(raw_module = "./runner.js")]
 extern "C" {
     fn run(lane: &str, request: Vec<u8>, is_slow: bool, on_progress: JsValue) -> Promise;
+    #[wasm_bindgen(js_name = isLoadedHere)]
+    pub fn is_loaded() -> bool;
+    #[wasm_bindgen(js_name = loadHere)]
+    fn load_here() -> Promise;
+}
+
+/// Loads it on this thread. Returns whether that worked.
+pub async fn load() -> bool {
+    JsFuture::from(load_here()).await.is_ok()
 }
 
 /// Gives `None` if a later request in the same `lane` took its place, and an error if the engine

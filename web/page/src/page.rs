@@ -100,7 +100,7 @@ fn Actions(
             Err(refusal) => state.notices.set(vec![refusal.into()]),
         }
     };
-    let link = Signal::derive(move || browser::url_of(&state.link.get()));
+    let link = Signal::derive(move || browser::url_of(&state.address.get()));
     view! {
         <div class="actions">
             <CopyButton subject="The link" text=link>
@@ -116,7 +116,13 @@ fn Actions(
             <FileChooser takes_several=false>
                 "Open"<span class="roomy">" scenario"</span>
             </FileChooser>
-            <button type="button" on:click=|_| _ = window().print()>"Print"</button>
+            <button
+                type="button"
+                disabled=move || state.shown.read().view.is_partial
+                on:click=|_| _ = window().print()
+            >
+                "Print"
+            </button>
             <button
                 type="button"
                 aria-expanded=move || is_embedding.get().to_string()

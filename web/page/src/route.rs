@@ -79,12 +79,13 @@ fn keep_url(state: State) {
     let recent_writes = StoredValue::new(0);
     let forget_one = move || {
         recent_writes.update_value(|writes| *writes -= 1);
-        if recent_writes.get_value() == BURST - 1 && hash() != *state.link.read_untracked() {
+        if recent_writes.get_value() == BURST - 1 && hash() != *state.address.read_untracked() {
             state.link.notify();
         }
     };
     Effect::new(move || {
         state.link.track();
+        state.address.track();
         if recent_writes.get_value() < BURST {
             recent_writes.update_value(|writes| *writes += 1);
             replace_url(state);
@@ -94,7 +95,10 @@ fn keep_url(state: State) {
 }
 
 /// Shows a link. Going back finds the text as it was typed, and the files whole.
-pub fn open(state: State, link: &str) {
+pub fn open(state: State, address: &str) {
+    let (tab, link) = link::split_tab(address);
+    let link = link.as_str();
+    state.tab.set(tab);
     let left = state.workspace.read_untracked().left_with(link).cloned();
     let is_on_show = !link.is_empty() && *state.link.read_untracked() == link;
     let known = if is_on_show { Some(state.draft.get_untracked()) } else { left };
@@ -120,13 +124,15 @@ pub fn open(state: State, link: &str) {
 
 fn push_url(state: State) {
     if let Ok(history) = window().history() {
-        history.push_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
+        history.push_state_with_url(&JsValue::NULL, "", Some(&state.address.get_untracked())).ok();
     }
     window().scroll_to_with_x_and_y(0.0, 0.0);
 }
 
 fn replace_url(state: State) {
     if let Ok(history) = window().history() {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&state.link.get_untracked())).ok();
+        history
+            .replace_state_with_url(&JsValue::NULL, "", Some(&state.address.get_untracked()))
+            .ok();
     }
 }

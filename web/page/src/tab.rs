@@ -1,6 +1,7 @@
 //! Keeping a tab's work through a reload. The URL holds one tool, without the user's own files.
 
 use fabricalc_kit::codes::Code;
+use fabricalc_kit::link;
 use fabricalc_kit::saved::Saved;
 use fabricalc_model::finding::{Finding, Level};
 use fabricalc_tools::TOOLS;
@@ -49,6 +50,7 @@ pub fn restore(state: State) -> bool {
         }
         return false;
     }
+    state.tab.set(link::split_tab(&browser::hash()).0);
     state.show(current);
     state.is_aside.set(is_aside);
     if item(WITHOUT_FILES).is_some() {

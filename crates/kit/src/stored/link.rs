@@ -13,6 +13,9 @@ pub const LATEST: u32 = 2;
 pub const DATA: &str = "data";
 const OMITTED: &str = "omitted";
 
+/// The key that says which tab of the answer the page opens.
+const TAB: &str = "tab";
+
 /// Mail and chat programs pass links of this many characters whole.
 const LONGEST_DATA: usize = 6000;
 
@@ -40,6 +43,7 @@ pub struct StoredLink {
     pub tool: String,
     /// Keys and text, in order. A key may come twice.
     pub pairs: Vec<(String, String)>,
+    pub tab: Option<String>,
     pub data: Option<Data>,
 }
 
@@ -54,7 +58,7 @@ pub enum Data {
 
 impl StoredLink {
     pub fn new(version: u32, tool: &str, pairs: Vec<(String, String)>, data: Option<Data>) -> Self {
-        Self { version, tool: tool.to_owned(), pairs, data }
+        Self { version, tool: tool.to_owned(), pairs, tab: None, data }
     }
 
     /// Reads a whole URL or its fragment, as mail and chat programs leave it. `None` if it is not
@@ -83,6 +87,7 @@ impl StoredLink {
             match (key.as_str(), text.as_str()) {
                 (DATA, OMITTED) => stored.data = Some(Data::Omitted),
                 (DATA, _) => stored.data = Some(Data::Packed(text)),
+                (TAB, _) => stored.tab = Some(text),
                 _ => stored.pairs.push((key, text)),
             }
         }
@@ -98,7 +103,8 @@ impl fmt::Display for StoredLink {
             Data::Omitted => (DATA, OMITTED),
         });
         let pairs = self.pairs.iter().map(|(key, text)| (key.as_str(), text.as_str()));
-        for (place, (key, text)) in pairs.chain(data).enumerate() {
+        let tab = self.tab.as_deref().map(|tab| (TAB, tab));
+        for (place, (key, text)) in pairs.chain(tab).chain(data).enumerate() {
             let separator = if place == 0 { '?' } else { '&' };
             write!(f, "{separator}{key}={}", utf8_percent_encode(text, ESCAPED))?;
         }

@@ -80,6 +80,7 @@ impl Tool for Size {
         ],
     };
     const IS_LIGHT: bool = true;
+    const TABS_BEHIND: &[&str] = &view::TABS_BEHIND;
     const OPENS_WITH: &[(&str, &str)] =
         &[("build", "lean"), ("floor", "on"), ("other-networks", "on")];
 
@@ -133,6 +134,10 @@ impl Tool for Size {
     fn present(&self, input: &Input, view: &mut View) {
         view::present(self, input, view);
         method::explain(self, input, view);
+    }
+
+    fn present_behind(&self, input: &Input, view: &mut View) {
+        view::present_behind(self, input, view);
     }
 
     fn is_slow(input: &Input) -> bool {

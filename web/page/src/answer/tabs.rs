@@ -1,6 +1,7 @@
 //! The tabs of an answer. Every block is in the page, so that all of them print.
 
 use fabricalc_kit::field::Place;
+use fabricalc_kit::link::tab_key;
 use leptos::prelude::*;
 
 use crate::state::State;
@@ -19,13 +20,9 @@ pub struct Tabs {
 impl Tabs {
     /// Until one is chosen it is the tab on which the link selects something, or else the first.
     pub fn new(state: State) -> Self {
-        let titles = Memo::new(move |_| {
-            let mut titles: Vec<String> =
-                state.shown.read().view.blocks.iter().map(|block| block.tab.clone()).collect();
-            titles.dedup();
-            titles
-        });
-        let chosen = RwSignal::new(None::<String>);
+        let titles = Memo::new(move |_| state.shown.read().view.tabs());
+        let is_partial = Memo::new(move |_| state.shown.read().view.is_partial);
+        let chosen = state.tab;
         let selecting = move || {
             let (shown, entries) = (state.shown.read_untracked(), state.entries.read_untracked());
             let is_given = |key: &String| {
@@ -37,8 +34,10 @@ impl Tabs {
             block.map(|block| block.tab.clone())
         };
         let open = Memo::new(move |_| {
-            let titles = titles.read();
-            let chosen = chosen.get().filter(|title| titles.contains(title));
+            // What is selected can be told only from the whole answer.
+            is_partial.track();
+            let (titles, key) = (titles.read(), chosen.get());
+            let chosen = titles.iter().find(|title| Some(tab_key(title)) == key).cloned();
             chosen.or_else(selecting).or_else(|| titles.first().cloned()).unwrap_or_default()
         });
         Self { titles, chosen, open: OpenTab(open) }
@@ -52,12 +51,12 @@ pub fn TabBar(
 ) -> impl IntoView {
     let Tabs { titles, chosen, open: OpenTab(open) } = tabs;
     let button = move |title: String| {
-        let (own, choice) = (title.clone(), title.clone());
+        let (own, key) = (title.clone(), tab_key(&title));
         view! {
             <button
                 type="button"
                 aria-pressed=move || (*open.read() == own).to_string()
-                on:click=move |_| chosen.set(Some(choice.clone()))
+                on:click=move |_| chosen.set(Some(key.clone()))
             >
                 {title}
             </button>

@@ -18,9 +18,11 @@ pub fn tell_size(root: &web_sys::Element) {
     tell(&json!({ "fabricalc": "size", "height": height }).to_string());
 }
 
-pub fn tell_answer(state: State) {
+/// A first screen and the whole answer that follows it have one report, which is told once. `early`
+/// is what the last call returned: the message for a first screen.
+pub fn tell_answer(state: State, early: Option<String>) -> Option<String> {
     if state.progress.get().is_some() {
-        return;
+        return early;
     }
     let message = match state.problem() {
         Some(refusal) => {
@@ -29,7 +31,10 @@ pub fn tell_answer(state: State) {
         }
         None => format!(r#"{{"fabricalc":"result","report":{}}}"#, state.shown.read().report_json),
     };
-    tell(&message);
+    if early.as_ref() != Some(&message) {
+        tell(&message);
+    }
+    state.shown.read().view.is_partial.then_some(message)
 }
 
 /// Follows the element's attributes, changing only what they change.

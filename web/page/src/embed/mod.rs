@@ -18,7 +18,7 @@ pub fn Embedded() -> impl IntoView {
     let (state, root) = (use_state(), NodeRef::<Main>::new());
     if state.embed.get_untracked().is_some_and(|options| options.is_hosted) {
         root.on_load(|root| browser::on_resize(&root.clone(), move || host::tell_size(&root)));
-        Effect::new(move || host::tell_answer(state));
+        Effect::new(move |early: Option<Option<String>>| host::tell_answer(state, early.flatten()));
         host::listen(state, expect_context());
     }
     let mistakes = move || {
@@ -36,7 +36,7 @@ pub fn Embedded() -> impl IntoView {
                 class="full"
                 target="_blank"
                 rel="noopener"
-                href=move || format!("./{}", state.link.get())
+                href=move || format!("./{}", state.address.get())
             >
                 "Open in full in fabricalc"
             </a>

@@ -31,7 +31,7 @@ pub fn EmbedPanel(
     });
     // Links hold no quotes or angle brackets, so only their ampersands need escaping.
     let frame = Signal::derive(move || {
-        let (inputs, theme, link) = (inputs.get(), theme.get(), state.link.get());
+        let (inputs, theme, link) = (inputs.get(), theme.get(), state.address.get());
         let url = browser::url_of(&format!("embed.html?inputs={inputs}&theme={theme}{link}"));
         let (url, title) = (url.replace('&', "&amp;"), tool.about.title);
         let size = r#"width="100%" height="1100" loading="lazy" style="border: 0""#;
@@ -40,7 +40,7 @@ pub fn EmbedPanel(
     let element = Signal::derive(move || {
         let (inputs, theme) = (inputs.get(), theme.get());
         let (script, link) =
-            (browser::url_of("fabric-calc.js"), state.link.get().replace('&', "&amp;"));
+            (browser::url_of("fabric-calc.js"), state.address.get().replace('&', "&amp;"));
         let element = format!(
             r#"<fabric-calc link="{link}" inputs="{inputs}" theme="{theme}"></fabric-calc>"#
         );

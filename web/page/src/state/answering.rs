@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{State, Typo};
+use crate::browser::IS_PRERENDERING;
 use crate::engine;
 
 /// How often an action that waits for the answer looks again.
@@ -40,15 +41,20 @@ impl State {
         self.revision.update_value(|revision| *revision += 1);
         let (draft, revision) = (self.draft.get_untracked(), self.revision.get_value());
         let is_slow = draft.is_slow();
-        if LIGHT_ENGINE.has(draft.typed().tool) && !is_slow {
-            return self.receive(message::reply(&LIGHT_ENGINE, &draft, &|_| {}));
+        let is_wanted = move || self.revision.get_value() == revision;
+        let is_light = LIGHT_ENGINE.has(draft.typed().tool) && !is_slow;
+        if is_light && (IS_PRERENDERING || !engine::is_loaded()) {
+            self.receive(message::reply(&LIGHT_ENGINE, &draft, &|_| {}));
+            if !IS_PRERENDERING {
+                spawn_local(self.complete(is_wanted));
+            }
+            return;
         }
         // Only an answer can write the link to files.
         let working = draft.working();
         if working.files.is_empty() {
             self.link.set(working.link());
         }
-        let is_wanted = move || self.revision.get_value() == revision;
         self.progress.set(Some(0.0));
         let on_progress = move |done| {
             if is_wanted() {
@@ -66,6 +72,19 @@ impl State {
                 None => {}
             }
         });
+    }
+
+    /// Puts the whole answer in place of its first screen, once the engine has loaded.
+    async fn complete(self, is_wanted: impl Fn() -> bool) {
+        match engine::load().await {
+            _ if !is_wanted() => {}
+            true => self.answer(),
+            false => {
+                let text = "The tabs behind the first could not be loaded. Check the connection, \
+                            then reload.";
+                self.say(text.into(), false);
+            }
+        }
     }
 
     fn receive(self, Reply { settled, answer }: Reply) {

@@ -10,6 +10,7 @@ use fabricalc_kit::draft::Draft;
 use fabricalc_kit::field::Field;
 use fabricalc_kit::form::Entry;
 use fabricalc_kit::keystrokes::Word;
+use fabricalc_kit::link;
 use fabricalc_kit::message::Shown;
 use fabricalc_kit::pins::Slot;
 use fabricalc_kit::refusal::Refusal;
@@ -44,6 +45,10 @@ pub struct State {
     pub remark: RwSignal<Option<Remark>>,
     /// The link to what is in force.
     pub link: RwSignal<String>,
+    /// The key of the tab that was last chosen, in whichever answer.
+    pub tab: RwSignal<Option<String>>,
+    /// The link, with the tab if it is one behind the first.
+    pub address: Memo<String>,
     /// The other tools. It hears of this one when this one is left.
     pub workspace: RwSignal<Workspace>,
     /// Whether the scenario is a side trip, whose inputs the other tools do not follow.
@@ -93,17 +98,30 @@ pub fn use_state() -> State {
 impl State {
     pub fn new(embed: Option<Options>) -> Self {
         let draft = RwSignal::new(Draft::new(Scenario::new(TOOLS.home())));
+        let shown: RwSignal<Arc<Shown>> = RwSignal::default();
+        let (link, tab) = (RwSignal::new(String::new()), RwSignal::new(None::<String>));
+        let address = Memo::new(move |_| {
+            let titles = shown.read().view.tabs();
+            let is_behind =
+                |key: &String| titles.iter().skip(1).any(|own| link::tab_key(own) == *key);
+            match tab.get().filter(is_behind) {
+                Some(key) => link::with_tab(&link.read(), &key),
+                None => link.get(),
+            }
+        });
         Self {
             draft,
             tool: Memo::new(move |_| draft.read().typed().tool),
             entries: Memo::new(move |_| draft.read().entries()),
-            shown: RwSignal::default(),
+            shown,
             refusal: RwSignal::default(),
             progress: RwSignal::default(),
             reading: RwSignal::default(),
             notices: RwSignal::default(),
             remark: RwSignal::default(),
-            link: RwSignal::default(),
+            link,
+            tab,
+            address,
             workspace: RwSignal::new(Workspace::new(&TOOLS)),
             is_aside: RwSignal::default(),
             undo: RwSignal::default(),

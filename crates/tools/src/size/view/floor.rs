@@ -26,7 +26,7 @@ pub fn present(size: &Size, view: &mut View) {
         }
         return;
     };
-    view.uses("racks-per-row", site.floor.bays);
+
     if view.with_pictures || size.rack.is_some() {
         let routes = routes::routes(site, size.rack.unwrap_or(0));
         plan_and_rack(size, site, &routes, view);

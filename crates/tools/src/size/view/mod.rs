@@ -21,6 +21,9 @@ use super::answer::Size;
 use super::input::{Input, Nics};
 use crate::inputs::cluster::{hardware_line, show_in_use};
 
+pub const TABS_BEHIND: [&str; 6] =
+    ["Bill", "Floor", "Other networks", "Growth", "Price list", "Hand-over"];
+
 pub fn present(size: &Size, input: &Input, view: &mut View) {
     let sizing = &size.order.sizing;
     view.hardware = hardware_line(&sizing.cluster.hardware);
@@ -30,24 +33,28 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     key_figures(size, input, view);
     view.start_tab("Wiring");
     wiring::present(sizing, size.switch, view);
-    view.start_tab("Bill");
+}
+
+pub fn present_behind(size: &Size, input: &Input, view: &mut View) {
+    let [bill, floor, other_networks, growth, prices, hand_over] = TABS_BEHIND;
+    view.start_tab(bill);
     bill::present(size, input, view);
-    view.start_tab("Floor");
+    view.start_tab(floor);
     floor::present(size, view);
-    view.start_tab("Other networks");
+    view.start_tab(other_networks);
     other_networks::present(size, view);
-    view.start_tab("Growth");
+    view.start_tab(growth);
     growth::present(size, input.move_price, view);
     if view.with_pictures {
-        view.start_tab("Price list");
+        view.start_tab(prices);
         prices::present(size, view);
-        view.start_tab("Hand-over");
+        view.start_tab(hand_over);
         hand_over::present(size, view);
     }
 }
 
 /// Says what stands for the inputs that were left to the tool.
-fn show_brief(Size { brief, .. }: &Size, view: &mut View) {
+fn show_brief(size @ Size { brief, .. }: &Size, view: &mut View) {
     let spine = brief.parts.switch(Role::Spine);
     if !spine.name.is_empty() {
         view.uses("switch-model", &spine.name);
@@ -57,6 +64,9 @@ fn show_brief(Size { brief, .. }: &Size, view: &mut View) {
     view.uses("node-kw", brief.node.power);
     view.uses("node-units", brief.node.rack_units);
     view.uses("nics", if brief.buys_nics { Nics::Bought } else { Nics::Supplied }.label());
+    if let Some(site) = size.laid_out() {
+        view.uses("racks-per-row", site.floor.bays);
+    }
     if let Some(others) = brief.others {
         view.uses("storage", others.storage.label());
         view.uses("storage-gbs", others.storage_rate);
