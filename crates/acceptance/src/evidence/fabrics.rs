@@ -40,6 +40,7 @@ pub struct Fabric {
 pub struct Fabrics {
     /// Each separate network that was captured, the one with the most host bandwidth first.
     pub captured: Vec<Fabric>,
+    /// One for each network of each file, in the files' order.
     pub plans: Vec<Fabric>,
     /// What Slurm is told.
     pub schedules: Vec<Fabric>,
@@ -57,9 +58,7 @@ impl Fabrics {
         let mut fabrics = Self::default();
         for (source, own) in &mut given {
             if let Given::Listing(listing) = own {
-                for cable in &mut listing.cables {
-                    cable.file = source.file;
-                }
+                listing.set_file(source.file);
             }
         }
         for tables in rounds(neighbours, files) {
@@ -72,7 +71,7 @@ impl Fabrics {
             ));
         }
         let mut captured = Vec::new();
-        for (source, own) in given.into_iter().take(MOST_FABRICS) {
+        for (source, own) in given.into_iter().take(MOST_FABRICS).flat_map(each_network) {
             match Fabric::new(source, own) {
                 Ok(fabric) if fabric.capture.format.is_captured() => captured.push(fabric),
                 Ok(fabric) if fabric.capture.format.is_plan() => fabrics.plans.push(fabric),
@@ -90,10 +89,34 @@ impl Fabrics {
         self.captured.first().or(self.plans.first()).or(self.schedules.first())
     }
 
-    /// A plan in our own names, given with a capture in others, is held to it as a design is.
+    /// The networks, of the last plan that fits, which a capture is held to. A plan fits by its
+    /// switches' names, or if it fixes ports by its hosts'.
+    pub fn plans_for(&self, capture: &Fabric) -> Vec<&Fabric> {
+        let (switches, hosts) = (capture.switch_names(), capture.host_names());
+        if let Some(last) =
+            self.plans.iter().rfind(|own| share_most(&own.switch_names(), &switches))
+        {
+            let is_seen = |plan: &&Fabric| {
+                plan.source.file == last.source.file && !plan.switch_names().is_disjoint(&switches)
+            };
+            return self.plans.iter().filter(is_seen).collect();
+        }
+        // The same hosts are on every network, so the nearest in size is taken.
+        let links = |fabric: &Fabric| fabric.capture.graph.host_links().len();
+        let fits = |plan: &&Fabric| {
+            let is_near = 2 * links(plan).min(links(capture)) > links(plan).max(links(capture));
+            plan.fixes_ports() && is_near && share_most(&plan.host_names(), &hosts)
+        };
+        let is_infiniband = capture.capture.format != Format::Lldp;
+        let fitting = self.plans.iter().filter(|_| is_infiniband).filter(fits);
+        Vec::from_iter(fitting.min_by_key(|plan| links(plan).abs_diff(links(capture))))
+    }
+
+    /// Our own list, given with a capture in other names, is held to it as a design is.
     pub fn plan_without_names(&self) -> Option<&Graph> {
-        let (capture, plan) = (self.captured.first()?, self.plans.last()?);
-        (plan.capture.format == Format::Cables && !plan.shares_names(capture))
+        let (capture, last) = (self.captured.first()?, self.plans.last()?);
+        let plan = self.plans.iter().find(|plan| plan.source.file == last.source.file)?;
+        (plan.capture.format == Format::Cables && self.plans_for(capture).is_empty())
             .then_some(&plan.capture.graph)
     }
 
@@ -138,16 +161,20 @@ impl Fabric {
         Ok(Self { listing, capture, source, before: None })
     }
 
-    /// Whether most of their switches have the same names.
-    pub fn shares_names(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|fabric| {
-            let graph = &fabric.capture.graph;
-            graph
-                .switches()
-                .map(|switch| graph.called(switch).to_lowercase())
-                .collect::<HashSet<_>>()
-        });
-        2 * own.intersection(&theirs).count() > own.len().min(theirs.len())
+    /// Whether it is a plan that says on which ports its cables must be, and not a bare list.
+    pub fn fixes_ports(&self) -> bool {
+        self.capture.format == Format::Ptm || !self.listing.labels.is_empty()
+    }
+
+    /// In lower case.
+    pub fn switch_names(&self) -> HashSet<String> {
+        let graph = &self.capture.graph;
+        graph.switches().map(|switch| graph.called(switch).to_lowercase()).collect()
+    }
+
+    fn host_names(&self) -> HashSet<String> {
+        let graph = &self.capture.graph;
+        (0..graph.switches().start).map(|host| graph.called(host).to_lowercase()).collect()
     }
 
     /// Whether its graph alone tells all that it does.
@@ -188,6 +215,20 @@ impl Fabric {
             && 2 * shared > hosts.len()
             && 4 * sizes[0].min(sizes[1]) > 3 * sizes[0].max(sizes[1])
     }
+}
+
+fn share_most(a: &HashSet<String>, b: &HashSet<String>) -> bool {
+    2 * a.intersection(b).count() > a.len().min(b.len())
+}
+
+/// A schedule's networks as fabrics of their own.
+fn each_network((source, mut given): (Source, Given)) -> Vec<(Source, Given)> {
+    let others = match &mut given {
+        Given::Listing(listing) => std::mem::take(&mut listing.others),
+        Given::Saved(_) => Vec::new(),
+    };
+    let others = others.into_iter().map(|listing| (source, Given::Listing(listing)));
+    [(source, given)].into_iter().chain(others).collect()
 }
 
 /// The tables as one capture; or as two, the earlier first, if a device has told of a port twice.

@@ -1,12 +1,13 @@
-//! A capture against a cabling plan that has the same names.
+//! A capture against a cabling plan that has its switches' names, or its hosts'.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use fabricalc_formats::fabric::capture::Format;
 use fabricalc_model::show;
 
 use super::built::Built;
 use super::comparison::Comparison;
+use super::translation::{Ports, Translation, translate};
 use crate::atlas::{End, Wire};
 use crate::case::{Case, Notes};
 use crate::check::Check;
@@ -15,17 +16,102 @@ use crate::evidence::fabrics::Fabric;
 use crate::punch_list::{distinct, some_of};
 use crate::symptom::{MANY, NETWORK, Role, Symptom, between};
 
-pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes: &mut Notes) {
-    let found = Wire::all_of(&capture.listing);
-    let (planned, by_ports) = in_captures_terms(plan, built, &found);
-    if !by_ports {
+/// LLDP sees all the Ethernet networks at once, so there may be a plan for each of several.
+pub fn judge(plans: &[&Fabric], capture: &Fabric, built: &Built, case: &Case, notes: &mut Notes) {
+    let all = Wire::all_of(&capture.listing);
+    let switches: Vec<HashSet<String>> = plans.iter().map(|plan| plan.switch_names()).collect();
+    let mut shares = vec![Vec::new(); plans.len()];
+    for wire in &all {
+        let has_it = |names: &HashSet<String>| {
+            wire.ends.iter().any(|end| names.contains(&end.device.to_lowercase()))
+        };
+        shares[switches.iter().position(has_it).unwrap_or(0)].push(wire.clone());
+    }
+    for (plan, found) in plans.iter().zip(&shares) {
+        let format = capture.capture.format;
+        let translation = translate(plan, visible(plan, format, case, notes), found, format);
+        note_translation(&translation, built, notes);
+        let Translation { wires, ports, .. } = &translation;
+        let comparison = Comparison::new(wires, found, *ports == Ports::MostlyAgree);
+        report(comparison, plan, wires, &all, built, case, notes);
+    }
+}
+
+/// Says which networks of a schedule no capture was compared with.
+pub fn note_uncompared(case: &Case, notes: &mut Notes) {
+    let fabrics = &case.evidence.fabrics;
+    let compared: Vec<&Fabric> =
+        fabrics.captured.iter().flat_map(|capture| fabrics.plans_for(capture)).collect();
+    let Some(first) = compared.first() else { return };
+    let is_compared = |name: &String| compared.iter().any(|plan| plan.listing.network == *name);
+    let whole = fabrics.plans.iter().find(|plan| plan.source.file == first.source.file);
+    let networks = whole.map_or(&[][..], |plan| &plan.listing.networks);
+    let rest: Vec<String> = networks.iter().filter(|name| !is_compared(name)).cloned().collect();
+    if rest.is_empty() {
+        return;
+    }
+    let names = show::list(&rest, "and");
+    let why = format!("The plan's {names} cables were not checked, since no capture covers them.");
+    if is_compared(&networks[0]) {
+        notes.remark(Code::Caveat, why);
+    } else {
+        notes.coverage.doubt(None, Check::Cabling, &why);
+    }
+}
+
+/// PTM's plan may hold both kinds of network, and a capture sees only one.
+fn visible(plan: &Fabric, of: Format, case: &Case, notes: &mut Notes) -> Vec<Wire> {
+    let wires = Wire::all_of(&plan.listing);
+    if plan.capture.format != Format::Ptm {
+        return wires;
+    }
+    let is_ethernet = |wire: &Wire| wire.ends[1].port.starts_with(char::is_alphabetic);
+    let (seen, unseen): (Vec<Wire>, Vec<Wire>) =
+        wires.into_iter().partition(|wire| is_ethernet(wire) == (of == Format::Lldp));
+    if seen.is_empty() {
+        return unseen;
+    }
+    if !unseen.is_empty() && case.evidence.fabrics.captured.len() == 1 {
+        let kind = if of == Format::Lldp { "InfiniBand" } else { "Ethernet" };
+        let why =
+            format!("The plan's {kind} cables were not checked, since no capture covers them.");
+        notes.remark(Code::Caveat, why);
+    }
+    seen
+}
+
+fn note_translation(translation: &Translation, built: &Built, notes: &mut Notes) {
+    if translation.has_inferred_switches {
         notes.remark(
+            Code::Caveat,
+            "Switches without the plan's names were told by what most of their cables lead to. Two \
+             that have changed places whole would not show.",
+        );
+    }
+    match translation.ports {
+        Ports::MostlyAgree => {}
+        Ports::MostlyDiffer => {
+            let what = "Most cables are on other ports than the plan's, so their labels are wrong. \
+                        Only the devices at each cable's ends were compared.";
+            notes.add(Symptom::warning(Code::Miscabled, Check::Cabling, what).seen(built.source));
+        }
+        Ports::Incomparable => notes.remark(
             Code::Caveat,
             "The plan and the capture name their ports differently, so only the devices at each \
              cable's ends are compared.",
-        );
+        ),
     }
-    let Comparison { same, moved, absent, extra } = Comparison::new(&planned, &found, by_ports);
+}
+
+fn report(
+    Comparison { same, moved, absent, extra }: Comparison,
+    plan: &Fabric,
+    planned: &[Wire],
+    found: &[Wire],
+    built: &Built,
+    case: &Case,
+    notes: &mut Notes,
+) {
     // An installer finds a cable by its label, where the plan has one.
     let labelled = |planned: &Wire, mut symptom: Symptom| {
         if let Some(label) = plan.listing.labels.get(&planned.source.line) {
@@ -64,7 +150,7 @@ pub fn judge(plan: &Fabric, capture: &Fabric, built: &Built, case: &Case, notes:
                 .gathered_as(4 * MANY, "These cables are not where the plan has them."),
         );
     }
-    absent_cables(&absent, &found, built, case, &labelled, notes);
+    absent_cables(&absent, found, built, case, &labelled, notes);
     let is_planned: HashSet<String> =
         planned.iter().flat_map(|wire| &wire.ends).map(|end| end.device.to_lowercase()).collect();
     for wire in extra {
@@ -141,40 +227,4 @@ fn absent_cables(
         );
         notes.coverage.doubt(None, Check::Cabling, &why);
     }
-}
-
-/// The plan's cables with their ends spelled as the capture spells them, and whether its ports
-/// could be. Our own list counts a switch's ports from 0, and a host's by rail.
-fn in_captures_terms(plan: &Fabric, built: &Built, found: &[Wire]) -> (Vec<Wire>, bool) {
-    let spellings: HashMap<String, &String> = found
-        .iter()
-        .flat_map(|wire| &wire.ends)
-        .map(|end| (end.device.to_lowercase(), &end.device))
-        .collect();
-    // How switches' ports are written, apart from their numbers.
-    let stem = found
-        .first()
-        .map_or("", |wire| wire.ends[1].port.trim_end_matches(|c: char| c.is_ascii_digit()));
-    let respelled = |shift: u32| {
-        let mut wires = Wire::all_of(&plan.listing);
-        for end in wires.iter_mut().flat_map(|wire| &mut wire.ends) {
-            if let Some(&own) = spellings.get(&end.device.to_lowercase()) {
-                end.device.clone_from(own);
-            }
-            match end.port.parse::<u16>().ok().filter(|_| plan.capture.format == Format::Cables) {
-                Some(rail) if end.is_host && !built.peers.rail_name(rail).starts_with("rail ") => {
-                    end.port = built.peers.rail_name(rail)
-                }
-                Some(number) if !end.is_host => {
-                    end.port = format!("{stem}{}", u32::from(number) + shift)
-                }
-                _ => {}
-            }
-        }
-        (Comparison::new(&wires, found, true).same.len(), wires)
-    };
-    let (agreeing, wires) =
-        [1, 0].map(respelled).into_iter().rev().max_by_key(|own| own.0).expect("there are two");
-    let by_devices = Comparison::new(&wires, found, false).same.len();
-    (wires, 2 * agreeing >= by_devices)
 }

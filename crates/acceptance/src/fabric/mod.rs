@@ -14,3 +14,4 @@ pub mod oddities;
 pub mod peers;
 mod rates;
 pub mod rules;
+mod translation;

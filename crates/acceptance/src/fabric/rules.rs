@@ -53,6 +53,7 @@ pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
         .enumerate()
         .map(|(nth, fabric)| judge_capture(fabric, nth == 0, case, notes))
         .collect();
+    against_plan::note_uncompared(case, notes);
     one_sided_links(case, notes);
     absent_hosts(case, notes);
     for fabric in fabrics.plans.iter().chain(&fabrics.schedules) {
@@ -94,41 +95,46 @@ pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
 
 fn judge_capture(fabric: &Fabric, is_main: bool, case: &Case, notes: &mut Notes) -> Built {
     let plans = &case.evidence.fabrics.plans;
-    let plan = plans.iter().rfind(|plan| plan.shares_names(fabric));
+    let own_plans = case.evidence.fabrics.plans_for(fabric);
     let mut built = Built::new(fabric, case.designed.filter(|_| is_main), is_main);
     for rule in RULES {
         rule(&built, case, notes);
     }
-    match plan {
-        Some(plan) => against_plan::judge(plan, fabric, &built, case, notes),
-        None if built.design.is_none() => {
-            for rule in UNPLANNED_RULES {
-                rule(&built, case, notes);
-            }
-            if is_main && !plans.is_empty() {
-                notes.coverage.doubt(
-                    None,
-                    Check::Cabling,
-                    "The plan has other names than the capture, so the two cannot be compared.",
-                );
-            }
+    if !own_plans.is_empty() {
+        against_plan::judge(&own_plans, fabric, &built, case, notes);
+    } else if built.design.is_none() {
+        for rule in UNPLANNED_RULES {
+            rule(&built, case, notes);
         }
-        None => {}
+        if is_main && !plans.is_empty() {
+            notes.coverage.doubt(
+                None,
+                Check::Cabling,
+                "The plan has other names than the capture, so the two cannot be compared.",
+            );
+        }
+    } else if !plans.is_empty() {
+        notes.remark(
+            Code::Caveat,
+            "The plan has other names than the capture, so only the fabric's shape was compared: \
+             not which host stands where, nor ports, nor labels.",
+        );
+    }
+    if !is_main {
+        let file = show::quoted(&case.evidence.files[fabric.source.file]);
+        let against = if own_plans.is_empty() { "itself" } else { "the plan" };
+        notes.remark(
+            Code::Caveat,
+            format!("{file} is of another network. It is judged against {against}, and not drawn."),
+        );
     }
     built.changes = fabric.before.as_ref().map(|before| Changes::find(before, fabric, case, notes));
     built
 }
 
 /// What the capture covers, and what it leaves out.
-fn extent(built: &Built, case: &Case, notes: &mut Notes) {
+fn extent(built: &Built, _: &Case, notes: &mut Notes) {
     let (capture, graph) = (&built.capture, &built.capture.graph);
-    if !built.is_main {
-        let file = show::quoted(&case.evidence.files[built.source.file]);
-        notes.remark(
-            Code::Caveat,
-            format!("{file} is of another network. It is judged against itself, and not drawn."),
-        );
-    }
     if capture.is_whole() {
         notes.coverage.mark(None, Check::Cabling, Status::Passed);
         for host in named_hosts(graph) {

@@ -9,22 +9,51 @@ use super::capture::Format;
 use super::ethernet::{self, NamedLink};
 use super::listing::Listing;
 use crate::found::Found;
+use crate::problem::Problem;
 use crate::stream::Stream;
 use crate::table::{Row, Table};
 
 const COLUMNS: [&str; 4] = ["a_device", "a_port", "b_device", "b_port"];
+
+const COMPUTE: &str = "compute";
+const MOST_NETWORKS: usize = 16;
 
 pub fn read(stream: &Stream, found: &mut Found) {
     let Some(table) = Table::find(stream.lines(), &COLUMNS.each_ref().map(std::slice::from_ref))
     else {
         return;
     };
-    let (mut links, mut stated, mut labels) = (Vec::new(), HashMap::new(), HashMap::new());
-    for row @ &Row { line, text, .. } in &table.rows {
-        let cell = |heading: &str| table.cell(row, heading);
-        if cell("network").is_some_and(|network| network != "compute") {
-            continue;
+    let mut networks: Vec<(String, Vec<&Row>)> = vec![(COMPUTE.into(), Vec::new())];
+    for row in &table.rows {
+        let name = table.cell(row, "network").unwrap_or(COMPUTE).to_lowercase();
+        match networks.iter().position(|(own, _)| *own == name) {
+            Some(place) => networks[place].1.push(row),
+            None if networks.len() == MOST_NETWORKS => {
+                let why = format!("this makes more networks than the limit of {MOST_NETWORKS}");
+                return found.problems.push(Problem::at(row.line, why));
+            }
+            None => networks.push((name, vec![row])),
         }
+    }
+    networks.retain(|(_, rows)| !rows.is_empty() || table.rows.is_empty());
+    let mut listings = Vec::new();
+    for (name, rows) in &networks {
+        match listing(&table, rows, found) {
+            Ok(listing) => listings.push(Listing { network: name.clone(), ..listing }),
+            // It has only links for management.
+            Err(Problem { line: None, .. }) if !listings.is_empty() => {}
+            Err(problem) => return found.problems.push(problem),
+        }
+    }
+    let (first, networks) = (listings.remove(0), networks.into_iter().map(|own| own.0).collect());
+    found.add_listing(Ok(Listing { networks, others: listings, ..first }));
+}
+
+fn listing(table: &Table, rows: &[&Row], found: &mut Found) -> Result<Listing, Problem> {
+    let (mut links, mut stated, mut labels) = (Vec::new(), HashMap::new(), HashMap::new());
+    for &row in rows {
+        let &Row { line, text, .. } = row;
+        let cell = |heading: &str| table.cell(row, heading);
         let [Some(a), Some(a_port), Some(b), Some(b_port)] = COLUMNS.map(cell) else {
             found.stumble(line, text, "two devices and their ports");
             continue;
@@ -46,12 +75,16 @@ pub fn read(stream: &Stream, found: &mut Found) {
                 .extend(device.parse::<Name>().map(|name| (device.clone(), name.role.is_switch())));
         }
         if let Some(label) = cell("cable") {
-            let racks = match (cell("a_rack"), cell("b_rack")) {
-                (Some(a), Some(b)) if a == b => format!(", planned in rack {a}"),
-                (Some(a), Some(b)) => format!(", planned from rack {a} to rack {b}"),
-                _ => String::new(),
+            let place = |end: &str| {
+                let rack = format!("rack {}", cell(&format!("{end}_rack"))?);
+                Some(
+                    cell(&format!("{end}_port_name"))
+                        .map_or(rack.clone(), |port| format!("{port} in {rack}")),
+                )
             };
-            labels.insert(line, format!("{label}{racks}"));
+            let route =
+                place("a").zip(place("b")).map(|(a, b)| format!(", planned from {a} to {b}"));
+            labels.insert(line, format!("{label}{}", route.unwrap_or_default()));
         }
         links.push(NamedLink { ends, rate: rate.map(Gbps), file: 0, line });
     }
@@ -61,5 +94,5 @@ pub fn read(stream: &Stream, found: &mut Found) {
         stated.entry(device.clone()).or_insert(true);
     }
     let listing = ethernet::listing(Format::Cables, links, &stated, &|_| true);
-    found.add_listing(listing.map(|listing| Listing { labels, ..listing }));
+    listing.map(|listing| Listing { labels, ..listing })
 }

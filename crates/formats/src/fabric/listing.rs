@@ -19,6 +19,12 @@ pub struct Listing {
     pub notes: Vec<String>,
     /// In a cable schedule, each cable's label and racks, by its line.
     pub labels: HashMap<usize, String>,
+    /// In a cable schedule, which network this is.
+    pub network: String,
+    /// In a schedule's first listing, the names of all its networks, and the listings of the others
+    /// that are not only for management.
+    pub networks: Vec<String>,
+    pub others: Vec<Listing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +73,18 @@ impl Listing {
             gaps: Vec::new(),
             notes: Vec::new(),
             labels: HashMap::new(),
+            network: String::new(),
+            networks: Vec::new(),
+            others: Vec::new(),
+        }
+    }
+
+    pub fn set_file(&mut self, file: usize) {
+        for cable in &mut self.cables {
+            cable.file = file;
+        }
+        for other in &mut self.others {
+            other.set_file(file);
         }
     }
 

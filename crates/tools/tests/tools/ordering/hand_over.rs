@@ -1,4 +1,4 @@
-//! The files that are handed over, and `check` against the schedule.
+//! The files that are handed over.
 
 use std::collections::HashSet;
 use std::io::{Cursor, Read, Write};
@@ -133,24 +133,6 @@ fn kueue_gets_a_block_and_a_domain_for_each_node() {
     };
     assert_eq!((documents.len(), node["name"].as_str()), (1 + 36, Some("node18")));
     assert_eq!([0, 1, 2].map(label), ["bank0", "block1", "domain1"]);
-}
-
-#[test]
-fn check_names_a_miscabled_port_by_its_label_and_rack() {
-    let design = "preset=dgx-h100&gpus=256&floor=on&other-networks=on";
-    let (plan, capture) = (export(design, "cables"), export("gpus=256", "ibnetdiscover"));
-    let verdict = |plan: &str| answer(&with_files("check", &[plan, &capture])).report;
-    assert_eq!(verdict(&plan).result["verdict"], "accept");
-    // The plan has node0's first two cables the other way round.
-    let crossed = plan
-        .replace("node0,0,leaf0,", "node0,0,leafX,")
-        .replace("node0,1,leaf1,", "node0,1,leaf0,");
-    let report = verdict(&crossed.replace("leafX", "leaf1"));
-    let miscabled = report.findings.iter().find(|finding| finding.code == "miscabled").unwrap();
-    for label in ["C1", "C2"] {
-        let place = format!("(cable {label}, planned from rack A01 to rack A05)");
-        assert!(miscabled.message.contains(&place), "{}", miscabled.message);
-    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A design as it is ordered: against vendors' tables, hand-worked figures, and its own exports.
 
+mod as_planned;
 mod floor;
 mod growth;
 mod hand_over;
