@@ -116,7 +116,7 @@ test("a refused export says why beside its button", async ({ app }) => {
   await app.open();
   await app.tab("Hand-over");
   await app.button("Slurm blocks").click();
-  const reason = app.block("Export to other programs").getByRole("alert");
+  const reason = app.block("For operators").getByRole("alert");
   await expect(reason).toHaveText(/^Not exported: Slurm blocks need a scale-up domain/);
   await expect(reason).toBeInViewport();
 });

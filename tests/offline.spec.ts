@@ -101,7 +101,8 @@ test("one reload brings a new release, while a tab on the old one keeps its own 
 
   host.sites.set(FOLDER, B);
   const requested: string[] = [];
-  page.on("request", (request) => requested.push(request.url()));
+  // Until it is replaced, the old page may still be fetching its engine.
+  page.once("framenavigated", () => page.on("request", (request) => requested.push(request.url())));
   await page.reload();
   expect(await assetsOf(page)).toBe(ASSETS_B);
   await expect.poll(() => cacheNames(page)).toContain(`fabricalc ${site} ${NAME_B}`);
