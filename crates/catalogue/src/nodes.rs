@@ -22,12 +22,21 @@ pub struct Node {
     pub per_rack: u32,
     /// Where a scale-up domain is delivered as one rack, the height and the power of all else in it.
     pub rest_of_rack: Option<(u32, Watts)>,
-    /// Whether its price includes its NICs.
-    pub has_nics: bool,
+    /// The rate of each GPU's NIC, if its price includes them.
+    pub nic_rate: Option<Gbps>,
     /// The rate of its two in-band ports.
     pub in_band_rate: Gbps,
     pub management_ports: u32,
     pub source: &'static str,
+}
+
+impl Node {
+    /// Whether the NICs that come in it can carry these ports.
+    pub fn has_nics_for(&self, ports: u32, rate: Gbps) -> bool {
+        let is_enough =
+            |own: Gbps| rate <= own && rate * f64::from(ports) <= own * f64::from(self.gpus);
+        self.nic_rate.is_some_and(is_enough)
+    }
 }
 
 const DGX_GUIDES: &str = "https://docs.nvidia.com/dgx/";
@@ -44,7 +53,7 @@ pub const DGX_A100: Node = Node {
     is_estimate: false,
     per_rack: 4,
     rest_of_rack: None,
-    has_nics: true,
+    nic_rate: Some(Gbps(200.0)),
     in_band_rate: Gbps(100.0),
     management_ports: 1,
     source: DGX_GUIDES,
@@ -56,6 +65,7 @@ pub const DGX_H100: Node = Node {
     ports_per_cage: 2,
     rack_units: 8,
     power: Watts(10_200.0),
+    nic_rate: Some(Gbps(400.0)),
     ..DGX_A100
 };
 
@@ -75,6 +85,7 @@ pub const DGX_B300: Node = Node {
     gpu: "B300",
     ports_per_cage: 1,
     power: Watts(14_500.0),
+    nic_rate: Some(Gbps(800.0)),
     per_rack: 4,
     management_ports: 2,
     ..DGX_B200
@@ -97,7 +108,7 @@ pub const GB200_TRAY: Node = Node {
     is_estimate: true,
     per_rack: 18,
     rest_of_rack: Some((17, Watts(8400.0))),
-    has_nics: true,
+    nic_rate: Some(Gbps(400.0)),
     in_band_rate: Gbps(200.0),
     management_ports: 3,
     source: "https://docs.nvidia.com/dgx-superpod/",
@@ -108,7 +119,7 @@ pub const HOPPER_SERVER: Node = Node {
     name: "Hopper server",
     ports_per_cage: 1,
     is_estimate: true,
-    has_nics: false,
+    nic_rate: None,
     source: "https://arxiv.org/abs/2407.21783",
     ..DGX_H100
 };
@@ -153,7 +164,7 @@ pub fn estimated(gpu: &str, gpus: u32) -> Node {
         power: like.power * f64::from(gpus) / f64::from(like.gpus),
         is_estimate: true,
         per_rack: (like.per_rack * like.gpus / gpus).clamp(1, 40),
-        has_nics: false,
+        nic_rate: None,
         ..like
     }
 }

@@ -100,6 +100,8 @@ fn flag(field: &Field, place: Place) -> Arg {
         Place::Unlisted => "Other inputs",
     };
     let help = format!("{} [{range}default {}]", field.help, field.default);
+    // To clap "{n}" is a line break. In a pattern of names, case does not matter.
+    let help = help.replace("{n}", "{N}");
     let flag =
         Arg::new(field.name).long(field.key()).value_name(value).help(help).help_heading(heading);
     // `Form::add` decides what a flag given twice means: a list grows, and anything else is

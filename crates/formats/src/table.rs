@@ -47,6 +47,11 @@ impl<'a> Table<'a> {
         self.headings.iter().any(|own| own == heading)
     }
 
+    /// Whether a row has something under no heading, as when a comma in it was not quoted.
+    pub fn overflows(&self, row: &Row) -> bool {
+        row.cells.iter().skip(self.headings.len()).any(|cell| !cell.is_empty())
+    }
+
     /// `None` if it is empty. The apostrophe that keeps a cell from being a formula is left out.
     pub fn cell<'r>(&self, row: &'r Row, heading: &str) -> Option<&'r str> {
         let cell = row.cells.get(self.headings.iter().position(|own| own == heading)?)?;

@@ -22,9 +22,9 @@ pub fn bill(
 ) -> Bill {
     let mut bill = wired.parts.bill_of_switches(|role| wired.switches_after(phase, role));
     if wired.network == Network::Compute
-        && let Some(manager) = brief.prices.switches(PartKind::FabricManager).next()
+        && let Some(manager) = brief.prices.manager(wired.port_rate)
     {
-        bill.add("Fabric managers", manager, None, equipment.count(Kind::Manager));
+        bill.add("Fabric managers", &manager, None, equipment.count(Kind::Manager));
     }
     if wired.network != Network::OutOfBand {
         let nodes =

@@ -11,6 +11,7 @@ pub mod equipment;
 pub mod floor;
 pub mod growth;
 pub mod itemise;
+pub mod misfits;
 pub mod names;
 pub mod networks;
 pub mod options;

@@ -152,15 +152,23 @@ impl Scheme {
     }
 
     /// A port as its device calls it. Cages count from 1. An InfiniBand switch counts a cage's
-    /// halves from 1, and an Ethernet switch its breakouts from 0.
-    pub fn port(&self, site: &Site, wired: &Wired, device: Device, port: u16) -> String {
+    /// halves from 1, and an Ethernet switch its breakouts from 0. `width` is the logical ports
+    /// that it takes.
+    pub fn port(
+        &self,
+        site: &Site,
+        wired: &Wired,
+        device: Device,
+        port: u16,
+        width: u16,
+    ) -> String {
         let (role, kind) = (wired.graph().role(device), site.equipment[wired.item(device)].kind);
         let size = wired.parts.cage_size(role);
         let (cage, half) = (port / size + 1, port % size);
         match (wired.network, role.is_switch()) {
             (_, true) if wired.is_infiniband && size > 1 => format!("{cage}/{}", half + 1),
             (_, true) if wired.is_infiniband => cage.to_string(),
-            (_, true) if size > 1 => format!("swp{cage}s{half}"),
+            (_, true) if size > width => format!("swp{cage}s{}", half / width),
             (_, true) => format!("swp{cage}"),
             (Network::Compute, _) => match &self.node_ports {
                 Some(pattern) if kind == Kind::Node => pattern.fill(&[Fill::Number(port.into())]),

@@ -2,6 +2,7 @@
 
 use fabricalc_catalogue::part::Kind as PartKind;
 use fabricalc_catalogue::switches::UNMANAGED;
+use fabricalc_fabric::device::Role;
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::{Build, Spec};
 use fabricalc_model::choice::Choice;
@@ -95,12 +96,19 @@ pub fn note_reach(order: &Order, scheme: Option<&Scheme>, findings: &mut Finding
 fn note_unlisted(order: &Order, brief: &Brief, findings: &mut Findings) {
     let bills = &order.bills[0].0[usize::from(!brief.has_floor)..];
     let lines = bills.iter().flat_map(|(_, bill)| &bill.lines);
-    let count = lines.filter(|line| line.part.is_none()).count();
-    if count > 0 {
+    let mut items: Vec<String> =
+        lines.filter(|line| line.part.is_none()).map(|line| show::quoted(&line.item)).collect();
+    items.dedup();
+    if !items.is_empty() {
+        let choose = if brief.parts.switch(Role::Spine).name.is_empty() {
+            "Choose a switch model, or add"
+        } else {
+            "Add"
+        };
         let message = format!(
-            "The price list has no part for {} of the bill, so placeholders stand there. Choose a \
-             switch model, or add your own parts.",
-            show::counted(count as u64, "line")
+            "Placeholders stand on the bill for what the price list lacks: {}. {choose} your own \
+             parts.",
+            show::list(&items, "and")
         );
         findings.info(Code::Unlisted, message);
     }

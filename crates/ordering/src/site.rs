@@ -1,6 +1,5 @@
 //! A cluster in its hall: all its equipment, its networks, and where they stand.
 
-use fabricalc_catalogue::part::Kind as PartKind;
 use fabricalc_cluster::design::Design;
 use fabricalc_fabric::device::Role;
 use fabricalc_fabric::phases::{Phase, Phased};
@@ -100,7 +99,7 @@ fn add_compute(
     equipment: &mut Equipment,
 ) -> Result<Wired, Unmet> {
     let (graph, size) = (&phased.graph, (node.rack_units, node.power));
-    let manager = prices.switches(PartKind::FabricManager).next();
+    let manager = prices.manager(design.spec().port_rate);
     let manager = manager.map_or(SERVER, |part| (part.rack_units, part.most));
     let rest = domain.zip(node.rest_of_rack);
     match rest {

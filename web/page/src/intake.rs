@@ -116,12 +116,20 @@ fn fill_in(state: State, tool: &'static Definition, filling: Result<Filling, Ref
         route::go(state, state.resume(tool));
     }
     inputs.retain(|(key, _)| state.may_change_input(key));
+    let is_lost = |(key, text): &(&str, String)| {
+        let (field, draft) = (tool.field(key).ok()?, state.draft.read_untracked());
+        draft.typed().form.given(field).filter(|own| !text.contains(own)).map(|_| field.label)
+    };
+    let lost = inputs.iter().find_map(is_lost);
     state.change(|scenario| {
         for (key, text) in &inputs {
             scenario.form.edit(tool.field(key).expect("a file fills in inputs of its tool"), text);
         }
     });
     state.notices.set(remarks);
+    if let Some(label) = lost {
+        state.say(format!("The file has replaced what you had in {label}."), true);
+    }
 }
 
 fn open_saved(state: State, saved: Result<Restored, Refusal>) {

@@ -82,6 +82,7 @@ pub fn connect(
     let graph = wire(&spec, &plan);
     note_audit(audit(&graph, &spec), findings);
     let per_cage = switch.ports_per_cage(ports.rate).unwrap_or(usual_ports_per_cage(ports.rate));
+    let switch = brief.prices.fully_fitted(&switch, spec.radix, per_cage, ports.rate);
     Some(Wired {
         network,
         phased: Phased::new(graph, |host| hosts[host as usize].phase),

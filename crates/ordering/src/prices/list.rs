@@ -78,6 +78,23 @@ impl PriceList {
         })
     }
 
+    /// A switch whose maximum power covers a module in every cage, which not all makers' figures do.
+    pub fn fully_fitted(&self, switch: &Part, ports: u32, per_cage: u32, rate: Gbps) -> Part {
+        let modules = self
+            .stocked()
+            .filter(|part| part.kind.is_module() && part.fits(Form::Finned, per_cage, rate));
+        let hottest = modules.map(|module| module.most.0).fold(0.0, f64::max);
+        let fitted = switch.typical.0 + hottest * f64::from(ports.div_ceil(per_cage));
+        Part { most: Watts(switch.most.0.max(fitted)), ..switch.clone() }
+    }
+
+    /// The fabric manager that is made for this rate, or else the first under no name.
+    pub fn manager(&self, rate: Gbps) -> Option<Part> {
+        let mut managers = self.switches(Kind::FabricManager).peekable();
+        let unlisted = Part { name: "".into(), ..(*managers.peek()?).clone() };
+        Some(managers.find(|own| own.rate >= rate).cloned().unwrap_or(unlisted))
+    }
+
     /// Changes a part, or adds one. `cell` gives its text for each of [`COLUMNS`] that is given.
     /// The error follows the part's name.
     pub fn set<'a>(

@@ -40,6 +40,11 @@ fn rows(table: &Table, name_heading: &str, price_heading: &str) -> Result<Sheet,
         let cell = |heading: &str| table.cell(row, heading);
         let name = cell(name_heading).unwrap_or_default();
         let problem = |why: &str| Problem::at(row.line, format!("{} {why}", show::quoted(name)));
+        if table.overflows(row) {
+            return Err(problem(
+                "has more cells than there are headings: put a price with a comma in quotes",
+            ));
+        }
         let Some(price) = cell(price_heading) else {
             sheet.passed_over.push(problem("has no price"));
             continue;

@@ -51,11 +51,12 @@ fn find_switch<'a>(values: &Values, prices: &'a PriceList) -> Option<(&'a Part, 
         return Some((&prices.entry(&model)?.part, true));
     }
     let (ports, rate) = (values.get::<u32>("radix")?, values.get::<Gbps>("port_gbps")?);
+    let uplink = values.get::<Gbps>("uplink_gbps").unwrap_or(rate);
     let preset = values.get::<String>("preset");
     let system = SYSTEMS.iter().find(|system| Some(system.name) == preset.as_deref());
     let mut alike = prices
         .switches(kind_for(values.get("network")?))
-        .filter(|own| own.ports_at(rate) == Some(ports));
+        .filter(|own| own.ports_at(rate) == Some(ports) && own.ports_at(uplink).is_some());
     let is_own = |switch: &Part| switch.source.is_empty();
     match system.map(|system| system.switch) {
         Some(Switch::Model(name)) => {

@@ -3,6 +3,7 @@
 use fabricalc_catalogue::part::{Kind, Part};
 use fabricalc_cluster::description::Description;
 use fabricalc_cluster::parts::Parts;
+use fabricalc_fabric::device::Role;
 use fabricalc_kit::field::{Accepts, Field, Place};
 use fabricalc_kit::inputs;
 use fabricalc_kit::inputs::Inputs;
@@ -103,7 +104,13 @@ impl PartsInput {
     }
 
     /// The spine has the figures of the inputs, and another tier those of its own model.
-    pub fn parts(&self, description: &Description, matched: &Matched, prices: &PriceList) -> Parts {
+    pub fn parts(
+        &self,
+        description: &Description,
+        matched: &Matched,
+        prices: &PriceList,
+        has_floor: bool,
+    ) -> Parts {
         let spec = &description.spec;
         let named = |part: Option<&Part>| part.cloned().unwrap_or(Part::new("", Kind::Nic, 0, 0.0));
         let optic = |part: Option<&Part>, power: Watts, price: Dollars| {
@@ -131,9 +138,24 @@ impl PartsInput {
                 as u16
         };
         let [in_switch, in_node] = [0, 1].map(|end| matched.modules.as_ref().map(|own| &own[end]));
+        let ports_per_cage = [own[0], None, own[2]].map(per_cage);
+        let mut switches = [leaf, spine.clone(), own[2].cloned().unwrap_or(spine)];
+        for ((switch, role), per_cage) in
+            switches.iter_mut().zip(Role::SWITCHES).zip(ports_per_cage)
+        {
+            // Without a floor, an unlisted switch has the transceivers that the inputs describe.
+            if has_floor || !switch.name.is_empty() {
+                *switch = prices.fully_fitted(
+                    switch,
+                    spec.ports_of(role),
+                    per_cage.into(),
+                    spec.port_rate,
+                );
+            }
+        }
         Parts {
-            switches: [leaf, spine.clone(), own[2].cloned().unwrap_or(spine)],
-            ports_per_cage: [own[0], None, own[2]].map(per_cage),
+            switches,
+            ports_per_cage,
             node_ports_per_cage: self.node_ports_per_cage as u16,
             links_per_cable: self.links_per_cable,
             spares_percent: self.spares_percent,

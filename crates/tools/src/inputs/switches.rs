@@ -12,6 +12,7 @@ use fabricalc_kit::values::Values;
 use fabricalc_model::choice::Choice;
 use fabricalc_model::collective::Transport;
 use fabricalc_model::show;
+use fabricalc_model::units::Gbps;
 
 use super::presets::FABRIC_SWITCHES;
 
@@ -62,11 +63,17 @@ fn check_model(
             format!("the {name} is an {kind}, and the network is {network}"),
         ));
     }
-    let Some(ports) = model.ports_at(rate) else {
+    let no_such_rate = |rate: Gbps| {
         let rates: Vec<String> = model.all_splits().map(|(_, rate)| rate.to_string()).collect();
         let message = format!("the {name}'s ports run at {}, not {rate}", show::list(&rates, "or"));
-        return Err(Refusal::of(input, message).try_setting("port-gbps", model.rate.0));
+        Refusal::of(input, message)
     };
+    let Some(ports) = model.ports_at(rate) else {
+        return Err(no_such_rate(rate).try_setting("port-gbps", model.rate.0));
+    };
+    if let Some(rate) = spec.uplink_rate.filter(|&rate| model.ports_at(rate).is_none()) {
+        return Err(no_such_rate(rate).try_setting("uplink-gbps", "auto"));
+    }
     if asked > ports {
         let ports_input = if role == Role::Leaf { "leaf-radix" } else { "radix" };
         let message = format!("the {name} has {ports} ports of {rate}, not {asked}");

@@ -51,7 +51,7 @@ inputs! {
         switch: Option<String> =
             Field::new("Show the ports of", Accepts::Text, "none").optional().at(Place::Figure),
         /// A rack to show, such as A05.
-        rack: Option<String> = Field::new("Show rack", Accepts::Text, "none").optional().at(Place::Figure),
+        rack: Option<String> = Field::new("Show rack", Accepts::Text, "auto").optional().at(Place::Figure),
         /// Exports hold all that stands after this phase of growth; today's is 1.
         phase: u32 = Field::count("Up to phase", 1, 9, "1").at(Place::Figure).tied(Tie::Part),
         /// Print this file in place of the report.
@@ -64,14 +64,16 @@ impl Input {
     pub fn brief(&self, matched: &Matched) -> Result<Brief, Refusal> {
         let (description, prices) = (self.cluster.description(), self.parts.price_list()?);
         let node = self.floor.node(&self.cluster);
+        let spec = &description.spec;
+        let has_nics = node.has_nics_for(spec.ports_per_node, spec.port_rate);
         Ok(Brief {
-            parts: self.parts.parts(&description, matched, &prices),
+            parts: self.parts.parts(&description, matched, &prices, self.floor.floor),
             prices,
             node,
-            buys_nics: self.nics.map_or(!node.has_nics, |nics| nics == Nics::Bought),
+            buys_nics: self.nics.map_or(!has_nics, |nics| nics == Nics::Bought),
             has_floor: self.floor.floor,
             hall: self.floor.hall(self.cluster.layout),
-            others: self.others.others(&description.spec, &node),
+            others: self.others.others(spec, &node),
         })
     }
 }

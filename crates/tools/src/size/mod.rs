@@ -6,6 +6,7 @@ mod format;
 pub mod input;
 mod method;
 mod price_file;
+mod remarks;
 pub mod unmet;
 pub mod view;
 
@@ -14,23 +15,21 @@ use fabricalc_fabric::device::{Device, Name};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::file::File;
-use fabricalc_kit::inputs::Inputs;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::Results;
 use fabricalc_kit::tool::{About, Files, Filling, Question, Takes, Tool};
 use fabricalc_kit::view::View;
 use fabricalc_model::finding::{Code as _, Findings};
 use fabricalc_model::{codes, show};
-use fabricalc_ordering::brief::Brief;
 use fabricalc_ordering::names::Scheme;
 use fabricalc_ordering::order::Order;
 use fabricalc_ordering::site::Site;
-use fabricalc_ordering::{growth, review};
+use fabricalc_ordering::{growth, misfits, review};
 
 pub use self::answer::{Size, results};
 use self::input::Input;
+use crate::inputs::cluster;
 use crate::inputs::matched::Matched;
-use crate::inputs::{cluster, floor, other_networks, parts};
 
 codes!(
     enum Code {
@@ -38,8 +37,6 @@ codes!(
         NoSuchSwitch = "no-such-switch",
         /// The rack that was asked for is not on this floor.
         NoSuchRack = "no-such-rack",
-        /// Switches are costed at the placeholder, and a listed one with their ports costs far more.
-        PlaceholderPrice = "placeholder-price",
     }
 );
 
@@ -47,9 +44,6 @@ codes!(
 /// networks sooner.
 const MOST_QUICK_LINKS: u64 = 50_000;
 const MOST_QUICK_LINKS_ON_SITE: u64 = 15_000;
-
-/// A placeholder misleads if a listed switch costs this many times as much.
-const MISLEADING: f64 = 2.0;
 
 impl Tool for Size {
     type Input = Input;
@@ -76,7 +70,9 @@ impl Tool for Size {
             design::Code::MEANINGS,
             sizing::Code::MEANINGS,
             review::Code::MEANINGS,
+            misfits::Code::MEANINGS,
             price_file::Code::MEANINGS,
+            remarks::Code::MEANINGS,
         ],
     };
     const IS_LIGHT: bool = true;
@@ -117,8 +113,10 @@ impl Tool for Size {
         };
         sizing::review(&order.sizing, findings);
         review::review(&order, &brief, &scheme, findings);
-        note_placeholder(&matched, input, findings);
-        note_unused(&order, &brief, context);
+        misfits::review(&order.sizing.design, &brief, findings);
+        remarks::placeholder(&matched, input, &brief, findings);
+        remarks::floor_for_export(input, findings);
+        remarks::unused(&order, input, &brief, context);
         let (steps, energy) = (growth::steps(&order, &brief), answer::energy(&order, input));
         Ok(Self { order, brief, scheme, steps, energy, switch, rack })
     }
@@ -184,45 +182,4 @@ fn select_rack(site: &Site, scheme: &Scheme, name: &str, findings: &mut Findings
         findings.warn(Code::NoSuchRack, message);
     }
     found
-}
-
-fn note_placeholder(matched: &Matched, input: &Input, findings: &mut Findings) {
-    let (price, listed) =
-        (input.parts.switch_price, matched.switch.as_ref().or(matched.lookalike.as_ref()));
-    if let Some(listed) = listed.filter(|own| own.price > price * MISLEADING)
-        && price == parts::PartsInput::defaults().switch_price
-    {
-        let message = format!(
-            "A switch is costed at the placeholder, {price}, but the {} has these ports and lists \
-             at {}.",
-            listed.name, listed.price
-        );
-        findings.warn(Code::PlaceholderPrice, message);
-    }
-}
-
-fn note_unused(order: &Order, brief: &Brief, context: &mut Context) {
-    let design = &order.sizing.design;
-    if design.plan().tiers() < 3 {
-        let why = "only a design of three tiers has groups of spines";
-        context.ignores(&["leaves-per-group", "spines-per-group"], why);
-    }
-    if design.spec().grow_to.is_empty() {
-        context.ignores(&["move-price"], "the design does not grow");
-    }
-    if order.site.is_none() {
-        context.ignores(&floor::RACKING, "the floor is not laid out");
-        context.ignores(&["nics"], "NICs are billed with a floor");
-    }
-    if !brief.has_floor {
-        context.ignores(&["rack"], "the floor is not laid out");
-    } else if order.sizing.bill.lines.iter().all(|line| line.part.is_some()) {
-        context.ignores(
-            &parts::LINK_FIGURES,
-            "on a floor, cables and modules come from the price list",
-        );
-    }
-    if brief.others.is_none() {
-        context.ignores(&other_networks::SHAPING, "the other networks are not added");
-    }
 }

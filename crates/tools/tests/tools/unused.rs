@@ -49,7 +49,10 @@ fn no_input_that_is_said_to_be_unused_changes_the_result() {
         for unused in &answered.unused {
             let (mut changed, field) =
                 (scenario.clone(), scenario.tool.field(&unused.input).unwrap());
-            let values = telling_values(field);
+            let values = match field.name {
+                "cable_names" => vec!["K{n}".to_owned()],
+                _ => telling_values(field),
+            };
             let is_readable = |text: &&String| field.read(text).is_ok() && !text.ends_with("torus");
             let value = values.iter().rfind(is_readable).unwrap();
             changed.form.put(field, Some(value));

@@ -19,7 +19,7 @@ use fabricalc_ordering::networks::wired::Wired;
 use fabricalc_ordering::site::Site;
 
 /// The list has the first five, the next with other networks, and all of them with a floor.
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 21] = [
     "a_device",
     "a_port",
     "b_device",
@@ -40,6 +40,7 @@ const COLUMNS: [&str; 20] = [
     "b_unit",
     "b_cage",
     "b_port_name",
+    "pieces",
 ];
 
 /// In place of the medium of a cable that nothing reaches for.
@@ -135,7 +136,7 @@ impl<'a> Schedule<'a> {
             let [a, b] = &run.ends;
             // A host's ports are numbered on the compute fabric, and have names on the others.
             let is_named = !a.is_switch && run.wired.network != Network::Compute;
-            let cells: [&dyn Display; 20] = [
+            let cells: [&dyn Display; 21] = [
                 &a.device,
                 if is_named { &a.port } else { &a.number },
                 &b.device,
@@ -156,6 +157,7 @@ impl<'a> Schedule<'a> {
                 &b.unit,
                 &b.cage,
                 &b.port,
+                &run.cable.pieces,
             ];
             csv.row(&cells[..columns]);
         }
@@ -178,7 +180,8 @@ impl<'a> Schedule<'a> {
         csv
     }
 
-    /// One for each plug: two for most cables, and one more for each further leg of a splitter.
+    /// One for each plug: two for most cables, and one more for each further leg of a splitter. A
+    /// link that takes several fibres has them as `C7.1`, `C7.2` and so on.
     pub fn labels(&self) -> Csv {
         let mut csv = Csv::new(&[
             "cable", "end", "device", "port", "rack", "unit", "to", "medium", "length_m", "part",
@@ -187,26 +190,10 @@ impl<'a> Schedule<'a> {
         let mut runs: Vec<Run> = self.runs().collect();
         runs.sort_by_key(|run| (run.wired.network, run.cable.link));
         for cable in runs.chunk_by(|a, b| std::ptr::eq(a.cable, b.cable)) {
-            let Run { label, part, bundle, .. } = &cable[0];
-            let (medium, length_m) =
-                (cable[0].medium.map_or(NO_MEDIUM, Medium::name), cable[0].cable.length_m);
-            for (near, side) in ["a", "b"].into_iter().enumerate() {
-                let plug = |run: &Run| (run.ends[near].item, run.ends[near].cage);
-                for legs in cable.chunk_by(|a, b| plug(a) == plug(b)) {
-                    let join = |words: &dyn Fn(&Run) -> String| {
-                        legs.iter().map(words).collect::<Vec<_>>().join(" + ")
-                    };
-                    let End { device, rack, unit, .. } = &legs[0].ends[near];
-                    let ports = join(&|run| run.ends[near].port.clone());
-                    let to = join(&|run| run.ends[1 - near].to_string());
-                    let text = format!(
-                        "{label} | {rack} U{unit} {device} {ports} | to {to} | {medium} {length_m} m | {bundle}"
-                    );
-                    csv.row(&[
-                        label, &side, device, &ports, rack, unit, &to, &medium, &length_m, part,
-                        bundle, &text,
-                    ]);
-                }
+            let Run { label, cable: Cable { pieces, .. }, .. } = &cable[0];
+            for piece in 1..=*pieces {
+                let label = if *pieces > 1 { format!("{label}.{piece}") } else { label.clone() };
+                label_plugs(&label, cable, &mut csv);
             }
         }
         csv
@@ -244,13 +231,14 @@ impl<'a> Schedule<'a> {
         number: u32,
         bundle: u32,
     ) -> Run<'r> {
+        let width = wired.graph().type_of(link).width;
         let end = |device, number: u16| {
             let (item, role) = (wired.item(device), wired.graph().role(device));
             let seat = self.site.floor.seats[item as usize];
             End {
                 item,
                 device: &self.names.items[item as usize],
-                port: self.names.scheme.port(self.site, wired, device, number),
+                port: self.names.scheme.port(self.site, wired, device, number, width),
                 number,
                 is_switch: role.is_switch(),
                 cage: number / wired.parts.cage_size(role) + 1,
@@ -269,6 +257,30 @@ impl<'a> Schedule<'a> {
             label: self.names.scheme.cables.fill(&[Fill::Number(number)]),
             bundle: format!("B{bundle}"),
             phase: wired.phased.of_link(link),
+        }
+    }
+}
+
+/// `links` are those of one cable.
+fn label_plugs(label: &str, links: &[Run], csv: &mut Csv) {
+    let Run { part, bundle, medium, cable: Cable { length_m, .. }, .. } = &links[0];
+    let medium = medium.map_or(NO_MEDIUM, Medium::name);
+    for (near, side) in ["a", "b"].into_iter().enumerate() {
+        let plug = |run: &Run| (run.ends[near].item, run.ends[near].cage);
+        for legs in links.chunk_by(|a, b| plug(a) == plug(b)) {
+            let join = |words: &dyn Fn(&Run) -> String| {
+                legs.iter().map(words).collect::<Vec<_>>().join(" + ")
+            };
+            let End { device, rack, unit, .. } = &legs[0].ends[near];
+            let ports = join(&|run| run.ends[near].port.clone());
+            let to = join(&|run| run.ends[1 - near].to_string());
+            let text = format!(
+                "{label} | {rack} U{unit} {device} {ports} | to {to} | {medium} {length_m} m | {bundle}"
+            );
+            csv.row(&[
+                &label, &side, device, &ports, rack, unit, &to, &medium, length_m, part, bundle,
+                &text,
+            ]);
         }
     }
 }

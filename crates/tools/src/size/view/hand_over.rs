@@ -9,12 +9,15 @@ pub fn present(size: &Size, view: &mut View) {
         true => {
             "Check takes the schedule as the plan, and names a miscabled port by its label and rack."
         }
-        false => "Lay out the floor to give the cable list its labels, lengths and racks.",
+        false => {
+            "Lay out the floor first. Until then the cable list has no labels, lengths or racks, and \
+             the bill lacks the cables that the labels and NetBox's files name."
+        }
     };
     let for_installers = view
         .block("For vendors and installers", Content::Nothing)
         .caption(format!("{floor} Your own names go under Names, among the inputs."))
-        .export("Bill", "bill")
+        .export("Bill of parts", "bill")
         .export("Cable schedule", "cables")
         .export("Labels", "labels")
         .export("Racks", "racks")

@@ -66,6 +66,7 @@ fn show_brief(size @ Size { brief, .. }: &Size, view: &mut View) {
     view.uses("nics", if brief.buys_nics { Nics::Bought } else { Nics::Supplied }.label());
     if let Some(site) = size.laid_out() {
         view.uses("racks-per-row", site.floor.bays);
+        view.uses("rack", size.scheme.rack(site, 0));
     }
     if let Some(others) = brief.others {
         view.uses("storage", others.storage.label());
@@ -90,7 +91,10 @@ fn key_figures(own: &Size, input: &Input, view: &mut View) {
     view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, Basis::Exact);
     let room = match own.laid_out() {
         Some(site) => {
-            format!("{} with the nodes", show::counted(site.floor.racks_after(0), "rack"))
+            format!(
+                "this fabric alone, in a hall of {}",
+                show::counted(site.floor.racks_after(0), "rack")
+            )
         }
         None => show::counted(counts.rack_units, "rack unit"),
     };

@@ -4,6 +4,7 @@ mod as_planned;
 mod floor;
 mod growth;
 mod hand_over;
+mod misfits;
 mod networks;
 mod prices;
 
