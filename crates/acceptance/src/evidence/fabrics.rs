@@ -22,7 +22,7 @@ const MOST_FABRICS: usize = 64;
 pub type Table = Seen<Vec<Neighbour>>;
 
 pub enum Given {
-    Listing(Listing),
+    Listing(Box<Listing>),
     Saved(Box<Capture>),
 }
 
@@ -134,7 +134,7 @@ impl Fabrics {
         match neighbours::join(&views.collect::<Vec<_>>()) {
             Ok(joined) => {
                 self.one_sided = joined.one_sided;
-                Some((source, Given::Listing(joined.listing)))
+                Some((source, Given::Listing(Box::new(joined.listing))))
             }
             // Hosts on InfiniBand have neighbours only on their management network.
             Err(Problem { line: None, .. }) => None,
@@ -155,7 +155,7 @@ impl Fabric {
             }
             Given::Listing(listing) => {
                 let capture = assemble(&listing)?;
-                (listing, capture)
+                (*listing, capture)
             }
         };
         Ok(Self { listing, capture, source, before: None })
@@ -227,7 +227,7 @@ fn each_network((source, mut given): (Source, Given)) -> Vec<(Source, Given)> {
         Given::Listing(listing) => std::mem::take(&mut listing.others),
         Given::Saved(_) => Vec::new(),
     };
-    let others = others.into_iter().map(|listing| (source, Given::Listing(listing)));
+    let others = others.into_iter().map(|listing| (source, Given::Listing(Box::new(listing))));
     [(source, given)].into_iter().chain(others).collect()
 }
 
@@ -290,7 +290,8 @@ fn join_planes(networks: Vec<Fabric>) -> Vec<Fabric> {
         for plane in &planes[1..] {
             listing.append(plane.listing.clone());
         }
-        Fabric::new(planes[0].source, Given::Listing(listing)).map_or(planes, |joined| vec![joined])
+        Fabric::new(planes[0].source, Given::Listing(Box::new(listing)))
+            .map_or(planes, |joined| vec![joined])
     };
     sets.into_iter().flat_map(|set| if set.len() > 1 { join(set) } else { set }).collect()
 }

@@ -195,7 +195,7 @@ impl Evidence {
             Content::Pairs(what) => self.pairs.push(Seen { what, host, source }),
             Content::Run(run, hosts) => self.runs.push(Seen { what: (run, hosts), host, source }),
             Content::Neighbours(what) => neighbours.push(Seen { what, host, source }),
-            Content::Listing(listing) => given.push((source, Given::Listing(listing))),
+            Content::Listing(listing) => given.push((source, Given::Listing(Box::new(listing)))),
             Content::Saved(capture) => given.push((source, Given::Saved(Box::new(capture)))),
         }
     }
