@@ -19,6 +19,8 @@ const SHOWN: Paint = Paint::fill(Ink::Accent);
 const CABLES: Paint = Paint::stroke(Ink::Second, 1.4);
 
 const GUTTER: f64 = 26.0;
+/// Above the first row, for the bays' numbers.
+const HEADING: f64 = 18.0;
 const WIDEST_BAY: f64 = 30.0;
 /// A row's pitch and a rack's depth, in racks' widths. The aisles are drawn narrower than they are.
 const ROW: f64 = 2.5;
@@ -45,12 +47,20 @@ impl Pictures<'_> {
         // A hall of many short rows is kept about as tall as the sheet is wide.
         let pitch = (ROW * bay).min(sheet.width / f64::from(floor.rows));
         let frame = |rack: &Rack| {
-            let (x, y) = (GUTTER + f64::from(rack.bay) * bay, 2.0 + f64::from(rack.row) * pitch);
+            let (x, y) =
+                (GUTTER + f64::from(rack.bay) * bay, HEADING + f64::from(rack.row) * pitch);
             Frame::new(x, y, bay * 0.88, pitch * DEPTH / ROW)
         };
         for row in (0..floor.rows).step_by((14.0 / pitch).ceil() as usize) {
-            let y = 2.0 + (f64::from(row) + DEPTH / ROW / 2.0) * pitch;
-            sheet.text((0.0, y.max(6.0)), &row_letters(row), Anchor::Start, Ink::Muted);
+            let y = HEADING + (f64::from(row) + DEPTH / ROW / 2.0) * pitch;
+            sheet.text((0.0, y), &row_letters(row), Anchor::Start, Ink::Muted);
+        }
+        let widest = text_width(&floor.bays.to_string(), TEXT_SIZE) + 8.0;
+        for nth in (0..floor.bays).step_by((widest / bay).ceil() as usize) {
+            let x = GUTTER + (f64::from(nth) + 0.44) * bay;
+            if x + widest / 2.0 <= sheet.width + 4.0 {
+                sheet.text((x, 7.0), &(nth + 1).to_string(), Anchor::Middle, Ink::Muted);
+            }
         }
         self.racks(sheet, &frame);
         self.cables(sheet, &frame, pitch);
@@ -63,7 +73,7 @@ impl Pictures<'_> {
         legend.extend(
             floor.racks.iter().any(|rack| rack.phase > 0).then_some((LATER, "a later phase")),
         );
-        sheet.legend(f64::from(floor.rows) * pitch + 4.0, &legend)
+        sheet.legend(HEADING + f64::from(floor.rows) * pitch + 2.0, &legend)
     }
 
     fn racks(&self, sheet: &mut Sheet, frame: &dyn Fn(&Rack) -> Frame) {
