@@ -13,7 +13,7 @@ const SERVERS: &str = "python=3.12 pip postgresql redis-server";
 
 /// It has splitters, fibres, both kinds of switch, PDUs and a name that has to be quoted.
 const DESIGN: &str = "--gpus 16 --build lean --floor on --other-networks on \
-                      --control-servers 1 --storage separate --node-names gpu,{n+1:2}";
+                      --control-servers 1 --storage separate --node-names gpu\"{n+1:2}";
 
 pub fn load() -> Result<()> {
     // PostgreSQL does not run as root, so all this is where another user can reach it.

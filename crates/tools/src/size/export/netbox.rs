@@ -12,7 +12,7 @@ use fabricalc_ordering::brief::Brief;
 use fabricalc_ordering::cabling::medium::Medium;
 use fabricalc_ordering::equipment::{Item, Kind, Network};
 
-use super::schedule::{Run, Schedule};
+use super::schedule::{End, Run, Schedule};
 
 /// NetBox takes most of a second over a cable, and refuses a whole file for one row.
 const ROWS_IN_FILE: usize = 2000;
@@ -26,6 +26,7 @@ pub fn archive(schedule: &Schedule, site: &str, brief: &Brief) -> Result<Vec<u8>
             format!("{} is longer than NetBox's {LONGEST_SITE} characters", show::quoted(site));
         return Err(Refusal::of("site-name", message));
     }
+    schedule.runs().flat_map(|run| run.ends).try_for_each(|end| refuse_comma(&end))?;
     let mut sites = Import::new("sites", &["name", "slug", "status"]);
     sites.row(&[&site, &slug(site), &STATUS]);
     let mut makers = Import::new("manufacturers", &["name", "slug"]);
@@ -36,6 +37,22 @@ pub fn archive(schedule: &Schedule, site: &str, brief: &Brief) -> Result<Vec<u8>
     let files: Vec<File> =
         imports.into_iter().zip(1..).flat_map(|(own, step)| own.into_files(step)).collect();
     Ok(archive::pack(files.iter().map(|file| (file.name.as_str(), &file.bytes[..]))))
+}
+
+/// NetBox splits a cable's device and port at commas, quoted or not, to give it several ends.
+fn refuse_comma(end: &End) -> Result<(), Refusal> {
+    let (input, name) = match end {
+        End { port, .. } if port.contains(',') => ("port-names", port.as_str()),
+        End { device, .. } if !device.contains(',') => return Ok(()),
+        End { device, rack, .. } if rack.contains(',') && device.contains(rack) => {
+            ("rack-names", *device)
+        }
+        End { device, is_switch: true, .. } => ("switch-names", *device),
+        End { device, .. } => ("node-names", *device),
+    };
+    let message =
+        format!("{} has a comma, so NetBox would take it for two names", show::quoted(name));
+    Err(Refusal::of(input, message))
 }
 
 fn racks(Schedule { site: own, names, phase, .. }: &Schedule, site: &str) -> Import {

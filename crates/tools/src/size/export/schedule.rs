@@ -75,10 +75,10 @@ pub struct End<'a> {
     pub port: String,
     /// From 0.
     number: u16,
-    is_switch: bool,
+    pub is_switch: bool,
     /// From 1.
     cage: u16,
-    rack: &'a str,
+    pub rack: &'a str,
     unit: u32,
 }
 

@@ -69,6 +69,9 @@ fn a_naming_scheme_reaches_every_file_and_a_bad_one_is_refused() {
         ("rack-names", "{rwo}", "cables", "has {rwo}, which is not {n}, {row} or {bay}"),
         ("node-names", "GPU_{n}", "kueue", "\"GPU_0\" cannot be a Kubernetes node's name"),
         ("node-names", "gpu {n}", "slurm", "\"gpu 0\" cannot be in a Slurm host list"),
+        ("node-names", "gpu,{n}", "netbox", "node-names: \"gpu,0\" has a comma"),
+        ("switch-names", "{role},{n}", "netbox", "switch-names: \"leaf,0\" has a comma"),
+        ("port-names", "p,{n}", "netbox", "port-names: \"p,0\" has a comma"),
         ("topology-labels", "a:b,c,d", "kueue", "\"a:b\" is not a label's key"),
     ] {
         let refused = refusal(&exporting("gpus=96", format, &[(key, text)]));
