@@ -115,14 +115,14 @@ fn every_row_of_the_bill_multiplies_out_as_it_is_shown() {
         let (total, lines) = table(&sized, "Bill of materials").rows.split_last().unwrap();
         let mut sum = 0.0;
         for line in lines {
-            let [.., count, each, cost] = &line.cells[..] else { panic!() };
+            let [.., count, each, cost, _, _] = &line.cells[..] else { panic!() };
             assert_eq!(cents(count) / 100.0 * cents(each), cents(cost), "{:?}", line.cells);
             sum += cents(cost);
         }
-        assert_eq!(sum, cents(total.cells.last().unwrap()));
+        assert_eq!(sum, cents(&total.cells[5]));
     }
     let sized = answer(&scenario("size?cable-price=149.5"));
-    assert_eq!(row(&sized, "Bill of materials", "Cables, node to leaf")[5], "$149.50");
+    assert_eq!(row(&sized, "Bill of materials", "Cables, node to leaf")[3], "$149.50");
 }
 
 #[test]

@@ -45,10 +45,10 @@ pub fn whose_prices(Size { brief, order, .. }: &Size, input: &Input) -> &'static
 
 pub fn materials(bills: &Bills) -> Table {
     let mut table =
-        Table::new(&["Item", "Part", "Typical", "Maximum", "Installed", "To buy", "Each", "Cost"]);
+        Table::new(&["Item", "Part", "Installed", "To buy", "Each", "Cost", "Typical", "Maximum"]);
     let power = |power: Watts| if power.0 > 0.0 { power.to_string() } else { NONE.into() };
     let sum = |table: &mut Table, title: &str, typical, most, cost: String| {
-        let cells = [title, "", &power(typical), &power(most), "", "", "", &cost];
+        let cells = [title, "", "", "", "", &cost, &power(typical), &power(most)];
         table.row(cells.map(String::from)).stands_out = true;
     };
     for (network, bill) in bills.0.iter().filter(|(_, bill)| !bill.lines.is_empty()) {
@@ -62,12 +62,12 @@ pub fn materials(bills: &Bills) -> Table {
             table.row([
                 format!("{}{length}", line.item),
                 line.part.clone().unwrap_or(NONE.into()),
-                power(line.power_w),
-                power(line.max_power_w),
                 show::count(line.installed),
                 show::count(line.installed + line.spares),
                 line.unit_price_usd.to_string(),
                 line.cost_usd.to_string(),
+                power(line.power_w),
+                power(line.max_power_w),
             ]);
         }
     }
