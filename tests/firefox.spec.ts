@@ -47,6 +47,8 @@ test("Firefox answers, draws in Chromium's colours, and runs a large design in t
     await page.goto(`${host.origin}/site/`);
     await expect.poll(sentence).toContain("4,096 GPUs in 512 nodes need 320 switches");
 
+    await page.locator(".tabs button::-p-text(Growth)").click();
+    await page.waitForSelector("canvas");
     const colouredPixels = () =>
       page.$eval("canvas", (canvas) => {
         const { data } = canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height);
@@ -54,6 +56,7 @@ test("Firefox answers, draws in Chromium's colours, and runs a large design in t
       });
     await expect.poll(colouredPixels).toBeGreaterThan(500);
 
+    await page.locator(".tabs button::-p-text(Wiring)").click();
     await app.open();
     const paints = await page.evaluate(diagramPaints);
     expect(paints.length).toBeGreaterThan(3);

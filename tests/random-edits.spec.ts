@@ -73,7 +73,7 @@ test("after every step the link, the saved file and the screen agree", async ({ 
     async reload() {
       const before = await form(page);
       await page.reload();
-      await app.settled();
+      await app.complete();
       expect((await form(page)).map(({ key, value }) => [key, value])).toEqual(before.map(({ key, value }) => [key, value]));
     },
     async back() {
@@ -88,6 +88,7 @@ test("after every step the link, the saved file and the screen agree", async ({ 
   const names = [...Array(11).fill("edit"), "preset", "tool", "tool", "tool", "tool", "reload", "back", "undo"] as (keyof typeof moves)[];
 
   await app.open("#/v1/size?gpus=256");
+  await app.complete();
   for (let step = 0; step < STEPS; step++) {
     const name = choose(names);
     const where = `step ${step}: ${name} ${(await moves[name]()) ?? ""}`;

@@ -1,7 +1,7 @@
 // Prints the browser figures of docs/performance.md. It judges nothing: timings vary too much for a test.
 
 import { execFileSync } from "node:child_process";
-import { cli, expect, test, type App } from "./support/app";
+import { cli, test, type App } from "./support/app";
 import { codeBytes } from "./support/size";
 import { hostFiles, writeFiles } from "./support/delivery";
 
@@ -59,8 +59,7 @@ test("size", async ({ app }) => {
   for (const [part, bytes] of Object.entries(codeBytes())) console.log(`${part}, after brotli: ${(bytes / 1000).toFixed(0)} kB`);
   await timeReport(app, "size, 131,072 GPUs", "size", { gpus: 131072, radix: 128 });
   await app.open();
-  // Print waits for the engine, which would otherwise be compiled during the first keystrokes.
-  await expect(app.button("Print")).toBeEnabled();
+  await app.complete();
   for (const tab of await app.page.locator(".tabs button").allTextContents()) {
     await app.tab(tab);
     print(`keystroke to paint, 4,096 GPUs, ${tab}`, (await timeInput(app, "#input-gpus", alternating("4096", "4088"))).painted);

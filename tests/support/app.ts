@@ -22,6 +22,12 @@ export class App {
     await expect(this.root.locator(".body[aria-busy=false]")).toBeAttached();
   }
 
+  /** The designer's further tabs come with the engine, and Print waits for them. */
+  async complete() {
+    await this.settled();
+    await expect(this.button("Print")).toBeEnabled();
+  }
+
   get sentence() {
     return this.root.locator(".sentence");
   }
