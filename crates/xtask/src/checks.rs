@@ -4,12 +4,9 @@ use std::{env, thread};
 
 use anyhow::Result;
 
-use crate::setup::{self, Node, WASM_TARGET, WEB_PACKAGES};
+use crate::setup::{self, NATIVE, Node, WASM_TARGET, WEB_PACKAGES};
 use crate::shell::{announce, command, run, target};
 use crate::{oracles, site};
-
-/// The web crates are tested in a browser.
-const NATIVE: &str = "--locked --workspace --exclude fabricalc-web --exclude fabricalc-web-engine";
 
 pub fn test() -> Result<()> {
     lint()?;

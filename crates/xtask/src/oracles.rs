@@ -5,7 +5,7 @@ use std::env;
 
 use anyhow::{Result, ensure};
 
-use crate::setup;
+use crate::setup::{self, NATIVE};
 use crate::shell::{announce, command, output, path_starting_with, run};
 
 /// Names, separated by spaces, of the oracles whose absence is a failure.
@@ -32,28 +32,28 @@ const ORACLES: &[Oracle] = &[
         needs: "Open MPI 4.1 with mpicc",
         prefix: "openmpi-4.1",
         probes: &[OPENMPI_4],
-        tests: "--package fabricalc-han --test openmpi loading",
+        tests: "--test openmpi loading",
     },
     Oracle {
         name: "openmpi-5.0",
         needs: "Open MPI 5.0 with mpicc",
         prefix: "openmpi-5.0",
         probes: &[OPENMPI_5],
-        tests: "--package fabricalc-han --test openmpi loading",
+        tests: "--test openmpi loading",
     },
     Oracle {
         name: "openmpi-4.1-hosts",
         needs: "Open MPI 4.1, ip and user namespaces",
         prefix: "openmpi-4.1",
         probes: &[OPENMPI_4, NAMESPACES],
-        tests: "--package fabricalc-han --test openmpi choices",
+        tests: "--test openmpi choices",
     },
     Oracle {
         name: "openmpi-5.0-hosts",
         needs: "Open MPI 5.0, ip and user namespaces",
         prefix: "openmpi-5.0",
         probes: &[OPENMPI_5, NAMESPACES],
-        tests: "--package fabricalc-han --test openmpi choices",
+        tests: "--test openmpi choices",
     },
     Oracle {
         name: "ibsim",
@@ -61,14 +61,14 @@ const ORACLES: &[Oracle] = &[
         prefix: "ibsim",
         probes: &["PATH=$PATH:/usr/sbin; for p in ibsim ibsim-run opensm ibnetdiscover; do \
                    command -v $p || exit; done"],
-        tests: "--package fabricalc-formats --test fabric ibsim",
+        tests: "--test fabric ibsim",
     },
     Oracle {
         name: "graphviz",
         needs: "Graphviz's gvpr",
         prefix: "graphviz",
         probes: &["command -v gvpr"],
-        tests: "--package fabricalc-tools --test tools graphviz",
+        tests: "--test tools graphviz",
     },
 ];
 
@@ -91,7 +91,7 @@ pub fn test() -> Result<Vec<&'static Oracle>> {
         {
             announce(&format!("Oracle {name}"));
             run(
-                command("cargo", &format!("test --locked {tests} -- --ignored")).env("PATH", &path)
+                command("cargo", &format!("test {NATIVE} {tests} -- --ignored")).env("PATH", &path)
             )?;
         } else {
             ensure!(!required.contains(name), "{REQUIRED} requires {name}, which needs {needs}");

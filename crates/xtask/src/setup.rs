@@ -15,6 +15,10 @@ pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 pub const WEB_PACKAGES: &str = "--package fabricalc-web --package fabricalc-web-engine";
 
+/// Cargo's arguments for the rest. Another selection would have other features, and be built again.
+pub const NATIVE: &str =
+    "--locked --workspace --exclude fabricalc-web --exclude fabricalc-web-engine";
+
 /// The compiler and its WebAssembly library must be the same version, so conda-forge supplies both.
 const CONDA_RUST: &str = "1.96.0";
 const BINARYEN: &str = "121";
