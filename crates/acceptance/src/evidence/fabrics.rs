@@ -92,7 +92,7 @@ impl Fabrics {
     /// The networks, of the last plan that fits, which a capture is held to. A plan fits by its
     /// switches' names, or if it fixes ports by its hosts'.
     pub fn plans_for(&self, capture: &Fabric) -> Vec<&Fabric> {
-        let (switches, hosts) = (capture.switch_names(), capture.host_names());
+        let switches = capture.switch_names();
         if let Some(last) =
             self.plans.iter().rfind(|own| share_most(&own.switch_names(), &switches))
         {
@@ -101,14 +101,16 @@ impl Fabrics {
             };
             return self.plans.iter().filter(is_seen).collect();
         }
+        if capture.capture.format == Format::Lldp {
+            return Vec::new();
+        }
         // The same hosts are on every network, so the nearest in size is taken.
         let links = |fabric: &Fabric| fabric.capture.graph.host_links().len();
         let fits = |plan: &&Fabric| {
             let is_near = 2 * links(plan).min(links(capture)) > links(plan).max(links(capture));
-            plan.fixes_ports() && is_near && share_most(&plan.host_names(), &hosts)
+            plan.fixes_ports() && is_near && share_most(&plan.host_names(), &capture.host_names())
         };
-        let is_infiniband = capture.capture.format != Format::Lldp;
-        let fitting = self.plans.iter().filter(|_| is_infiniband).filter(fits);
+        let fitting = self.plans.iter().filter(fits);
         Vec::from_iter(fitting.min_by_key(|plan| links(plan).abs_diff(links(capture))))
     }
 

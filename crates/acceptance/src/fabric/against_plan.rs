@@ -38,25 +38,26 @@ pub fn judge(plans: &[&Fabric], capture: &Fabric, built: &Built, case: &Case, no
 }
 
 /// Says which networks of a schedule no capture was compared with.
-pub fn note_uncompared(case: &Case, notes: &mut Notes) {
-    let fabrics = &case.evidence.fabrics;
-    let compared: Vec<&Fabric> =
-        fabrics.captured.iter().flat_map(|capture| fabrics.plans_for(capture)).collect();
+pub fn note_uncompared(compared: &[&Fabric], case: &Case, notes: &mut Notes) {
     let Some(first) = compared.first() else { return };
     let is_compared = |name: &String| compared.iter().any(|plan| plan.listing.network == *name);
-    let whole = fabrics.plans.iter().find(|plan| plan.source.file == first.source.file);
+    let whole =
+        case.evidence.fabrics.plans.iter().find(|plan| plan.source.file == first.source.file);
     let networks = whole.map_or(&[][..], |plan| &plan.listing.networks);
     let rest: Vec<String> = networks.iter().filter(|name| !is_compared(name)).cloned().collect();
     if rest.is_empty() {
         return;
     }
-    let names = show::list(&rest, "and");
-    let why = format!("The plan's {names} cables were not checked, since no capture covers them.");
+    let why = not_checked(&show::list(&rest, "and"));
     if is_compared(&networks[0]) {
         notes.remark(Code::Caveat, why);
     } else {
         notes.coverage.doubt(None, Check::Cabling, &why);
     }
+}
+
+fn not_checked(which: &str) -> String {
+    format!("The plan's {which} cables were not checked, since no capture covers them.")
 }
 
 /// PTM's plan may hold both kinds of network, and a capture sees only one.
@@ -73,9 +74,7 @@ fn visible(plan: &Fabric, of: Format, case: &Case, notes: &mut Notes) -> Vec<Wir
     }
     if !unseen.is_empty() && case.evidence.fabrics.captured.len() == 1 {
         let kind = if of == Format::Lldp { "InfiniBand" } else { "Ethernet" };
-        let why =
-            format!("The plan's {kind} cables were not checked, since no capture covers them.");
-        notes.remark(Code::Caveat, why);
+        notes.remark(Code::Caveat, not_checked(kind));
     }
     seen
 }

@@ -47,13 +47,13 @@ const LEAST_MEANT_RATIO: f64 = 1.5;
 /// Returns the one to show.
 pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
     let fabrics = &case.evidence.fabrics;
-    let mut all: Vec<Built> = fabrics
-        .captured
-        .iter()
-        .enumerate()
-        .map(|(nth, fabric)| judge_capture(fabric, nth == 0, case, notes))
-        .collect();
-    against_plan::note_uncompared(case, notes);
+    let (mut all, mut compared) = (Vec::new(), Vec::new());
+    for (nth, fabric) in fabrics.captured.iter().enumerate() {
+        let own_plans = fabrics.plans_for(fabric);
+        all.push(judge_capture(fabric, &own_plans, nth == 0, case, notes));
+        compared.extend(own_plans);
+    }
+    against_plan::note_uncompared(&compared, case, notes);
     one_sided_links(case, notes);
     absent_hosts(case, notes);
     for fabric in fabrics.plans.iter().chain(&fabrics.schedules) {
@@ -93,15 +93,20 @@ pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
     all.into_iter().next()
 }
 
-fn judge_capture(fabric: &Fabric, is_main: bool, case: &Case, notes: &mut Notes) -> Built {
+fn judge_capture(
+    fabric: &Fabric,
+    own_plans: &[&Fabric],
+    is_main: bool,
+    case: &Case,
+    notes: &mut Notes,
+) -> Built {
     let plans = &case.evidence.fabrics.plans;
-    let own_plans = case.evidence.fabrics.plans_for(fabric);
     let mut built = Built::new(fabric, case.designed.filter(|_| is_main), is_main);
     for rule in RULES {
         rule(&built, case, notes);
     }
     if !own_plans.is_empty() {
-        against_plan::judge(&own_plans, fabric, &built, case, notes);
+        against_plan::judge(own_plans, fabric, &built, case, notes);
     } else if built.design.is_none() {
         for rule in UNPLANNED_RULES {
             rule(&built, case, notes);

@@ -86,6 +86,11 @@ fn take_spellings(wires: &mut [Wire], found: &[Wire]) {
 fn name_host_ports(wires: &mut [Wire], found: &[Wire]) {
     let in_use: HashSet<&String> =
         ends(found).filter(|end| end.is_host).map(|end| &end.port).collect();
+    let host_ends = || ends(wires).filter(|end| end.is_host);
+    let is_in_use = |end: &&End| in_use.contains(&end.port) && end.port.parse::<u32>().is_err();
+    if 2 * host_ends().filter(is_in_use).count() > host_ends().count() {
+        return;
+    }
     let (mut by_order, mut by_switch) = (Votes::default(), Votes::default());
     let captured = by_host(found);
     for (host, planned) in by_host(wires) {
@@ -102,11 +107,6 @@ fn name_host_ports(wires: &mut [Wire], found: &[Wire]) {
         }
     }
     let (by_order, by_switch) = (by_order.winners(), by_switch.winners());
-    let host_ends = || ends(wires).filter(|end| end.is_host);
-    let is_in_use = |end: &&End| in_use.contains(&end.port) && end.port.parse::<u32>().is_err();
-    if 2 * host_ends().filter(is_in_use).count() > host_ends().count() {
-        return;
-    }
     for end in ends_mut(wires).filter(|end| end.is_host) {
         let key = (family(&end.device), end.port.clone());
         if let Some(name) = by_order.get(&key).or(by_switch.get(&key)).filter(|own| !is_mac(own)) {
