@@ -26,13 +26,12 @@ pub fn archive(schedule: &Schedule, site: &str, brief: &Brief) -> Result<Vec<u8>
             format!("{} is longer than NetBox's {LONGEST_SITE} characters", show::quoted(site));
         return Err(Refusal::of("site-name", message));
     }
-    schedule.runs().flat_map(|run| run.ends).try_for_each(|end| refuse_comma(&end))?;
     let mut sites = Import::new("sites", &["name", "slug", "status"]);
     sites.row(&[&site, &slug(site), &STATUS]);
     let mut makers = Import::new("manufacturers", &["name", "slug"]);
     makers.row(&[&MAKER, &slug(MAKER)]);
     let [roles, types, devices] = devices(schedule, site, brief);
-    let [interfaces, cables] = cables(schedule);
+    let [interfaces, cables] = cables(schedule)?;
     let imports = [sites, makers, roles, types, racks(schedule, site), devices, interfaces, cables];
     let files: Vec<File> =
         imports.into_iter().zip(1..).flat_map(|(own, step)| own.into_files(step)).collect();
@@ -133,7 +132,7 @@ fn colour(kind: Kind) -> &'static str {
 }
 
 /// An interface takes one cable, so each link of a twin cable is one, with the same label.
-fn cables(schedule: &Schedule) -> [Import; 2] {
+fn cables(schedule: &Schedule) -> Result<[Import; 2], Refusal> {
     let mut interfaces =
         Import::new("interfaces", &["device", "name", "type", "speed", "mgmt_only"]);
     let mut cables = Import::new(
@@ -153,6 +152,7 @@ fn cables(schedule: &Schedule) -> [Import; 2] {
         ],
     );
     for run in schedule.runs() {
+        run.ends.iter().try_for_each(refuse_comma)?;
         let ([a, b], kbps) = (&run.ends, (run.rate.0 * 1e6) as u64);
         let is_management = run.wired.network == Network::OutOfBand;
         interfaces.row(&[&a.device, &a.port, &interface_type(&run), &kbps, &is_management]);
@@ -164,7 +164,7 @@ fn cables(schedule: &Schedule) -> [Import; 2] {
             &length_m, &"m",
         ]);
     }
-    [interfaces, cables]
+    Ok([interfaces, cables])
 }
 
 fn interface_type(run: &Run) -> &'static str {

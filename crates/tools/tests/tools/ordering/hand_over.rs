@@ -77,6 +77,9 @@ fn a_naming_scheme_reaches_every_file_and_a_bad_one_is_refused() {
         let refused = refusal(&exporting("gpus=96", format, &[(key, text)]));
         assert!(refused.contains(expected), "{refused}");
     }
+    let from_racks = [("rack-names", "r,{n}"), ("node-names", "{rack}-{n}")];
+    let refused = refusal(&exporting("gpus=96", "netbox", &from_racks));
+    assert!(refused.contains("rack-names: \"r,0-0\" has a comma"), "{refused}");
 }
 
 #[test]
