@@ -60,7 +60,6 @@ pub fn finish() -> Result<()> {
 
 fn prerender(page: &Path) -> Result<()> {
     announce("Drawing the default answer into index.html");
-
     run(&mut command("cargo", &format!("build {PRERENDER}")))?;
     let answer =
         output(&mut command("cargo", &format!("run {PRERENDER}"))).context("`prerender` failed")?;

@@ -57,8 +57,12 @@ pub fn placeholder(matched: &Matched, input: &Input, brief: &Brief, findings: &m
     }
 }
 
+fn exports_labelled_cables(input: &Input) -> bool {
+    matches!(input.export, Some(Export::Labels | Export::Netbox))
+}
+
 pub fn floor_for_export(input: &Input, findings: &mut Findings) {
-    if !input.floor.floor && matches!(input.export, Some(Export::Labels | Export::Netbox)) {
+    if !input.floor.floor && exports_labelled_cables(input) {
         findings.warn(
             Code::NoFloor,
             "This file has the cables of a floor, and the bill has not. Turn the floor on for a \
@@ -82,7 +86,7 @@ pub fn unused(order: &Order, input: &Input, brief: &Brief, context: &mut Context
     }
     if !brief.has_floor {
         context.ignores(&["rack"], "the floor is not laid out");
-        if !matches!(input.export, Some(Export::Labels | Export::Netbox)) {
+        if !exports_labelled_cables(input) {
             context.ignores(&["cable-names"], "cables have labels on a floor");
         }
     } else if order.sizing.bill.lines.iter().all(|line| line.part.is_some()) {

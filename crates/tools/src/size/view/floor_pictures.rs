@@ -22,6 +22,8 @@ const GUTTER: f64 = 26.0;
 /// Above the first row, for the bays' numbers.
 const HEADING: f64 = 18.0;
 const WIDEST_BAY: f64 = 30.0;
+/// A rack's share of its bay.
+const WIDTH: f64 = 0.88;
 /// A row's pitch and a rack's depth, in racks' widths. The aisles are drawn narrower than they are.
 const ROW: f64 = 2.5;
 const DEPTH: f64 = 1.6;
@@ -49,7 +51,7 @@ impl Pictures<'_> {
         let frame = |rack: &Rack| {
             let (x, y) =
                 (GUTTER + f64::from(rack.bay) * bay, HEADING + f64::from(rack.row) * pitch);
-            Frame::new(x, y, bay * 0.88, pitch * DEPTH / ROW)
+            Frame::new(x, y, bay * WIDTH, pitch * DEPTH / ROW)
         };
         for row in (0..floor.rows).step_by((14.0 / pitch).ceil() as usize) {
             let y = HEADING + (f64::from(row) + DEPTH / ROW / 2.0) * pitch;
@@ -57,7 +59,7 @@ impl Pictures<'_> {
         }
         let widest = text_width(&floor.bays.to_string(), TEXT_SIZE) + 8.0;
         for nth in (0..floor.bays).step_by((widest / bay).ceil() as usize) {
-            let x = GUTTER + (f64::from(nth) + 0.44) * bay;
+            let x = GUTTER + (f64::from(nth) + WIDTH / 2.0) * bay;
             if x + widest / 2.0 <= sheet.width + 4.0 {
                 sheet.text((x, 7.0), &(nth + 1).to_string(), Anchor::Middle, Ink::Muted);
             }
@@ -109,7 +111,7 @@ impl Pictures<'_> {
         let racks = &self.site.floor.racks;
         let from = frame(&racks[self.shown as usize]);
         let aisle = |of: Frame| of.bottom().1 + (pitch - of.height) / 2.0;
-        let trunk = from.x + from.width / 0.88 - from.width * 0.07;
+        let trunk = from.x + from.width / WIDTH - from.width * 0.07;
         for route in
             self.routes.iter().filter(|route| route.rack != self.shown).take(MOST_SELECTABLE)
         {
