@@ -38,6 +38,22 @@ test("edits replace the history entry and survive a reload", async ({ app, page 
   await expect(app.figure("Switches")).toHaveText("96");
 });
 
+test("Back is not undone by an answer that arrives at the same moment", async ({ app, page }) => {
+  await app.open("#/v2/size?gpus=2048");
+  await app.open("#/v2/size?gpus=64");
+  await app.complete();
+  // `popstate` comes after the URL has changed and before `hashchange`.
+  await app.input("gpus").evaluate((input: HTMLInputElement) => {
+    addEventListener("popstate", () => {
+      input.value = "32";
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    });
+  });
+  await page.goBack();
+  await expect(app.figure("Switches")).toHaveText("96");
+  await expect(page).toHaveURL(/gpus=2048$/);
+});
+
 test("a bad value is marked, keeps the last result and offers a way out", async ({ app, page }) => {
   await app.open();
   await app.input("gpus").fill("<b>lots</b>");

@@ -12,6 +12,7 @@ use fabricalc_tools::TOOLS;
 use leptos::ev::{self, MouseEvent};
 use leptos::prelude::*;
 use wasm_bindgen::JsValue;
+use web_sys::Url;
 
 use crate::browser::hash;
 use crate::state::{Moment, State, use_state};
@@ -25,7 +26,11 @@ pub fn follow(state: State) {
     if !state.is_embedded() {
         keep_url(state);
     }
-    window_event_listener(ev::hashchange, move |_| open(state, &hash()));
+    // The event comes a moment after the URL has changed. An answer that arrives in between writes
+    // its own address there, so only the event still says where the user went.
+    window_event_listener(ev::hashchange, move |event| {
+        open(state, &Url::new(&event.new_url()).map_or_else(|_| hash(), |url| url.hash()));
+    });
 }
 
 /// A link that goes to a tool as it was left.
@@ -129,10 +134,12 @@ fn push_url(state: State) {
     window().scroll_to_with_x_and_y(0.0, 0.0);
 }
 
+/// A needless write could cross with a press of Back.
 fn replace_url(state: State) {
-    if let Ok(history) = window().history() {
-        history
-            .replace_state_with_url(&JsValue::NULL, "", Some(&state.address.get_untracked()))
-            .ok();
+    let address = state.address.get_untracked();
+    if address != hash()
+        && let Ok(history) = window().history()
+    {
+        history.replace_state_with_url(&JsValue::NULL, "", Some(&address)).ok();
     }
 }
