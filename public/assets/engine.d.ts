@@ -2,6 +2,6 @@
 
 export default function init(options: { module_or_path: WebAssembly.Module }): Promise<WebAssembly.Exports>;
 export function start_engine(): void;
-export function work(request: Uint8Array, onProgress: (done: number) => void): Uint8Array<ArrayBuffer>;
+export function work(request: Uint8Array, onProgress: (progress: number | Uint8Array) => void): Uint8Array<ArrayBuffer>;
 export function evaluate(tool: string, input: string, names: string[], contents: Uint8Array[]): unknown;
 export function open_link(link: string): unknown;

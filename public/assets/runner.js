@@ -5,9 +5,13 @@
 const PATIENCE_MS = 120;
 
 /**
+ * @typedef {number | Uint8Array} Progress The share of the work that is done, or a sketch of the answer.
+ */
+
+/**
  * @typedef {object} Job
  * @property {Uint8Array} request
- * @property {(done: number) => void} onProgress
+ * @property {(progress: Progress) => void} onProgress
  * @property {(reply: Uint8Array | null | Promise<Uint8Array>) => void} resolve
  * @property {(error: Error) => void} reject
  */
@@ -42,9 +46,9 @@ class Lane {
     } catch {
       return this.#doWithout();
     }
-    /** @param {MessageEvent<"ready" | number | Uint8Array>} event */
+    /** @param {MessageEvent<"ready" | { progress: Progress } | Uint8Array>} event */
     this.#worker.onmessage = ({ data }) => {
-      if (typeof data === "number") return this.#running?.onProgress(data);
+      if (typeof data === "object" && "progress" in data) return this.#running?.onProgress(data.progress);
       if (data === "ready") this.#isReady = true;
       else this.#running?.resolve(data);
       this.#next();
@@ -135,7 +139,7 @@ function laneNamed(name) {
  * @param {string} name
  * @param {Uint8Array} request
  * @param {boolean} isSlow
- * @param {(done: number) => void} onProgress
+ * @param {(progress: Progress) => void} onProgress
  * @returns {Promise<Uint8Array | null>} `null` if a later request took its place. It rejects if the engine dies or
  *   cannot be loaded.
  */

@@ -1,4 +1,4 @@
-// Answers scenarios off the main thread. It posts "ready", then for each request some shares done and a reply.
+// Answers scenarios off the main thread. It posts "ready", then for each request its progress and a reply.
 
 import { load, work } from "./load-engine.js";
 
@@ -9,11 +9,13 @@ load().then(() => postMessage("ready"), reportError);
 
 /** @param {MessageEvent<Uint8Array>} event */
 onmessage = ({ data }) => {
-  let reported = performance.now();
-  const reply = work(data, (done) => {
-    if (performance.now() - reported < PAUSE_MS) return;
-    reported = performance.now();
-    postMessage(done);
+  // For shares of the work done, and for sketches of the answer.
+  const reported = [performance.now(), performance.now()];
+  const reply = work(data, (progress) => {
+    const kind = Number(typeof progress !== "number");
+    if (performance.now() - reported[kind] < PAUSE_MS) return;
+    reported[kind] = performance.now();
+    postMessage({ progress });
   });
   postMessage(reply, { transfer: [reply.buffer] });
 };

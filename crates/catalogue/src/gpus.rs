@@ -3,7 +3,7 @@
 //! parts and of the cards were recalled and have not been checked against the documents named, so
 //! the tools let a user replace them.
 
-use fabricalc_model::gpu::Generation::{Ampere, Blackwell, Hopper, Instinct};
+use fabricalc_model::gpu::Generation::{Ampere, Blackwell, Hopper, Instinct, Tpu};
 use fabricalc_model::gpu::{Generation, Gpu};
 use fabricalc_model::units::{Bytes, Gbs};
 
@@ -33,8 +33,17 @@ pub const GPUS: &[Gpu] = &[
     card("RTX-PRO-6000", Blackwell, [500.0, 102.6, 1597.0, 64.0], "NVIDIA RTX PRO 6000 Server Edition datasheet"),
 ];
 
+/// Those of published systems, on which no run has been fitted. They can be designed with, and no
+/// log is judged against them. A TPU's scale-up links are the two that stay in its node.
+#[rustfmt::skip]
+pub const UNFITTED: &[Gpu] = &[
+    Gpu { has_fp8: false, ..row("MI250X", Instinct, [383.0, 137.4, 3277.0, 300.0], Some(3), "AMD MI250X datasheet") },
+    row("TPU-v4",  Tpu, [275.0,  34.4, 1200.0, 100.0], None, "https://cloud.google.com/tpu/docs/v4"),
+    row("TPU-v5p", Tpu, [459.0, 102.0, 2765.0, 200.0], None, "https://docs.cloud.google.com/tpu/docs/v5p"),
+];
+
 pub fn named(name: &str) -> Option<Gpu> {
-    GPUS.iter().find(|gpu| gpu.name == name).copied()
+    GPUS.iter().chain(UNFITTED).find(|gpu| gpu.name == name).copied()
 }
 
 /// The GPU in a driver's name for it, such as `NVIDIA A100-SXM4-80GB`. A card comes before its
@@ -71,7 +80,7 @@ const fn row(
         name,
         generation,
         tflops,
-        has_fp8: !matches!(generation, Ampere),
+        has_fp8: !matches!(generation, Ampere | Tpu),
         memory: Bytes(memory_gb * 1e9),
         memory_rate: Gbs(memory_gbs),
         scale_up: Gbs(scale_up_gbs),

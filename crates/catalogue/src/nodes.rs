@@ -144,14 +144,63 @@ pub const MI300X_SERVER: Node = Node {
     ..HOPPER_SERVER
 };
 
+/// Half a Cray EX blade. Its height is its share of a cabinet's.
+pub const FRONTIER_NODE: Node = Node {
+    name: "Frontier node",
+    gpu: "MI250X",
+    gpus: 4,
+    ports: 4,
+    rack_units: 1,
+    power: Watts(3000.0),
+    is_estimate: true,
+    per_rack: 32,
+    source: "https://glennklockwood.com/garden/systems/frontier",
+    ..DGX_A100
+};
+
+/// Two NICs, each with two ports of 100 Gb/s.
+pub const LEONARDO_NODE: Node = Node {
+    name: "Leonardo node",
+    gpu: "A100",
+    ports_per_cage: 2,
+    per_rack: 30,
+    nic_rate: Some(Gbps(100.0)),
+    source: "https://github.com/glennklockwood/limelead-quartz-content",
+    ..FRONTIER_NODE
+};
+
+/// Four chips and their host. A port is a chip's way into its own router, as fast as its six links.
+pub const TPU_V4_HOST: Node = Node {
+    name: "TPU v4 host",
+    gpu: "TPU-v4",
+    rack_units: 2,
+    power: Watts(1700.0),
+    per_rack: 16,
+    nic_rate: Some(Gbps(2400.0)),
+    source: "https://cloud.google.com/tpu/docs/v4",
+    ..FRONTIER_NODE
+};
+
+pub const TPU_V5P_HOST: Node = Node {
+    name: "TPU v5p host",
+    gpu: "TPU-v5p",
+    power: Watts(3000.0),
+    nic_rate: Some(Gbps(4800.0)),
+    source: "https://docs.cloud.google.com/tpu/docs/v5p",
+    ..TPU_V4_HOST
+};
+
 /// For each GPU, the node whose height and power stand for any that holds it.
-const USUAL: [(&[&str], Node); 6] = [
+const USUAL: [(&[&str], Node); 9] = [
     (&["A100"], DGX_A100),
     (&["H100", "H200", "H800"], DGX_H100),
     (&["B200", "MI350X", "MI355X"], DGX_B200),
     (&["B300"], DGX_B300),
     (&["GB200", "GB300"], GB200_TRAY),
     (&["MI300X", "MI325X"], MI300X_SERVER),
+    (&["MI250X"], FRONTIER_NODE),
+    (&["TPU-v4"], TPU_V4_HOST),
+    (&["TPU-v5p"], TPU_V5P_HOST),
 ];
 
 /// An estimate for a server that no preset names, in proportion to its GPUs.

@@ -44,6 +44,19 @@ const DGX_H100: System = System {
     source: "https://docs.nvidia.com/dgx-superpod/reference-architecture-scalable-infrastructure-h100/latest/network-fabrics.html",
 };
 
+const TPU_V4: System = System {
+    name: "tpu-v4",
+    label: "TPU v4",
+    node: nodes::TPU_V4_HOST,
+    switch: Switch::Assumed(7, Gbps(2400.0)),
+    layout: Layout::Torus,
+    rules: &[("on-chip", "on"), ("hosts-per-leaf", "1"), ("uplink-gbps", "400")],
+    note: "A pod is 4,096 chips, 16x16x16. Line rate is all six links of a chip. The optical \
+           switches between cubes are left out, and a slice under 4x4x4 really has no wraparound.",
+    source: "https://arxiv.org/abs/2304.01433",
+    ..DGX_H100
+};
+
 pub const SYSTEMS: &[System] = &[
     DGX_H100,
     System {
@@ -137,5 +150,65 @@ pub const SYSTEMS: &[System] = &[
         note: "Eight separate two-tier networks, published at 16,384 GPUs.",
         source: "https://arxiv.org/abs/2505.09343",
         ..DGX_H100
+    },
+    System {
+        name: "alibaba-hpn-dual-tor",
+        label: "Alibaba HPN, as published",
+        node: nodes::HOPPER_SERVER_SPLIT,
+        switch: Switch::Assumed(256, Gbps(200.0)),
+        transport: Transport::Roce,
+        layout: Layout::Rail,
+        planes: 2,
+        rules: &[
+            ("oversubscription", "16:15"),
+            ("hosts-per-leaf", "128"),
+            ("uplink-gbps", "400"),
+            ("failover", "on"),
+        ],
+        note: "One pod of 15,360 GPUs, without its core or its spare hosts. Each NIC has a port on \
+               two leaves, and survives the loss of either.",
+        source: "https://ennanzhai.github.io/pub/sigcomm24-hpn.pdf",
+    },
+    System {
+        name: "frontier",
+        label: "Frontier",
+        node: nodes::FRONTIER_NODE,
+        switch: Switch::Assumed(64, Gbps(200.0)),
+        transport: Transport::Slingshot,
+        layout: Layout::Dragonfly,
+        planes: 1,
+        rules: &[("hosts-per-leaf", "16"), ("leaves-per-group", "32"), ("global-ports", "10")],
+        note: "Its 74 compute groups are 37,888 GPUs, with four links between any two. Fewer \
+               groups get more. Its storage and service groups are left out.",
+        source: "https://glennklockwood.com/garden/systems/frontier",
+    },
+    System {
+        name: "leonardo",
+        label: "Leonardo",
+        node: nodes::LEONARDO_NODE,
+        switch: Switch::Assumed(80, Gbps(100.0)),
+        layout: Layout::DragonflyPlus,
+        rules: &[
+            ("uplink-gbps", "200"),
+            ("hosts-per-leaf", "40"),
+            ("leaves-per-group", "18"),
+            ("spines-per-group", "18"),
+            ("global-ports", "22"),
+        ],
+        note: "Its GPU groups, of 720 GPUs each. Its A100s have 64 GB, which Training must be told.",
+        source: "https://github.com/glennklockwood/limelead-quartz-content",
+        ..DGX_H100
+    },
+    TPU_V4,
+    System {
+        name: "tpu-v5p",
+        label: "TPU v5p",
+        node: nodes::TPU_V5P_HOST,
+        switch: Switch::Assumed(7, Gbps(4800.0)),
+        rules: &[("on-chip", "on"), ("hosts-per-leaf", "1"), ("uplink-gbps", "800")],
+        note: "A pod is 8,960 chips, 16x20x28. Line rate is all six links of a chip. The optical \
+               switches between cubes are left out, and a slice under 4x4x4 really has no wraparound.",
+        source: "https://docs.cloud.google.com/tpu/docs/v5p",
+        ..TPU_V4
     },
 ];

@@ -1,14 +1,45 @@
 //! A bill of materials.
 
 use fabricalc_catalogue::part::Part;
-use fabricalc_model::round;
 use fabricalc_model::units::{Dollars, Watts};
+use fabricalc_model::{reliability, round};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bill {
     pub lines: Vec<Line>,
-    spares_percent: f64,
+    spares: Sparing,
+}
+
+/// How many spares a line gets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sparing {
+    Percent(f64),
+    /// Enough for the failures in a lead time, with a confidence, and at least one. The others are
+    /// the failures of one part in that time; each part of a link is given all of a link's.
+    ForFailures {
+        of_switch: f64,
+        of_link: f64,
+        confidence: f64,
+    },
+}
+
+impl Default for Sparing {
+    fn default() -> Self {
+        Self::Percent(0.0)
+    }
+}
+
+impl Sparing {
+    fn of(self, part: &Part, installed: u32) -> u32 {
+        match self {
+            Self::Percent(percent) => round::ceil(f64::from(installed) * percent / 100.0) as u32,
+            Self::ForFailures { of_switch, of_link, confidence } => {
+                let each = if part.rack_units > 0 { of_switch } else { of_link };
+                reliability::spares(f64::from(installed) * each, confidence).max(1)
+            }
+        }
+    }
 }
 
 /// Spares cost money but take no rack space or power.
@@ -30,8 +61,8 @@ pub struct Line {
 }
 
 impl Bill {
-    pub fn new(spares_percent: f64) -> Self {
-        Self { lines: Vec::new(), spares_percent }
+    pub fn new(spares: Sparing) -> Self {
+        Self { lines: Vec::new(), spares }
     }
 
     /// Adds a line, unless none are installed.
@@ -39,7 +70,7 @@ impl Bill {
         if installed == 0 {
             return;
         }
-        let spares = round::ceil(f64::from(installed) * self.spares_percent / 100.0) as u32;
+        let spares = self.spares.of(part, installed);
         let price = part.price + part.price_per_m * length_m.unwrap_or(0.0);
         // In whole cents, so that the line multiplies out as it is shown.
         let price = Dollars((price.0 * 100.0).round() / 100.0);
@@ -59,7 +90,7 @@ impl Bill {
 
     /// Adds a line for what comes with something else, and so has no price or spares of its own.
     pub fn add_supplied(&mut self, item: &str, part: &Part, installed: u32) {
-        let mut supplied = Self::new(0.0);
+        let mut supplied = Self::default();
         supplied.add(item, &Part { price: Dollars(0.0), ..part.clone() }, None, installed);
         self.lines.extend(supplied.lines);
     }

@@ -1,5 +1,8 @@
 //! What NCCL gets from some of a cluster's nodes.
 
+use fabricalc_fabric::gpus::Exchange;
+use fabricalc_fabric::live::LiveFabric;
+use fabricalc_fabric::load::router::Router;
 use fabricalc_model::collective::{Collective, Communicator, Transport};
 use fabricalc_model::finding::Findings;
 use fabricalc_model::fit::BANDS;
@@ -10,6 +13,7 @@ use serde::Serialize;
 
 use crate::design::Design;
 use crate::hardware::Hardware;
+use crate::routing::Routing;
 
 codes!(
     pub enum Code {
@@ -143,7 +147,30 @@ impl Participants {
         }
         let scattered =
             Self::scattered(Hardware { nodes, ..all }, design.oversubscription_over(nodes))?;
-        Ok(Self { nodes_per_leaf: design.plan().nodes_per_block, ..scattered })
+        Ok(Self { nodes_per_leaf: design.nodes_per_leaf(), ..scattered })
+    }
+
+    /// On a dragonfly or a torus, gives them what the load engine finds that this collective meets
+    /// under the family's own routing. One too large to route keeps the closed form's ratio.
+    pub fn route_on(&mut self, design: &Design, collective: Collective) {
+        if design.spec().layout.is_tree() {
+            return;
+        }
+        let cluster = design.wire_unaudited();
+        let fabric = LiveFabric::healthy(&cluster.graph);
+        let (router, routing) = (Router::new(&fabric), Routing::own(cluster.graph.groups.family));
+        self.nodes_per_leaf = 1;
+        if routing.check(&router).is_err() {
+            return;
+        }
+        let (gpus, mut exchange) = (cluster.gpus(&fabric), Exchange::default());
+        let ranks: Vec<u32> = (0..self.hardware.gpus() as u32).collect();
+        match collective {
+            Collective::AllToAll => gpus.add_all_to_all(&ranks, &mut exchange),
+            _ => gpus.add_rings(&ranks, &mut exchange),
+        }
+        let busiest = router.route(&exchange.traffic, routing.spreading()).busiest(&fabric);
+        self.oversubscription = busiest.map_or(1.0, |link| 1.0 / link.throughput());
     }
 
     /// The same with another number of nodes, which must be whole scale-up domains.

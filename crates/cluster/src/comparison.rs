@@ -6,6 +6,9 @@ use fabricalc_model::{codes, show};
 
 use crate::load::demand::Demand;
 use crate::load::failures::{self, WorstFailure};
+use crate::reliability::census::Census;
+use crate::reliability::money::{Money, paid_gpus};
+use crate::reliability::outlook::Risks;
 use crate::sizing::Sizing;
 use crate::training::bench::{Bench, Conditions};
 use crate::training::outcome::Outcome;
@@ -26,40 +29,63 @@ codes!(
 /// One design, measured.
 pub struct Entry {
     pub sizing: Sizing,
-    /// `None` where the job does not fit the design.
+    /// `None` where the job does not fit the design. This and the next two are also `None` where it
+    /// is too large to route.
     pub training: Option<Outcome>,
     /// The share of line rate that uniform traffic gets with nothing failed.
-    pub healthy_throughput: f64,
+    pub healthy_throughput: Option<f64>,
     /// Of the single failures that [`failures::rank`] tries under uniform traffic.
     pub worst_failure: Option<WorstFailure>,
+    pub goodput: f64,
+    pub tokens_per_dollar: Option<f64>,
 }
 
 /// The job that every design is given.
 pub struct Yardstick {
-    request: Request,
-    assumptions: Assumptions,
-    conditions: Conditions,
+    pub request: Request,
+    pub assumptions: Assumptions,
+    pub conditions: Conditions,
+    pub risks: Risks,
+    pub money: Money,
 }
 
 impl Yardstick {
-    pub fn new(request: Request, assumptions: Assumptions, conditions: Conditions) -> Self {
-        Self { request, assumptions, conditions }
-    }
-
     /// Where the batch was left open, the first design that fits settles it for the rest. Otherwise
     /// a larger cluster would be given a larger batch, and its steps would take no less time.
-    pub fn measure(&mut self, title: &str, sizing: Sizing, findings: &mut Findings) -> Entry {
+    pub fn measure(
+        &mut self,
+        title: &str,
+        sizing: Sizing,
+        is_copper: &dyn Fn(usize) -> bool,
+        findings: &mut Findings,
+    ) -> Entry {
         let mut own = Findings::default();
 
         let (cluster, fabric) = (&sizing.cluster, LiveFabric::healthy(&sizing.cluster.graph));
-        let healthy_throughput = Demand::Uniform.ideal_throughput(cluster, &fabric);
-        let worst_failure =
-            failures::rank(cluster, &fabric, &Demand::Uniform, &|_| {}).into_iter().next();
+        let routing = self.conditions.routing.on(cluster.graph.groups.family);
+        let bench = Bench::new(
+            cluster,
+            &fabric,
+            self.assumptions,
+            Conditions { routing, ..self.conditions },
+        );
+        let (router, spreading) =
+            (&bench.router, routing.for_failures(cluster.graph.groups.family));
+        let routable = routing.check(router);
+        let healthy_throughput =
+            routable.is_ok().then(|| Demand::Uniform.spread_throughput(cluster, router, spreading));
+        let ranked = routable
+            .clone()
+            .and_then(|()| failures::rank(cluster, router, &Demand::Uniform, routing, &|_| {}));
+        let worst_failure = ranked.into_iter().flatten().next();
         let gpus = cluster.hardware.gpus() as u32;
-        let training = match self.request.job(gpus) {
+        let job = routable
+            .map_err(|why| format!("the routing {why}"))
+            .and_then(|()| self.request.job(gpus).map_err(|unfit| unfit.to_string()));
+        let training = match job {
             Ok(job) => {
                 request::note(&job, gpus, &mut own);
-                let bench = Bench::new(cluster, &fabric, self.assumptions, self.conditions);
+
                 Some(Outcome::new(&bench, job))
             }
             Err(unfit) => {
@@ -77,8 +103,17 @@ impl Yardstick {
                 );
             }
         }
+        if training.is_some() {
+            routing.note(router, &mut own);
+        }
         findings.absorb(&format!("{title}: "), own);
-        Entry { sizing, training, healthy_throughput, worst_failure }
+        let goodput =
+            self.risks.outlook(&Census::new(&fabric, sizing.design.spec(), is_copper)).goodput;
+        let gpus = paid_gpus(&cluster.hardware, &self.risks.recovery);
+        let tokens_per_s = training.as_ref().and_then(Outcome::tokens_per_s);
+        let tokens_per_dollar = tokens_per_s
+            .map(|rate| self.money.tokens_per_dollar(rate * goodput, gpus, sizing.bill.cost()));
+        Entry { sizing, training, healthy_throughput, worst_failure, goodput, tokens_per_dollar }
     }
 
     fn hold_batch(&mut self, batch: u32, findings: &mut Findings) {

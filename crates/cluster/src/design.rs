@@ -1,10 +1,12 @@
 //! A description that is known to fit, and its wiring.
 
-use fabricalc_fabric::audit::{Violation, audit};
+use fabricalc_fabric::audit::audit;
+use fabricalc_fabric::blueprint::Blueprint;
+use fabricalc_fabric::misfit::Misfit;
 use fabricalc_fabric::phases::{self, Phased};
-use fabricalc_fabric::plan::{Misfit, Plan, Top};
+
 use fabricalc_fabric::spec::Spec;
-use fabricalc_fabric::wire::wire;
+use fabricalc_fabric::violation::Violation;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::{codes, show};
 
@@ -26,12 +28,12 @@ codes!(
 #[derive(Clone, Debug)]
 pub struct Design {
     description: Description,
-    plan: Plan,
+    blueprint: Blueprint,
 }
 
 impl Design {
     pub fn new(description: Description) -> Result<Self, Misfit> {
-        Ok(Self { plan: Plan::new(&description.spec)?, description })
+        Ok(Self { blueprint: Blueprint::new(&description.spec)?, description })
     }
 
     pub fn description(&self) -> &Description {
@@ -42,11 +44,26 @@ impl Design {
         &self.description.spec
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    pub fn blueprint(&self) -> &Blueprint {
+        &self.blueprint
     }
 
-    /// Today's. The plan's are those of the last size that it grows to.
+    /// At the last size that it grows to.
+    pub fn last_nodes(&self) -> u32 {
+        self.spec().nodes_for(self.spec().last_gpus())
+    }
+
+    /// The neighbouring nodes that share their leaves.
+    pub fn nodes_per_leaf(&self) -> u32 {
+        self.blueprint.nodes_per_leaf(self.spec())
+    }
+
+    /// Known before it is wired, and at the last size.
+    pub fn switches(&self) -> u32 {
+        self.blueprint.switches(self.spec()).iter().sum()
+    }
+
+    /// Today's.
     pub fn nodes(&self) -> u32 {
         self.spec().nodes_for(self.spec().gpus)
     }
@@ -62,21 +79,12 @@ impl Design {
 
     /// Known before it is wired.
     pub fn links(&self) -> u64 {
-        self.plan.links(self.spec())
+        self.blueprint.links(self.spec())
     }
 
     /// The oversubscription that a job on the first `nodes` nodes meets when it leaves a leaf.
     pub fn oversubscription_over(&self, nodes: u32) -> f64 {
-        let (spec, plan) = (self.spec(), &self.plan);
-        let uplinks = spec.rate_between_switches() * f64::from(plan.uplinks);
-        let at_leaf = || (spec.port_rate * f64::from(plan.downlinks) / uplinks).max(1.0);
-        match plan.top {
-            Top::Nothing => 1.0,
-            Top::Cores(groups) if nodes > groups.leaves * plan.nodes_per_block => {
-                at_leaf() * spec.core_oversubscription
-            }
-            Top::Pair | Top::Spines(_) | Top::Cores(_) => at_leaf(),
-        }
+        self.blueprint.oversubscription_over(self.spec(), nodes)
     }
 
     /// Wires today's fabric port by port, and audits that.
@@ -95,8 +103,9 @@ impl Design {
     }
 
     pub fn wire_all_phases(&self) -> Phased {
-        let (graph, nodes) = (wire(self.spec(), &self.plan), self.spec().nodes_by_phase());
-        let is_node = |host: u32| host < self.plan.nodes;
+        let (graph, nodes) = (self.blueprint.wire(self.spec()), self.spec().nodes_by_phase());
+        let last_nodes = self.last_nodes();
+        let is_node = |host: u32| host < last_nodes;
         Phased::new(graph, |host| if is_node(host) { phases::of_node(host, &nodes) } else { 0 })
     }
 

@@ -8,6 +8,7 @@
 
 pub mod bill;
 pub mod captured;
+pub mod choice;
 pub mod collectives;
 pub mod comparison;
 pub mod description;
@@ -16,6 +17,7 @@ pub mod hardware;
 pub mod load;
 pub mod parts;
 pub mod paths;
+pub mod reliability;
 pub mod routing;
 pub mod scaling;
 pub mod serving;

@@ -6,10 +6,12 @@ use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::link::{Link, LinkClass};
 use fabricalc_fabric::ports::PortSet;
+use fabricalc_fabric::spec::MANAGER_LINKS;
 use fabricalc_model::units::Watts;
 use serde::Serialize;
 
-use crate::bill::Bill;
+use crate::bill::{Bill, Sparing};
+use crate::design::Design;
 
 /// How logical ports are packaged, and the figures for one of each part. A part that is not listed
 /// has no name.
@@ -21,7 +23,9 @@ pub struct Parts {
     pub ports_per_cage: [u16; 3],
     pub node_ports_per_cage: u16,
     pub links_per_cable: u32,
-    pub spares_percent: f64,
+    pub spares: Sparing,
+    /// Whether the switches, and their links to the nodes, come with the GPUs.
+    pub are_on_chip: bool,
     pub switch_transceiver: Part,
     pub node_transceiver: Part,
     pub cable: Part,
@@ -57,7 +61,7 @@ impl Parts {
         let cages_of = |switch: Device| {
             u32::from(graph.ports[switch as usize].div_ceil(self.cage_size(graph.role(switch))))
         };
-        let links = graph.link_counts().into_iter();
+        let links = graph.link_counts().into_iter().filter(|(own, _)| self.is_cabled(own.class));
         Counts {
             cages,
             cages_installed: graph.switches().map(cages_of).sum(),
@@ -82,13 +86,37 @@ impl Parts {
         bill
     }
 
+    /// No more than the bill of a design that does not grow, and known before it is wired: it takes
+    /// every cage and cable to be full.
+    pub fn least_bill(&self, design: &Design) -> Bill {
+        let (spec, switches) = (design.spec(), design.blueprint().switches(design.spec()));
+        let mut bill = self.bill_of_switches(|role| switches[role as usize - Role::Leaf as usize]);
+        let of_nodes = design.nodes() * spec.ports_per_node;
+        let of_switches = (design.links() as u32 - of_nodes).saturating_sub(MANAGER_LINKS);
+        let of_nodes = if self.are_on_chip { 0 } else { of_nodes };
+        let in_cage = self.ports_per_cage.into_iter().fold(1, u16::max);
+        let cages = (of_nodes + 2 * of_switches * spec.uplink_width()) / u32::from(in_cage);
+        bill.add("", &self.switch_transceiver, None, cages);
+        bill.add("", &self.node_transceiver, None, of_nodes / u32::from(self.node_ports_per_cage));
+        bill.add("", &self.cable, None, (of_nodes + of_switches) / self.links_per_cable);
+        bill
+    }
+
     pub fn bill_of_switches(&self, count: impl Fn(Role) -> u32) -> Bill {
-        let mut bill = Bill::new(self.spares_percent);
+        let mut bill = Bill::new(self.spares);
+        if self.are_on_chip {
+            return bill;
+        }
         let items = ["Leaf switches", "Spine switches", "Core switches"];
         for (item, role) in items.into_iter().zip(Role::SWITCHES) {
             bill.add(item, self.switch(role), None, count(role));
         }
         bill
+    }
+
+    /// Whether links of a class need cables.
+    pub fn is_cabled(&self, class: LinkClass) -> bool {
+        !(self.are_on_chip && class == LinkClass::EndpointLeaf)
     }
 
     /// A cable holds `links_per_cable` links at the port rate, and fewer wide ones.
@@ -104,6 +132,9 @@ impl Parts {
         let (mut cables, mut far_cages) = (Vec::new(), Vec::new());
         for run in graph.runs() {
             let link_type = graph.type_of(&run[0]);
+            if !self.is_cabled(link_type.class) {
+                continue;
+            }
             let in_cable = self.in_cable(link_type.width) as usize;
             let mut cables_from = |links: &[Link]| -> usize {
                 far_cages.clear();
@@ -132,7 +163,7 @@ impl Parts {
             u32::from(used.insert(device, cages[graph.role(device) as usize][usize::from(port)]))
         };
         let (mut on_hosts, mut on_switches) = (0, 0);
-        for link in graph.host_links() {
+        for link in graph.host_links().iter().filter(|_| !self.are_on_chip) {
             on_hosts += newly_used(link.lower, link.lower_port);
             on_switches += newly_used(link.upper, link.upper_port);
         }

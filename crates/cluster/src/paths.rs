@@ -3,6 +3,7 @@
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::Link;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::paths::{Paths, Reach};
@@ -33,10 +34,23 @@ enum Relation {
     SameRail,
     AcrossRails,
     AcrossBanks,
+    SameGroup,
+    AcrossGroups,
+    Neighbours,
+    FarCorner,
 }
 
 impl Relation {
-    const ALL: [Self; 4] = [Self::SameLeaf, Self::SameRail, Self::AcrossRails, Self::AcrossBanks];
+    const ALL: [Self; 8] = [
+        Self::SameLeaf,
+        Self::SameRail,
+        Self::AcrossRails,
+        Self::AcrossBanks,
+        Self::SameGroup,
+        Self::AcrossGroups,
+        Self::Neighbours,
+        Self::FarCorner,
+    ];
 
     fn name(self) -> &'static str {
         match self {
@@ -44,6 +58,10 @@ impl Relation {
             Self::SameRail => "same rail",
             Self::AcrossRails => "across rails",
             Self::AcrossBanks => "across banks",
+            Self::SameGroup => "same group",
+            Self::AcrossGroups => "across groups",
+            Self::Neighbours => "neighbours",
+            Self::FarCorner => "halfway round",
         }
     }
 }
@@ -177,6 +195,28 @@ impl<'a> Search<'a> {
     }
 }
 
+/// How two leaves of a dragonfly or a torus stand, if that is telling.
+fn in_family(graph: &Graph, from: Device, to: Device) -> Option<Relation> {
+    let groups = &graph.groups;
+    match groups.family {
+        _ if groups.network(from) != groups.network(to) => None,
+        _ if from == to => Some(Relation::SameLeaf),
+        Family::Torus(lattice) => {
+            let [from, to] = [from, to].map(|router| groups.place(router));
+            let halfway = |axis: usize| {
+                (lattice.place(from)[axis] + lattice.sides[axis] / 2) % lattice.sides[axis]
+            };
+            if lattice.place(to) == [0, 1, 2].map(halfway) {
+                Some(Relation::FarCorner)
+            } else {
+                lattice.neighbours(from).contains(&to).then_some(Relation::Neighbours)
+            }
+        }
+        _ if groups.group(from) == groups.group(to) => Some(Relation::SameGroup),
+        _ => Some(Relation::AcrossGroups),
+    }
+}
+
 /// The first endpoint of another node in each relation that the fabric has to `from`.
 fn telling(graph: &Graph, from: u32) -> Vec<(Relation, u32)> {
     let (groups, own) = (&graph.groups, graph.links[from as usize]);
@@ -185,6 +225,8 @@ fn telling(graph: &Graph, from: u32) -> Vec<(Relation, u32)> {
     let relation = |link: &Link| {
         if link.lower == own.lower {
             None
+        } else if groups.family != Family::Tree {
+            in_family(graph, own.upper, link.upper)
         } else if link.lower_port != own.lower_port {
             (groups.plane(link.upper) == groups.plane(own.upper)).then_some(Relation::AcrossRails)
         } else if link.upper == own.upper {

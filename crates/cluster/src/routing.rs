@@ -1,19 +1,27 @@
-//! How the fabric spreads traffic over its paths.
+//! How the fabric spreads traffic over its paths, and how large a fabric that can be done on.
 
-use fabricalc_fabric::graph::Graph;
-use fabricalc_fabric::load::loads::Loads;
+use fabricalc_fabric::groups::Family;
+use fabricalc_fabric::load::router::{Router, Spreading};
+use fabricalc_model::finding::Findings;
+use fabricalc_model::{codes, show};
 
-/// The share of an even spread that adaptive routing is taken to reach. It is what NVIDIA claims
-/// for Spectrum-X, and no measurement here supports it.
-pub const ADAPTIVE_SHARE: f64 = 0.95;
+codes!(
+    pub enum Code {
+        /// Adaptive routing on this family is the best mix of two routings, which real switches
+        /// only approach.
+        UpperBound = "upper-bound",
+        /// The routing is not the one that this family is built for, or failures rule that out.
+        OtherRouting = "other-routing",
+    }
+);
+
+/// The most [`Router::effort`] that an answer may take: some ten seconds.
+const MOST_EFFORT: f64 = 3e9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Routing {
-    /// Each pair's traffic is spread equally over its shortest paths.
-    Ideal,
-    /// The switches spread it so packet by packet, at a small loss.
-    Adaptive,
-    /// Each flow is hashed onto one path.
+    Spread(Spreading),
+    /// Each flow is hashed onto one of its shortest paths.
     Ecmp(Ecmp),
 }
 
@@ -24,9 +32,78 @@ pub struct Ecmp {
     pub seeds: u32,
 }
 
-/// Makes ideal loads those of adaptive routing. A host's link offers no choice, and loses nothing.
-pub fn adapt(loads: &mut Loads, graph: &Graph) {
-    for load in loads.0[graph.endpoints().len()..].as_flattened_mut() {
-        *load /= ADAPTIVE_SHARE;
+/// Why a fabric cannot be routed as was asked.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Unroutable {
+    #[error("needs a plain torus, and this is a {}", .0.noun())]
+    NoDimensions(Family),
+    #[error("would take too long on the {} switches of this {}", show::count(*.0 as u64), .1.noun())]
+    TooLarge(usize, Family),
+}
+
+impl Routing {
+    pub const IDEAL: Self = Self::Spread(Spreading::Ideal);
+
+    pub fn own(family: Family) -> Self {
+        Self::Spread(Spreading::own(family))
+    }
+
+    /// What stands for it among designs of several families. The ideal routing, which is the
+    /// fat-tree's own, and any that a family lacks become that family's own.
+    pub fn on(self, family: Family) -> Self {
+        if self == Self::IDEAL || !self.suits(family) { Self::own(family) } else { self }
+    }
+
+    /// How it would spread traffic if no flow were held to one path.
+    pub fn spreading(self) -> Spreading {
+        if let Self::Spread(spreading) = self { spreading } else { Spreading::Ideal }
+    }
+
+    /// For weighing failures against each other. Hashing would drown their differences in chance.
+    pub fn for_failures(self, family: Family) -> Spreading {
+        match self {
+            Self::Spread(spreading) if family != Family::Tree => spreading,
+            _ => Spreading::own(family),
+        }
+    }
+
+    pub fn check(self, router: &Router) -> Result<(), Unroutable> {
+        let family = router.fabric.graph.groups.family;
+        if !self.suits(family) {
+            Err(Unroutable::NoDimensions(family))
+        } else if router.effort(self.spreading()) > MOST_EFFORT {
+            Err(Unroutable::TooLarge(router.fabric.switches(), family))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn note(self, router: &Router, findings: &mut Findings) {
+        let (family, Self::Spread(spreading)) = (router.fabric.graph.groups.family, self) else {
+            return;
+        };
+        match spreading {
+            Spreading::Adaptive if family != Family::Tree => findings.info(
+                Code::UpperBound,
+                "Adaptive routing is taken as the best mix of direct routes and detours. That is \
+                 an upper bound: real switches go by their queues, and reach less.",
+            ),
+            Spreading::Ideal if family.has_global_links() => findings.warn(
+                Code::OtherRouting,
+                "A dragonfly is not routed over all its shortest paths: those through a third \
+                 group waste global links. Try minimal or adaptive routing.",
+            ),
+            Spreading::DimensionOrder if !router.has_dimension_order() => findings.info(
+                Code::OtherRouting,
+                "Dimension order has no way round a gap in the torus, so all shortest paths are \
+                 used. That can spread traffic better than the whole torus does.",
+            ),
+            _ => {}
+        }
+    }
+
+    fn suits(self, family: Family) -> bool {
+        let in_order = Self::Spread(Spreading::DimensionOrder);
+        self != in_order || Self::own(family) == in_order
     }
 }

@@ -1,7 +1,8 @@
 //! A design's counts and its bill, and what a reviewer would want pointed out.
 
+use fabricalc_fabric::blueprint::Blueprint;
 use fabricalc_fabric::capacity::most_gpus;
-use fabricalc_fabric::plan::Top;
+use fabricalc_fabric::plan::{Plan, Top};
 use fabricalc_fabric::spec::{Build, Layout, MANAGER_LINKS, Spec};
 use fabricalc_fabric::survey::{Survey, survey};
 use fabricalc_model::finding::{Finding, Findings, Level};
@@ -32,6 +33,8 @@ codes!(
         Unmanaged = "unmanaged",
         /// The last scale-up domain is not full.
         PartDomain = "part-domain",
+        /// Some switches of a dragonfly or a torus have no hosts.
+        EmptySwitches = "empty-switches",
     }
 );
 
@@ -61,9 +64,53 @@ impl Sizing {
     }
 }
 
-pub fn review(sizing @ Sizing { design, .. }: &Sizing, findings: &mut Findings) {
-    let (spec, plan) = (design.spec(), design.plan());
+pub fn review(sizing @ Sizing { design, survey, .. }: &Sizing, findings: &mut Findings) {
+    let spec = design.spec();
     review_slack(sizing, findings);
+    match design.blueprint() {
+        Blueprint::Tree(plan) => review_tree(spec, plan, findings),
+        _ => review_filling(sizing, findings),
+    }
+    if spec.fabric_manager && survey.networks > MANAGER_LINKS {
+        let networks = survey.networks;
+        let message = format!(
+            "The fabric manager's {MANAGER_LINKS} links cannot reach all {networks} separate \
+             networks."
+        );
+        findings.warn(Code::Unmanaged, message);
+    }
+    let domain = spec.nodes_per_domain();
+    if !design.nodes().is_multiple_of(domain) {
+        let nodes = design.nodes() % domain;
+        let message = format!("The last scale-up domain has {nodes} of its {domain} nodes.");
+        findings.info(Code::PartDomain, message);
+    }
+}
+
+/// A dragonfly's last group and a torus are built whole, however few hosts they have.
+fn review_filling(Sizing { design, survey, .. }: &Sizing, findings: &mut Findings) {
+    let (spec, hosts) = (design.spec(), design.blueprint().hosts_per_leaf());
+    let used = (design.nodes() + spec.manager_places()) * spec.rails();
+    let empty = survey.leaves - used.div_ceil(hosts) * spec.planes;
+    if empty == 0 {
+        return;
+    }
+    let room = (survey.leaves / spec.planes * hosts - used) / spec.rails();
+    let (empty, room) = (show::count(empty), show::counted(room, "more node"));
+    if spec.is_on_chip {
+        let message = format!(
+            "The torus has {empty} more routers than there are chips to hold them, so it cannot be built as it is drawn. Give it {room}, or a shape that fits."
+        );
+        findings.warn(Code::EmptySwitches, message);
+    } else {
+        let message = format!(
+            "It is built whole, and its leaves without hosts, {empty}, only pass traffic on. There is room for {room}."
+        );
+        findings.info(Code::EmptySwitches, message);
+    }
+}
+
+fn review_tree(spec: &Spec, plan: &Plan, findings: &mut Findings) {
     let spare_places = (plan.blocks * plan.nodes_per_block).saturating_sub(plan.places);
     if spare_places > 0 && spec.grow_to.is_empty() {
         let ports = show::counted(spare_places * spec.ports_per_node, "free host port");
@@ -106,26 +153,12 @@ pub fn review(sizing @ Sizing { design, .. }: &Sizing, findings: &mut Findings) 
                        scale-up domain.";
         findings.info(Code::RailOnly, message);
     }
-    if spec.fabric_manager && plan.networks > MANAGER_LINKS {
-        let networks = plan.networks;
-        let message = format!(
-            "The fabric manager's {MANAGER_LINKS} links cannot reach all {networks} separate \
-             networks."
-        );
-        findings.warn(Code::Unmanaged, message);
-    }
-    let domain = spec.nodes_per_domain();
-    if !design.nodes().is_multiple_of(domain) {
-        let nodes = design.nodes() % domain;
-        let message = format!("The last scale-up domain has {nodes} of its {domain} nodes.");
-        findings.info(Code::PartDomain, message);
-    }
 }
 
 /// What a lean build has given up is a warning. A vendor's own table is only remarked on.
 fn review_slack(Sizing { design, survey, .. }: &Sizing, findings: &mut Findings) {
     let spec = design.spec();
-    let is_lean = spec.build == Build::Lean;
+    let is_lean = spec.build == Build::Lean && spec.layout.is_tree();
     let level = |is_given_up: bool| if is_given_up { Level::Warning } else { Level::Info };
     if survey.switches == 1 && survey.nodes > 1 {
         let message = "One switch carries everything: if it fails, no node can reach another.";
@@ -133,7 +166,7 @@ fn review_slack(Sizing { design, survey, .. }: &Sizing, findings: &mut Findings)
     }
     if survey.free_ports.leaf == 0 && is_lean {
         let whole = design.with_spec(Spec { build: Build::Reference, ..spec.clone() });
-        let has_saved = whole.is_none_or(|whole| whole.plan().all_switches() > survey.switches);
+        let has_saved = whole.is_none_or(|whole| whole.switches() > survey.switches);
         let message = "No leaf has a free port, to replace one that fails or to add a host.";
         findings.0.push(Finding::new(level(has_saved), Code::NoFreePort, message));
     }

@@ -1,8 +1,9 @@
 //! Saying what no measurement supports.
 
+use fabricalc_catalogue::gpus;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::fit::constants::Band;
-use fabricalc_model::gpu::Gpu;
+use fabricalc_model::gpu::{Generation, Gpu};
 use fabricalc_model::software::Precision;
 use fabricalc_model::{codes, show};
 
@@ -25,6 +26,12 @@ impl Doubts {
     pub fn of_gpu(gpu: &Gpu) -> Self {
         let mut doubts = Self::default();
         doubts.add(gpu.is_card, "no measured run is on PCIe cards");
+        let is_unfitted = gpus::UNFITTED.iter().any(|own| own.name == gpu.name);
+        doubts.add(is_unfitted, "no measured run is on this accelerator");
+        doubts.add(
+            gpu.generation == Generation::Tpu,
+            "its rings are laid along one axis as NCCL would, where XLA uses all three",
+        );
         doubts
     }
 

@@ -2,51 +2,33 @@
 //! wired.
 
 use fabricalc_model::round::at_most;
-use fabricalc_model::show;
 
-use crate::device::{Device, Name, Role};
+use crate::device::{Device, Role};
+use crate::families;
 use crate::graph::Graph;
+use crate::groups::Family;
 use crate::link::{Link, LinkClass};
 use crate::ports::PortSet;
 use crate::spec::{Build, Layout, Spec};
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum Violation {
-    #[error("{0} has more ports than the radix allows")]
-    OverRadix(Name),
-    #[error("{0} has no port {1}")]
-    NoSuchPort(Name, u16),
-    #[error("port {1} of {0} is used twice")]
-    PortUsedTwice(Name, u16),
-    #[error("{0} is linked to {1}, which is not in the tier above it")]
-    SkippedTier(Name, Name),
-    #[error("the link on port {1} of {0} has the wrong rate, or takes too few ports for it")]
-    WrongRate(Name, u16),
-    #[error("a link of {0} is out of order in the list of links")]
-    OutOfOrder(Name),
-    #[error("{0} has a port with no link")]
-    UncabledHost(Name),
-    #[error("{} is oversubscribed {}, more than was asked", .0, show::ratio(*.1))]
-    Oversubscribed(Name, f64),
-    #[error("{0} does not have the same number of links to every switch above it in its group")]
-    UnevenLinks(Name),
-    #[error("the switches form {found} separate networks instead of {expected}")]
-    Networks { found: u32, expected: u32 },
-    #[error("port {1} of {0} is on the wrong plane or rail")]
-    Misplaced(Name, u16),
-    #[error("{0} is a single point of failure")]
-    SinglePoint(Name),
-}
+use crate::violation::Violation;
 
 /// The first thing wrong with the graph, if anything is.
 pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     radices(graph, spec)?;
     ports(graph)?;
     link_types(graph, spec)?;
-    ratios(graph, spec)?;
     even_groups(graph, spec, Role::Leaf, Role::Spine, LinkClass::LeafSpine)?;
-    even_groups(graph, spec, Role::Spine, Role::Core, LinkClass::SpineCore)?;
     networks(graph, spec)?;
+    match graph.groups.family {
+        Family::Tree => tree(graph, spec),
+        Family::Dragonfly | Family::DragonflyPlus => families::audit::dragonfly(graph, spec),
+        Family::Torus(lattice) => families::audit::torus(graph, spec, lattice),
+    }
+}
+
+fn tree(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
+    ratios(graph, spec)?;
+    even_groups(graph, spec, Role::Spine, Role::Core, LinkClass::SpineCore)?;
     rails(graph, spec)?;
     redundancy(graph, spec)
 }
@@ -98,7 +80,11 @@ fn link_types(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
             LinkClass::SpineCore => {
                 (graph.devices(Role::Spine), Role::Core, spec.rate_between_switches())
             }
-            // Only a joined pair has such links.
+            LinkClass::Global => {
+                let role = graph.groups.family.gateway();
+                (graph.devices(role), role, spec.rate_between_switches())
+            }
+            // Leaves under spines have no such links.
             LinkClass::Local if graph.count(Role::Spine) > 0 => (0..0, Role::Leaf, spec.port_rate),
             LinkClass::Local => {
                 (graph.devices(Role::Leaf), Role::Leaf, spec.rate_between_switches())
@@ -224,7 +210,7 @@ fn rails(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
         Layout::Rail | Layout::RailOnly => {
             one_label_each(graph, |link| (link.upper, link.lower_port.into()))
         }
-        Layout::TopOfRack => one_label_each(graph, |link| {
+        _ => one_label_each(graph, |link| {
             (link.lower * spec.planes + u32::from(link.lower_port) % spec.planes, link.upper)
         }),
     }

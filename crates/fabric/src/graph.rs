@@ -204,7 +204,7 @@ impl Graph {
         for (link_type, tally) in self.link_types.iter().zip(tallies.chunks(count.max(1))) {
             for (degree, &(down, up)) in degrees.iter_mut().zip(tally) {
                 degree.ports_used += (down + up) * u32::from(link_type.width);
-                if link_type.class == LinkClass::Local {
+                if matches!(link_type.class, LinkClass::Local | LinkClass::Global) {
                     degree.across_rate += link_type.rate * f64::from(down + up);
                 } else {
                     degree.down += down;

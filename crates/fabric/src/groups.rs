@@ -2,14 +2,51 @@
 //!
 //! A design's builder gives them. For a captured fabric [`crate::infer`] finds them, once.
 
-use crate::device::Device;
+use crate::device::{Device, Role};
+use crate::lattice::Lattice;
+
+/// The pattern that a graph's switches make, which decides how it is routed and drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Family {
+    /// A fat-tree, or anything that is none of the others.
+    #[default]
+    Tree,
+    Dragonfly,
+    DragonflyPlus,
+    Torus(Lattice),
+}
+
+impl Family {
+    pub fn has_global_links(self) -> bool {
+        matches!(self, Self::Dragonfly | Self::DragonflyPlus)
+    }
+
+    /// The switches that hold a dragonfly's global links.
+    pub fn gateway(self) -> Role {
+        if self == Self::DragonflyPlus { Role::Spine } else { Role::Leaf }
+    }
+
+    /// Such as `twisted 4x4x8 torus`.
+    pub fn noun(self) -> String {
+        match self {
+            Self::Tree => "fat-tree".into(),
+            Self::Dragonfly => "dragonfly".into(),
+            Self::DragonflyPlus => "dragonfly+".into(),
+            Self::Torus(lattice) if lattice.is_twisted => format!("twisted {lattice} torus"),
+            Self::Torus(lattice) => format!("{lattice} torus"),
+        }
+    }
+}
 
 /// Everything is numbered from 0, in the order of the graph's devices.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Groups {
+    pub family: Family,
     pub(crate) first_switch: Device,
     pub(crate) switches: Vec<Membership>,
     pub(crate) leaves: Vec<Seat>,
+    /// In a torus, each switch's place in the lattice.
+    pub(crate) places: Vec<u32>,
     /// For each block, its bank.
     pub banks: Vec<u32>,
     pub planes: u16,
@@ -31,7 +68,8 @@ pub(crate) struct Membership {
 /// Where a leaf stands among the hosts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seat {
-    /// A block is the leaves that share the same nodes, in all networks.
+    /// A block is the leaves that share the same nodes, in all networks. In a designed dragonfly
+    /// it is a group.
     pub block: u32,
     /// The first of the node ports that it serves.
     pub port: u16,
@@ -52,9 +90,14 @@ impl Groups {
     }
 
     /// Leaves and the spines that they share have one number. Cores that reach the same spines
-    /// have one too, counted apart.
+    /// have one too, counted apart. In a dragonfly it is the switch's group.
     pub fn group(&self, switch: Device) -> u32 {
         self.switches[(switch - self.first_switch) as usize].group
+    }
+
+    /// The index of a torus's router in its lattice.
+    pub fn place(&self, switch: Device) -> u32 {
+        self.places[(switch - self.first_switch) as usize]
     }
 
     pub fn seat(&self, leaf: Device) -> Seat {

@@ -34,6 +34,8 @@ pub enum LinkClass {
     Local,
     LeafSpine,
     SpineCore,
+    /// Two groups of a dragonfly.
+    Global,
 }
 
 impl Link {
@@ -48,7 +50,8 @@ impl Link {
 }
 
 impl LinkClass {
-    pub const BETWEEN_SWITCHES: [Self; 3] = [Self::Local, Self::LeafSpine, Self::SpineCore];
+    pub const BETWEEN_SWITCHES: [Self; 4] =
+        [Self::Local, Self::LeafSpine, Self::SpineCore, Self::Global];
 
     /// The class of a link whose builder gave none. `None` if no link may join these roles.
     pub fn between(lower: Role, upper: Role) -> Option<Self> {
@@ -64,9 +67,10 @@ impl LinkClass {
     pub fn label(self) -> &'static str {
         match self {
             Self::EndpointLeaf => "node to leaf",
-            Self::Local => "within a tier",
+            Self::Local => "between neighbours",
             Self::LeafSpine => "leaf to spine",
             Self::SpineCore => "spine to core",
+            Self::Global => "between groups",
         }
     }
 }

@@ -4,6 +4,8 @@
 //! Switches are numbered from 0 here. An endpoint is the index of a node's link, since those come
 //! first in a graph.
 
+use std::ops::Range;
+
 use crate::device::Device;
 use crate::failure::Damage;
 use crate::graph::Graph;
@@ -73,8 +75,30 @@ impl<'a> LiveFabric<'a> {
     }
 
     pub fn neighbours(&self, switch: u32) -> &[Neighbour] {
-        &self.neighbours
-            [self.starts[switch as usize] as usize..self.starts[switch as usize + 1] as usize]
+        &self.neighbours[self.slots(switch)]
+    }
+
+    /// A slot is a number for a switch and one of its neighbours. These are a switch's, in the
+    /// order of its neighbours.
+    pub fn slots(&self, switch: u32) -> Range<usize> {
+        self.starts[switch as usize] as usize..self.starts[switch as usize + 1] as usize
+    }
+
+    pub fn slot(&self, from: u32, to: u32) -> Option<usize> {
+        self.slots(from).find(|&slot| self.neighbours[slot].switch == to)
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    pub fn links_in(&self, slot: usize) -> u32 {
+        self.neighbours[slot].links
+    }
+
+    /// The first switch that it can reach.
+    pub fn part_of_switch(&self, switch: u32) -> u32 {
+        self.parts[switch as usize]
     }
 
     pub fn device(&self, switch: u32) -> Device {

@@ -2,8 +2,9 @@
 
 use fabricalc_model::random::Random;
 
+use crate::groups::Family;
 use crate::live::LiveFabric;
-use crate::load::traffic::{Flow, Mesh, Traffic};
+use crate::load::traffic::{Flow, Mesh, Spray, Traffic};
 
 /// The live endpoints, in sets that can reach each other.
 pub(crate) fn parts(fabric: &LiveFabric) -> Vec<Vec<u32>> {
@@ -30,6 +31,56 @@ pub fn permutation(fabric: &LiveFabric, seed: u32) -> Traffic {
                 amount: 1.0,
             }),
         );
+    }
+    traffic
+}
+
+/// Each group spreads its traffic evenly over the one `offset` further on. A torus's groups are its
+/// slices across the longest axis, and a fat-tree's its leaves. One that has more endpoints than the
+/// next sends only what those can take.
+pub fn shift(fabric: &LiveFabric, offset: &dyn Fn(usize) -> usize) -> Traffic {
+    let groups = &fabric.graph.groups;
+    let group = |&endpoint: &u32| {
+        let leaf = fabric.device(fabric.leaf(endpoint));
+        match groups.family {
+            Family::Tree => leaf,
+            Family::Dragonfly | Family::DragonflyPlus => groups.group(leaf),
+            Family::Torus(lattice) => lattice.place(groups.place(leaf))[lattice.longest_axis()],
+        }
+    };
+    let mut traffic = Traffic::default();
+    for mut part in parts(fabric) {
+        part.sort_by_key(group);
+        let ring: Vec<&[u32]> = part.chunk_by(|a, b| group(a) == group(b)).collect();
+        let offset = offset(ring.len()) % ring.len();
+        for (from, to) in ring.iter().zip(ring.iter().cycle().skip(offset)).filter(|_| offset > 0) {
+            let amount = (to.len() as f64 / from.len() as f64).min(1.0);
+            traffic.sprays.push(Spray { from: from.to_vec(), to: to.to_vec(), amount });
+        }
+    }
+    traffic
+}
+
+/// In a torus each endpoint sends to its like on the router just short of halfway round every
+/// axis. Elsewhere it is the shift that goes as far round the groups.
+pub fn tornado(fabric: &LiveFabric) -> Traffic {
+    let (groups, almost_half) = (&fabric.graph.groups, |ring: usize| ring.div_ceil(2) - 1);
+    let Family::Torus(lattice) = groups.family else { return shift(fabric, &almost_half) };
+    let mut traffic = Traffic::default();
+    for part in parts(fabric) {
+        let mut on_routers = vec![Vec::new(); lattice.places() as usize];
+        for endpoint in part {
+            on_routers[groups.place(fabric.device(fabric.leaf(endpoint))) as usize].push(endpoint);
+        }
+        for (index, senders) in (0..).zip(&on_routers) {
+            let mut place = lattice.place(index);
+            for (at, side) in place.iter_mut().zip(lattice.sides) {
+                *at = (*at + almost_half(side as usize) as u32) % side;
+            }
+            let pairs = senders.iter().zip(&on_routers[lattice.index(place) as usize]);
+            let flows = pairs.map(|(&from, &to)| Flow { from, to, amount: 1.0 });
+            traffic.flows.extend(flows.filter(|flow| flow.from != flow.to));
+        }
     }
     traffic
 }

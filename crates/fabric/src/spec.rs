@@ -4,8 +4,9 @@ use fabricalc_model::units::Gbps;
 use fabricalc_model::{choices, round};
 
 use crate::device::Role;
+use crate::misfit::Misfit;
 
-/// How a node's ports are dealt to leaves.
+/// The family, and in a fat-tree how a node's ports are dealt to leaves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
     /// The same port of every node in a block shares a leaf, and the rails meet above the leaves.
@@ -14,13 +15,25 @@ pub enum Layout {
     TopOfRack,
     /// Each rail is a network of its own.
     RailOnly,
+    Dragonfly,
+    DragonflyPlus,
+    Torus,
 }
 
 choices!(Layout {
     Rail: "rail" "Rail-optimised",
     TopOfRack: "tor" "Top-of-rack",
     RailOnly: "rail-only" "Rail-only",
+    Dragonfly: "dragonfly" "Dragonfly",
+    DragonflyPlus: "dragonfly-plus" "Dragonfly+",
+    Torus: "torus" "Torus",
 });
+
+impl Layout {
+    pub fn is_tree(self) -> bool {
+        matches!(self, Self::Rail | Self::TopOfRack | Self::RailOnly)
+    }
+}
 
 /// How much of the fabric is built.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,6 +86,17 @@ pub struct Spec {
     pub max_two_tier_leaves: Option<u32>,
     pub leaves_per_group: Option<u32>,
     pub spines_per_group: Option<u32>,
+    /// The links to other groups on a dragonfly's leaf, or a dragonfly+'s spine.
+    pub global_ports: Option<u32>,
+    /// The links between two neighbours in a torus, or in a group of a dragonfly.
+    pub parallel_links: Option<u32>,
+    /// A torus's sides, each at most [`LONGEST_SIDE`](crate::lattice::LONGEST_SIDE).
+    pub shape: Option<[u32; 3]>,
+    pub is_twisted: bool,
+    /// Whether a torus's routers are parts of the GPUs, and not switches.
+    pub is_on_chip: bool,
+    /// Whether a GPU that loses its port in one plane carries on in the others.
+    pub has_failover: bool,
     pub fabric_manager: bool,
     pub build: Build,
     /// In a lean build, whether each port of a node must have a switch of its own, and each leaf
@@ -102,10 +126,31 @@ impl Spec {
         max_two_tier_leaves: None,
         leaves_per_group: None,
         spines_per_group: None,
+        global_ports: None,
+        parallel_links: None,
+        shape: None,
+        is_twisted: false,
+        is_on_chip: false,
+        has_failover: false,
         fabric_manager: false,
         build: Build::Reference,
         is_redundant: false,
     };
+
+    /// Refuses what no family can be made of.
+    pub(crate) fn check(&self) -> Result<(), Misfit> {
+        if !self.ports_per_node.is_multiple_of(self.planes) {
+            Err(Misfit::UnevenPlanes)
+        } else if self.scale_up_gpus.is_some_and(|gpus| !gpus.is_multiple_of(self.gpus_per_node)) {
+            Err(Misfit::SplitDomain)
+        } else if self.leaf_ports() > self.radix {
+            Err(Misfit::LeafLargerThanRadix)
+        } else if self.nodes_for(self.gpus) == 0 {
+            Err(Misfit::NoNodeLeft)
+        } else {
+            Ok(())
+        }
+    }
 
     /// The same fabric at another size, with no growth.
     pub fn resized(&self, gpus: u32) -> Self {
@@ -152,10 +197,15 @@ impl Spec {
         self.uplink_rate.unwrap_or(self.port_rate)
     }
 
+    /// How many times as fast as a host's link one between switches is.
+    pub fn uplink_gain(&self) -> f64 {
+        self.rate_between_switches() / self.port_rate
+    }
+
     /// The ports that a link between switches takes. One slower than a port still takes a whole
     /// one.
     pub fn uplink_width(&self) -> u32 {
-        round::ceil(self.rate_between_switches() / self.port_rate) as u32
+        round::ceil(self.uplink_gain()) as u32
     }
 
     /// The links between switches that a spine has room for.
@@ -170,7 +220,7 @@ impl Spec {
 
     /// The host links that one uplink of a leaf may serve.
     pub fn hosts_per_uplink(&self) -> f64 {
-        self.oversubscription * (self.rate_between_switches() / self.port_rate)
+        self.oversubscription * self.uplink_gain()
     }
 
     /// A node's ports in one plane.

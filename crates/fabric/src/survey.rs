@@ -4,8 +4,10 @@ use fabricalc_model::round;
 use fabricalc_model::units::Gbps;
 use serde::Serialize;
 
+use crate::cuts;
 use crate::device::Role;
 use crate::graph::{Degree, Graph};
+use crate::groups::Family;
 use crate::link::LinkClass;
 use crate::sets::DisjointSets;
 
@@ -15,6 +17,8 @@ pub struct Survey {
     pub nodes: u32,
     pub tiers: u32,
     pub networks: u32,
+    /// Of a dragonfly, or of leaves that share their spines, in all networks. A torus has none.
+    pub groups: Option<u32>,
     pub leaves: u32,
     pub spines: u32,
     pub cores: u32,
@@ -28,11 +32,12 @@ pub struct Survey {
     /// The same for the fullest spine.
     pub core_oversubscription: Option<f64>,
     /// The share of line rate that the uplinks of the worst leaf or spine group leave its
-    /// endpoints.
+    /// endpoints. In a dragonfly or a torus, what the thinnest natural cut does.
     pub bisection_fraction: f64,
     /// That share of half the injection.
     pub bisection_tbps: f64,
-    /// Between the two endpoints of one network that lie furthest apart.
+    /// Between the two endpoints of one network that lie furthest apart. In a dragonfly, by
+    /// a minimal route.
     pub longest_path_links: u32,
 }
 
@@ -41,8 +46,10 @@ pub struct Links {
     pub endpoint_leaf: u32,
     pub leaf_spine: u32,
     pub spine_core: u32,
-    /// Between the switches of a pair.
+    /// Between two leaves of a pair, of a dragonfly's group or of a torus.
     pub local: u32,
+    /// Between the groups of a dragonfly.
+    pub global: u32,
     pub total: u32,
 }
 
@@ -67,7 +74,9 @@ pub fn survey(graph: &Graph) -> Survey {
         ports - degrees_of(role).map(|degree| degree.ports_used).sum::<u32>()
     });
     let total = graph.links.len() as u32;
-    let local = total - endpoint_leaf - leaf_spine - spine_core;
+    let by_type = graph.link_counts().into_iter();
+    let global = by_type.filter(|(own, _)| own.class == LinkClass::Global).map(|own| own.1).sum();
+    let local = total - endpoint_leaf - leaf_spine - spine_core - global;
     // With nothing above them, leaves reach each other by the links between them.
     let ratio = |degree: Degree| match spines {
         0 if degree.across_rate.0 > 0.0 => Some(degree.down_rate / degree.across_rate),
@@ -75,15 +84,21 @@ pub fn survey(graph: &Graph) -> Survey {
     };
     let worst = |role| degrees_of(role).filter_map(ratio).reduce(f64::max);
 
-    let mut groups = graph.parts(&[LinkClass::LeafSpine]);
+    let family = graph.groups.family;
+    let mut groups = graph.parts(&[LinkClass::LeafSpine, LinkClass::Local]);
     let group_count = groups.count(graph.devices(Role::Leaf));
     let networks = graph.parts(&LinkClass::BETWEEN_SWITCHES).count(graph.devices(Role::Leaf));
     let worst_leaf = worst(Role::Leaf).unwrap_or(1.0);
-    let (longest_path_links, tightest) = match (leaves > networks, group_count > networks) {
-        (false, _) => (2, 1.0),
-        (true, _) if spines == 0 => (3, worst_leaf),
-        (true, false) => (4, worst_leaf),
-        (true, true) => (6, worst_leaf.max(worst_group(graph, &degrees, &mut groups))),
+    let cut = || 1.0 / cuts::bisection_fraction(graph);
+    let (longest_path_links, tightest) = match (family, group_count > networks) {
+        _ if leaves == networks => (2, 1.0),
+        (Family::Tree, _) if spines == 0 => (3, worst_leaf),
+        (Family::Tree | Family::DragonflyPlus, false) => (4, worst_leaf),
+        (Family::Tree, true) => (6, worst_leaf.max(worst_group(graph, &degrees, &mut groups))),
+        (Family::Dragonfly, false) => (3, cut()),
+        (Family::Dragonfly, true) => (5, cut()),
+        (Family::DragonflyPlus, true) => (5, worst_leaf.max(cut())),
+        (Family::Torus(lattice), _) => (2 + lattice.diameter(), cut()),
     };
     let bisection_fraction = if round::at_most(tightest, 1.0) { 1.0 } else { 1.0 / tightest };
 
@@ -95,11 +110,12 @@ pub fn survey(graph: &Graph) -> Survey {
         nodes,
         tiers: [leaves, spines, cores].iter().filter(|&&count| count > 0).count() as u32,
         networks,
+        groups: Some(group_count).filter(|_| !matches!(family, Family::Torus(_))),
         leaves,
         spines,
         cores,
         switches: leaves + spines + cores,
-        links: Links { endpoint_leaf, leaf_spine, spine_core, local, total },
+        links: Links { endpoint_leaf, leaf_spine, spine_core, local, global, total },
         free_ports: FreePorts { leaf, spine, core, total: leaf + spine + core },
         injection_per_node_gbps: injection / f64::from(nodes),
         injection_tbps: injection.0 / 1000.0,

@@ -18,8 +18,10 @@ pub enum Quantity {
     Count,
     Bytes,
     Seconds,
+    Hours,
     Percent,
     Ratio,
+    Dollars,
 }
 
 impl Quantity {
@@ -32,6 +34,8 @@ impl Quantity {
             Self::Bytes => show::bytes(value),
             Self::Seconds => show::seconds(value),
             Self::Percent => show::percent(value),
+            Self::Hours => format!("{} h", show::rough(value)),
+            Self::Dollars => show::millions(value),
             Self::Ratio => show::ratio(value),
         }
     }

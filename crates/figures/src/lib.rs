@@ -7,6 +7,7 @@ pub mod axis;
 pub mod bars;
 pub mod chart;
 pub mod drawing;
+pub mod frontier;
 pub mod grid;
 pub mod plot;
 pub mod row;

@@ -19,8 +19,8 @@ pub struct Span {
     pub meaning: String,
 }
 
-/// Returns the height used.
-pub fn draw(sheet: &mut Sheet, lanes: &[Lane], legend: &[(Paint, &str)]) -> f64 {
+/// The axis is in seconds or in hours. Returns the height used.
+pub fn draw(sheet: &mut Sheet, lanes: &[Lane], unit: Quantity, legend: &[(Paint, &str)]) -> f64 {
     let left =
         lanes.iter().map(|lane| text_width(&lane.label, TEXT_SIZE)).fold(0.0, f64::max) + 10.0;
     let (room, bottom) = (sheet.width - left - 22.0, lanes.len() as f64 * PITCH);
@@ -28,16 +28,13 @@ pub fn draw(sheet: &mut Sheet, lanes: &[Lane], legend: &[(Paint, &str)]) -> f64 
     let end_s = spans.map(|span| span.start_s + span.seconds).fold(f64::MIN_POSITIVE, f64::max);
     let x = |seconds: f64| left + seconds / end_s * room;
 
-    let axis = Axis::linear("", Quantity::Seconds);
-    for tick in axis.fit([0.0, end_s].into_iter(), (room / 80.0) as usize, false).ticks {
+    let (axis, unit_s) =
+        (Axis::linear("", unit), if unit == Quantity::Hours { 3600.0 } else { 1.0 });
+    for tick in axis.fit([0.0, end_s / unit_s].into_iter(), (room / 80.0) as usize, false).ticks {
+        let (label, tick) = (unit.show(tick), tick * unit_s);
         if tick <= end_s {
             sheet.line(&[(x(tick), 0.0), (x(tick), bottom)], Paint::stroke(Ink::Line, 1.0));
-            sheet.text(
-                (x(tick), bottom + 10.0),
-                &axis.quantity.show(tick),
-                Anchor::Middle,
-                Ink::Muted,
-            );
+            sheet.text((x(tick), bottom + 10.0), &label, Anchor::Middle, Ink::Muted);
         }
     }
     for (row, lane) in lanes.iter().enumerate() {
@@ -46,7 +43,7 @@ pub fn draw(sheet: &mut Sheet, lanes: &[Lane], legend: &[(Paint, &str)]) -> f64 
         for span in lane.spans.iter().filter(|span| span.seconds > 0.0) {
             let frame =
                 Frame::new(x(span.start_s), y - 8.0, (span.seconds / end_s * room).max(1.5), 16.0);
-            let tip = format!("{}: {}", span.meaning, axis.quantity.show(span.seconds));
+            let tip = format!("{}: {}", span.meaning, unit.show(span.seconds / unit_s));
             sheet.item(&tip, None, |sheet| sheet.rect(frame, 1.0, span.paint));
         }
     }

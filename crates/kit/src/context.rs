@@ -6,6 +6,7 @@ use crate::file::File;
 use crate::form::Form;
 use crate::refusal::Refusal;
 use crate::unused::Unused;
+use crate::view::View;
 
 pub struct Context<'a> {
     /// The inputs as they were given.
@@ -19,6 +20,8 @@ pub struct Context<'a> {
     /// The files' content without anything that identifies a machine, in a form that the tool
     /// reads. Links carry it.
     pub carried: Option<File>,
+    /// Shows what is known so far of a long answer, to anyone who is watching.
+    pub sketch: &'a dyn Fn(&dyn Fn(&mut View)),
     /// Whether a person is looking at the page, where an example beats an empty answer.
     pub is_on_show: bool,
     pub(crate) unused: Vec<Unused>,
@@ -37,6 +40,7 @@ impl<'a> Context<'a> {
             findings: Findings::default(),
             export: None,
             carried: None,
+            sketch: &|_| {},
             is_on_show: false,
             unused: Vec::new(),
             respelled: Vec::new(),

@@ -106,20 +106,29 @@ impl Engine {
         detail: Detail,
         progress: &dyn Fn(f64),
     ) -> Result<Answer, Refusal> {
-        self.attempt(scenario, detail, progress)
+        self.attempt(scenario, detail, progress, None)
             .map_err(|refusal| remedy::explained(refusal, scenario, &|other| self.vet(other)))
     }
 
-    /// The same, with a refusal as the tool gave it.
+    /// The same, with a refusal as the tool gave it. `on_sketch` is given what is known so far.
     pub(crate) fn attempt(
         &self,
         scenario: &Scenario,
         detail: Detail,
         progress: &dyn Fn(f64),
+        on_sketch: Option<&dyn Fn(View)>,
     ) -> Result<Answer, Refusal> {
         let (scenario, remarks) = &scenario.with_files_as_inputs()?;
         let entries = scenario.form.entries();
-        let mut context = Context::new(&scenario.form, &scenario.files, progress);
+        let sketch = |draw: &dyn Fn(&mut View)| {
+            if let Some(on_sketch) = on_sketch {
+                let mut view = View { with_pictures: true, is_partial: true, ..View::default() };
+                draw(&mut view);
+                on_sketch(view);
+            }
+        };
+        let mut context =
+            Context { sketch: &sketch, ..Context::new(&scenario.form, &scenario.files, progress) };
         (context.findings, context.is_on_show) = (echoes(&entries), detail == Detail::Pictures);
         context.findings.0.extend_from_slice(remarks);
         let mut view = View { with_pictures: detail == Detail::Pictures, ..View::default() };

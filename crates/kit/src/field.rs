@@ -19,8 +19,10 @@ pub struct Field {
     pub default: &'static str,
     /// The default that links of version 1 mean, if that was another.
     pub first_default: Option<&'static str>,
-    /// Works out a number from the other inputs, which takes the place of the default and of a preset's value.
-    pub derive: Option<fn(&Values) -> Option<f64>>,
+    /// Works out a value from the other inputs, which takes the place of the default and of a preset's.
+    pub derive: Option<Derive>,
+    /// For text of a fixed form: its one spelling, or what is wrong with it.
+    pub tidy: Option<Tidy>,
     /// If the input may be left without a value, the word for that.
     pub unset: Option<&'static str>,
     pub place: Place,
@@ -30,6 +32,14 @@ pub struct Field {
     /// An input that takes this one's place while it has a value. The page clears it when this one
     /// is changed.
     pub gives_way_to: Option<&'static str>,
+}
+
+pub type Tidy = fn(&str) -> Result<String, String>;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Derive {
+    Number(fn(&Values) -> Option<f64>),
+    Word(fn(&Values) -> Option<&'static str>),
 }
 
 /// What an input's value is about, and makes no sense without.
@@ -106,6 +116,9 @@ pub enum Sharing {
     Own,
     /// It has one value in every tool that shares an input of this name.
     Shared,
+    /// The same, but a tool may follow the home tool without it, and so it is no part of the link
+    /// that is followed.
+    Extra,
     /// It takes the place of the named shared input, with a name, default or limits of its own.
     /// Left without a value, it says nothing about that input.
     StandsFor(&'static str),
@@ -141,6 +154,7 @@ impl Field {
             default,
             first_default: None,
             derive: None,
+            tidy: None,
             unset: None,
             place: Place::Main,
             slider: None,
@@ -230,13 +244,32 @@ impl Field {
     }
 
     pub const fn derived(self, derive: fn(&Values) -> Option<f64>) -> Self {
-        Self { derive: Some(derive), ..self }
+        Self { derive: Some(Derive::Number(derive)), ..self }
+    }
+
+    pub const fn derived_word(self, derive: fn(&Values) -> Option<&'static str>) -> Self {
+        Self { derive: Some(Derive::Word(derive)), ..self }
+    }
+
+    pub const fn tidied(self, tidy: Tidy) -> Self {
+        Self { tidy: Some(tidy), ..self }
+    }
+
+    /// The text of its default, if the other inputs decide that.
+    pub(crate) fn derived_default(&self, values: &Values) -> Option<String> {
+        match (self.derive?, self.accepts) {
+            (Derive::Word(derive), _) => derive(values).map(str::to_owned),
+            (Derive::Number(derive), Accepts::Number(Limits { unit, min, max })) => {
+                Some(unit.write(derive(values)?.clamp(min, max)))
+            }
+            (Derive::Number(_), _) => None,
+        }
     }
 
     /// The name under which other tools share it, if they do.
     pub fn shared_name(&self) -> Option<&'static str> {
         match self.sharing {
-            Sharing::Shared => Some(self.name),
+            Sharing::Shared | Sharing::Extra => Some(self.name),
             Sharing::StandsFor(name) => Some(name),
             Sharing::Own | Sharing::Follows | Sharing::FollowsChanges => None,
         }

@@ -67,10 +67,15 @@ macro_rules! inputs {
     };
 }
 
-/// The fields of a struct's parts and then its own. One that stands for another takes its place.
+/// The fields of a struct's parts, each once, and then its own. One that stands for another takes its place.
 #[doc(hidden)]
 pub fn gather(parts: &[&[&'static Field]], own: &'static [Field]) -> Vec<&'static Field> {
-    let mut fields = parts.concat();
+    let mut fields: Vec<&Field> = Vec::new();
+    for field in parts.concat() {
+        if !fields.contains(&field) {
+            fields.push(field);
+        }
+    }
     for field in own {
         match fields.iter_mut().find(|other| field.sharing == Sharing::StandsFor(other.name)) {
             Some(replaced) => *replaced = field,

@@ -4,7 +4,7 @@ use fabricalc_model::finding::{Finding, Level};
 use fabricalc_model::show;
 
 use crate::codes::Code;
-use crate::field::Field;
+use crate::field::{Field, Sharing};
 use crate::file::{File, Lost, MAX_FILE_BYTES};
 use crate::form::Form;
 use crate::refusal::Refusal;
@@ -57,6 +57,11 @@ pub fn open(toolbox: &Toolbox, link: &str) -> Opened {
         ));
     }
     for (key, text) in &stored.pairs {
+        // One link may hold a job and the prices of its design, and be opened in either tool.
+        let is_extra = toolbox.home().field(key).is_ok_and(|own| own.sharing == Sharing::Extra);
+        if is_extra && scenario.tool.field(key).is_err() && toolbox.has_all_shared(scenario.tool) {
+            continue;
+        }
         problems.extend(take_input(&mut scenario, key, text).err());
     }
     if let Some(data) = &stored.data {
@@ -102,6 +107,13 @@ pub fn is_without_files_for(tool: &str, link: &str) -> bool {
 /// The link that gives a tool the inputs of a form.
 pub fn write(tool: &str, form: &Form) -> String {
     StoredLink::new(form.link_version(), tool, form.link_pairs(), None).to_string()
+}
+
+/// The same with the inputs of another form too, so that it can be opened in either tool.
+pub fn write_for_both(tool: &str, form: &Form, other: &Form) -> String {
+    let mut pairs = form.link_pairs();
+    pairs.extend(other.link_pairs().into_iter().filter(|(key, _)| form.field(key).is_none()));
+    StoredLink::new(form.link_version().max(other.link_version()), tool, pairs, None).to_string()
 }
 
 /// What stands for a tab's title in a link.

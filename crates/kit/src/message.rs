@@ -53,8 +53,13 @@ pub struct Shown {
     pub too_long_for_link: Option<File>,
 }
 
-pub fn reply(engine: &Engine, draft: &Draft, progress: &dyn Fn(f64)) -> Reply {
-    let (settled, answer) = settle(engine, draft, progress);
+pub fn reply(
+    engine: &Engine,
+    draft: &Draft,
+    progress: &dyn Fn(f64),
+    on_sketch: Option<&dyn Fn(View)>,
+) -> Reply {
+    let (settled, answer) = settle(engine, draft, progress, on_sketch);
     Reply { settled, answer: answer.map(Shown::new) }
 }
 

@@ -59,7 +59,8 @@ impl Field {
                 _ => Err(refuse("is neither on nor off")),
             },
             Accepts::Text | Accepts::List(_) | Accepts::Link | Accepts::OwnLink => {
-                Ok(Value::Text(text.to_owned()))
+                let tidied = self.tidy.map_or_else(|| Ok(text.to_owned()), |tidy| tidy(text));
+                tidied.map(Value::Text).map_err(|why| refuse(&why))
             }
         }
     }

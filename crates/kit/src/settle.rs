@@ -7,12 +7,14 @@ use crate::refusal::Refusal;
 use crate::remedy;
 use crate::report::Answer;
 use crate::scenario::{Part, Scenario};
+use crate::view::View;
 
 /// There is no answer only if the draft has had none before.
 pub fn settle(
     engine: &Engine,
     draft: &Draft,
     progress: &dyn Fn(f64),
+    on_sketch: Option<&dyn Fn(View)>,
 ) -> (Settled, Result<Answer, Refusal>) {
     let (unreadable, readable): (Vec<Change>, Vec<Change>) =
         draft.changes.iter().cloned().partition(|change| draft.unreadable(change).is_some());
@@ -20,7 +22,7 @@ pub fn settle(
     let all: Vec<Part> = readable.iter().flat_map(|change| change.parts.clone()).collect();
     let whole = trial.with(&all);
 
-    let mut answer = engine.attempt(&whole, Detail::Pictures, progress);
+    let mut answer = engine.attempt(&whole, Detail::Pictures, progress, on_sketch);
     if answer.is_ok() {
         trial.kept = whole;
     } else {

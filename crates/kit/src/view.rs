@@ -20,7 +20,7 @@ pub struct View {
     pub blocks: Vec<Block>,
     /// The tab that the next blocks go under. Empty in an answer without tabs.
     pub tab: String,
-    /// Whether some tabs only stand in for ones whose code has not loaded.
+    /// Whether more is to come: tabs whose code has not loaded, or the rest of a search.
     pub is_partial: bool,
     /// What is computed, and its formula with the user's numbers.
     pub method: Vec<(String, String)>,
@@ -118,10 +118,11 @@ pub enum Effect {
     Print,
     /// Asks for a file, and takes it as if it had been dropped.
     Load,
-    /// Gives the link of the shared inputs to the first free link input of this tool, and goes
+    /// Gives a link, or else the home tool's, to the first free link input of this tool, and goes
     /// there.
     Pin {
         tool: String,
+        link: Option<String>,
     },
     /// Goes to a tool with this file in place of its others.
     Carry {
@@ -277,7 +278,7 @@ pub trait Annotate: Sized {
     }
 
     fn pin(self, label: &str, tool: &str) -> Self {
-        self.offer(label, || Effect::Pin { tool: tool.to_owned() })
+        self.offer(label, || Effect::Pin { tool: tool.to_owned(), link: None })
     }
 
     /// Offers to go to `tool` with these inputs, and its others at their defaults.

@@ -74,7 +74,7 @@ impl Workspace {
             scenario.form.all_given().filter(|(field, _)| field.sharing == Sharing::Follows);
         if let Some((_, link)) = followed.find(|(_, link)| *link != before) {
             let mut home = self.draft(self.toolbox.home()).clone();
-            home.follow(|home| home.form.adopt(&link::form_of(home.tool.fields(), link)));
+            home.follow(|home| home.form.adopt_followed(&link::form_of(home.tool.fields(), link)));
             self.share(&home);
         }
         self.share(draft);
@@ -206,7 +206,7 @@ impl Workspace {
 
 fn shared_link(home: &Scenario) -> String {
     let mut shared = Scenario::new(home.tool);
-    shared.form.adopt(&home.form);
+    shared.form.adopt_followed(&home.form);
     shared.link()
 }
 
@@ -225,7 +225,7 @@ fn follow(
         match field.sharing {
             Sharing::Follows => scenario.form.put(field, Some(link)),
             Sharing::FollowsChanges => scenario.form.put(field, is_changed.then_some(link)),
-            Sharing::Own | Sharing::Shared | Sharing::StandsFor(_) => {}
+            Sharing::Own | Sharing::Shared | Sharing::Extra | Sharing::StandsFor(_) => {}
         }
     }
 }

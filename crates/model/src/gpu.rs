@@ -29,6 +29,8 @@ pub enum Generation {
     Hopper,
     Blackwell,
     Instinct,
+    /// No run on one has been fitted, so it takes Ampere's constants.
+    Tpu,
 }
 
 impl Gpu {
@@ -43,6 +45,8 @@ impl Gpu {
             // Of a slot's 32 or 64 GB/s.
             _ if self.is_card => self.scale_up * (25.0 / 32.0),
             Generation::Ampere => Gbs(25.0),
+            // Its six links leave the chip itself, and two of them stay in the node.
+            Generation::Tpu => self.scale_up * 3.0,
             Generation::Hopper | Generation::Instinct => Gbs(50.0),
             Generation::Blackwell => Gbs(100.0),
         }

@@ -19,6 +19,7 @@ pub mod oversubscription;
 pub mod placement;
 pub mod random;
 pub mod read;
+pub mod reliability;
 pub mod round;
 pub mod serving;
 pub mod show;

@@ -28,6 +28,11 @@ pub fn divisors(n: u32) -> Vec<u32> {
     small.iter().copied().chain(large).collect()
 }
 
+/// The largest divisor of `most` that also divides `n`.
+pub fn largest_divisor(n: u32, most: u32) -> u32 {
+    divisors(most).into_iter().rfind(|&own| n.is_multiple_of(own)).unwrap_or(1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

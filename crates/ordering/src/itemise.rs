@@ -26,7 +26,7 @@ pub fn bill(
     {
         bill.add("Fabric managers", &manager, None, equipment.count(Kind::Manager));
     }
-    if wired.network != Network::OutOfBand {
+    if wired.network != Network::OutOfBand && !wired.parts.are_on_chip {
         let nodes =
             equipment.of_kind(Kind::Node).filter(|&id| equipment[id].phase <= phase).count();
         add_nics(&mut bill, wired, nodes as u32, brief);

@@ -1,6 +1,7 @@
 //! What the layout and the leaves' place are worth on the floor.
 
 use fabricalc_fabric::spec::{Layout, Spec};
+use fabricalc_model::choice::Choice;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::units::{Dollars, Watts};
 
@@ -31,6 +32,10 @@ pub fn ways(order: &Order, brief: &Brief) -> Vec<Way> {
         (rails, LeafPlace::NetworkRow),
         (Layout::TopOfRack, LeafPlace::TopOfRack),
     ];
+    if !own.0.is_tree() {
+        let places = if brief.parts.are_on_chip { &[] } else { LeafPlace::ALL };
+        pairs = places.iter().map(|&leaves| (own.0, leaves)).collect();
+    }
     if !pairs.contains(&own) {
         pairs.push(own);
     }
@@ -54,7 +59,7 @@ fn measure(Order { sizing, site, .. }: &Order, leaves: LeafPlace, is_chosen: boo
         leaves,
         is_chosen,
         racks: site.floor.racks_after(0),
-        copper_share: f64::from(copper) / site.cablings[0].after(0).count() as f64,
+        copper_share: f64::from(copper) / site.cablings[0].after(0).count().max(1) as f64,
         out_of_reach: site.out_of_reach().count(),
         cost: sizing.bill.cost(),
         power: sizing.bill.power(),

@@ -9,6 +9,7 @@ use fabricalc_model::finding::Findings;
 use fabricalc_model::units::{Dollars, Watts};
 
 use crate::brief::{Brief, Unmet};
+use crate::cabling::medium::Medium;
 use crate::equipment::Network;
 use crate::itemise;
 use crate::site::{MOST_LINKS, Site};
@@ -63,6 +64,19 @@ impl Order {
         }
         sizing.bill = bills[0].compute().clone();
         Ok(Self { sizing, site: Some(site), bills })
+    }
+
+    /// Whether a link of the compute fabric is a copper cable. Without a floor none is.
+    pub fn copper_links(&self, brief: &Brief) -> Vec<bool> {
+        let Some(site) = self.site.as_ref().filter(|_| brief.has_floor) else {
+            return vec![false; self.sizing.cluster.graph.links.len()];
+        };
+        let cabling = &site.cablings[0];
+        let is_copper = |cable: u32| {
+            cabling.medium(&cabling.cables[cable as usize]).is_some_and(Medium::is_copper)
+        };
+        let today = site.networks[0].links_after(0);
+        today.map(|(link, _)| cabling.of_link[link].is_some_and(is_copper)).collect()
     }
 
     /// What one phase adds.

@@ -2,8 +2,9 @@
 
 use fabricalc_catalogue::part::Kind as PartKind;
 use fabricalc_catalogue::switches::UNMANAGED;
+use fabricalc_cluster::design::Design;
 use fabricalc_fabric::device::Role;
-use fabricalc_fabric::plan::Plan;
+
 use fabricalc_fabric::spec::{Build, Spec};
 use fabricalc_model::choice::Choice;
 use fabricalc_model::finding::Findings;
@@ -33,6 +34,7 @@ pub fn review(order: &Order, brief: &Brief, scheme: &Scheme, findings: &mut Find
     offer_lean(order, brief, findings);
     let switches = &brief.parts.switches[..order.sizing.survey.tiers as usize];
     if !order.sizing.design.spec().fabric_manager
+        && !brief.parts.are_on_chip
         && switches.iter().all(|switch| UNMANAGED.contains(&&*switch.name))
     {
         let message = format!(
@@ -49,17 +51,17 @@ pub fn review(order: &Order, brief: &Brief, scheme: &Scheme, findings: &mut Find
 
 fn offer_lean(Order { sizing, .. }: &Order, brief: &Brief, findings: &mut Findings) {
     let (design, spec) = (&sizing.design, sizing.design.spec());
-    if spec.build == Build::Lean {
+    if spec.build == Build::Lean || !spec.layout.is_tree() {
         return;
     }
     let Some(lean) = design.with_spec(Spec { build: Build::Lean, ..spec.clone() }) else { return };
-    let [whole, fewer] = [design, &lean].map(|own| own.plan().all_switches());
+    let [whole, fewer] = [design, &lean].map(Design::switches);
     if f64::from(fewer) > (1.0 - MUCH) * f64::from(whole) {
         return;
     }
-    let price = |plan: &Plan| -> f64 {
-        let tiers = plan.switches().into_iter().zip(&brief.parts.switches);
-        tiers.map(|(count, part)| f64::from(count * plan.networks) * part.price.0).sum()
+    let price = |own: &Design| -> f64 {
+        let tiers = own.blueprint().switches(spec).into_iter().zip(&brief.parts.switches);
+        tiers.map(|(count, part)| f64::from(count) * part.price.0).sum()
     };
     let at_last = if spec.grow_to.is_empty() { "" } else { " at the last size" };
     let message = format!(
@@ -67,7 +69,7 @@ fn offer_lean(Order { sizing, .. }: &Order, brief: &Brief, findings: &mut Findin
          switches alone. Set build to lean.",
         show::counted(fewer, "switch"),
         show::count(whole),
-        show::millions(price(design.plan()) - price(lean.plan())),
+        show::millions(price(design) - price(&lean)),
     );
     findings.info(Code::LeanSaves, message);
 }
@@ -100,7 +102,8 @@ fn note_unlisted(order: &Order, brief: &Brief, findings: &mut Findings) {
         lines.filter(|line| line.part.is_none()).map(|line| show::quoted(&line.item)).collect();
     items.dedup();
     if !items.is_empty() {
-        let choose = if brief.parts.switch(Role::Spine).name.is_empty() {
+        let choose = if brief.parts.switch(Role::Spine).name.is_empty() && !brief.parts.are_on_chip
+        {
             "Choose a switch model, or add"
         } else {
             "Add"
@@ -115,7 +118,7 @@ fn note_unlisted(order: &Order, brief: &Brief, findings: &mut Findings) {
     let rate = order.sizing.design.spec().port_rate;
     let has_nic =
         brief.prices.stocked().any(|part| part.kind == PartKind::Nic && part.rate >= rate);
-    if brief.has_floor && !has_nic {
+    if brief.has_floor && !has_nic && !brief.parts.are_on_chip {
         findings.info(
             Code::Unlisted,
             format!("The price list has no NIC of {rate}, so the bill has none."),

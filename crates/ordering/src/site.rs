@@ -127,7 +127,7 @@ fn add_compute(
     };
     wired.add_switches(equipment);
     if let Some((nodes, size)) = rest {
-        for first in (0..design.plan().nodes).step_by(nodes as usize) {
+        for first in (0..design.last_nodes()).step_by(nodes as usize) {
             equipment.add(Kind::RestOfRack, equipment[first].phase, size);
         }
     }

@@ -5,6 +5,7 @@
 
 pub mod accuracy;
 mod check;
+mod choose;
 mod compare;
 mod dropped;
 pub mod evidence;
@@ -17,6 +18,7 @@ mod list;
 mod load;
 mod paths;
 mod predict;
+mod reliability;
 mod size;
 mod train;
 

@@ -4,7 +4,10 @@ use fabricalc_kit::engine::{self, Engine, Run};
 use fabricalc_kit::tool::{Definition, Tool};
 use fabricalc_kit::toolbox::Toolbox;
 
-use crate::{accuracy, check, compare, han, inference, learn, load, paths, predict, size, train};
+use crate::{
+    accuracy, check, choose, compare, han, inference, learn, load, paths, predict, reliability,
+    size, train,
+};
 
 macro_rules! tools {
     ($($tool:ty,)+) => {
@@ -23,10 +26,12 @@ macro_rules! tools {
 
 tools! {
     size::Size,
+    choose::Choose,
     compare::Compare,
     load::Load,
     paths::Paths,
     train::Train,
+    reliability::Reliability,
     inference::Inference,
     predict::Predict,
     accuracy::Accuracy,

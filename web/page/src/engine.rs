@@ -3,6 +3,7 @@
 use fabricalc_kit::draft::Draft;
 use fabricalc_kit::message::{PANICKED, Reply, Request};
 use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::view::View;
 use js_sys::{Error, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -19,6 +20,14 @@ extern "C" {
     fn load_here() -> Promise;
 }
 
+/// News of a long answer.
+pub enum Progress {
+    /// The share of the work.
+    Done(f64),
+    /// What is known so far.
+    Sketch(Box<View>),
+}
+
 /// Loads it on this thread. Returns whether that worked.
 pub async fn load() -> bool {
     JsFuture::from(load_here()).await.is_ok()
@@ -30,10 +39,19 @@ pub fn ask(
     lane: &str,
     draft: &Draft,
     is_slow: bool,
-    on_progress: Box<dyn Fn(f64)>,
+    on_progress: Box<dyn Fn(Progress)>,
 ) -> impl Future<Output = Option<Result<Reply, Refusal>>> + use<> {
     let request = postcard::to_allocvec(&Request::new(draft)).expect("requests can be encoded");
-    let on_progress = Closure::wrap(on_progress).into_js_value();
+    let decode = move |news: JsValue| {
+        let sketch = || postcard::from_bytes(&Uint8Array::new(&news).to_vec());
+        on_progress(match news.as_f64() {
+            Some(done) => Progress::Done(done),
+            None => {
+                Progress::Sketch(Box::new(sketch().expect("the engine is of the same release")))
+            }
+        });
+    };
+    let on_progress = Closure::<dyn Fn(JsValue)>::new(decode).into_js_value();
     let running = JsFuture::from(run(lane, request, is_slow, on_progress));
     async move {
         match running.await {

@@ -1,4 +1,4 @@
-//! Pinning the current design.
+//! Pinning a design.
 
 use fabricalc_kit::pins::{self, Unpinned};
 use fabricalc_kit::tool::Definition;
@@ -9,9 +9,9 @@ use crate::route;
 use crate::state::State;
 
 /// Goes to `tool`, and says so if the design is there already or has no room.
-pub fn pin_current_design(state: State, tool: &'static Definition) {
-    let (mut draft, design, mut outcome) = (state.resume(tool), state.current_design(), None);
-    draft.change(|scenario| outcome = pins::pin(&TOOLS, &mut scenario.form, &design).err());
+pub fn pin(state: State, tool: &'static Definition, design: &str) {
+    let (mut draft, mut outcome) = (state.resume(tool), None);
+    draft.change(|scenario| outcome = pins::pin(&TOOLS, &mut scenario.form, design).err());
     let remark = outcome.map(|unpinned| match unpinned {
         Unpinned::Already(slot) => {
             format!("This design is pinned already, as {}.", slot.title(&draft.typed().form))

@@ -20,6 +20,8 @@ use crate::evidence::fabrics::Fabric;
 #[derive(Serialize)]
 pub struct Built {
     format: &'static str,
+    /// Such as `fat-tree`, which also stands for any pattern that was not recognised.
+    family: String,
     /// Linked adapter ports, or in a Slurm file nodes.
     pub hosts: usize,
     pub nodes: u32,
@@ -99,6 +101,7 @@ impl Built {
         let (host_links, peers) = (graph.host_links().len() + above_leaves, Peers::new(graph));
         Self {
             format: capture.format.name(),
+            family: graph.groups.family.noun(),
             hosts: if is_cabled { host_links } else { graph.count(Role::Node) as usize },
             nodes: graph.count(Role::Node),
             leaves: graph.count(Role::Leaf),
@@ -126,7 +129,7 @@ impl Built {
             },
             design: design
                 .filter(|_| capture.format.is_captured() && capture.is_whole())
-                .map(|design| Difference::new(graph, design)),
+                .and_then(|design| Difference::new(graph, design)),
             changes: None,
             designed_nodes: design.map(|design| design.count(Role::Node)),
             each_leaf,

@@ -3,12 +3,16 @@
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::graph::Graph;
 
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::survey::survey;
 
 use serde::Serialize;
 
 use super::list::{List, link_name, whereabouts};
 use super::matching::Matching;
+
+/// Names match a dragonfly or a torus if at most one link in this many then differs.
+const MOSTLY: usize = 4;
 
 /// What is missing has the design's names, and what is extra the capture's.
 #[derive(Default, Serialize)]
@@ -44,12 +48,17 @@ pub struct Difference {
 
 impl Difference {
     /// Devices are matched by their names if that fits as well as matching them by structure does.
-    pub(super) fn new(built: &Graph, design: &Graph) -> Self {
+    /// Only fat-trees can be matched by structure.
+    pub(super) fn new(built: &Graph, design: &Graph) -> Option<Self> {
         let by_name = Matching::by_name(built, design).map(|matching| Self::of(&matching, true));
         let count = |own: &Self| own.absent_links.len() + own.unplanned_links.len();
 
+        if [built, design].iter().any(|own| own.groups.family != Family::Tree) {
+            // Names such as leaf0 may be the same by chance.
+            return by_name.filter(|own| count(own) * MOSTLY <= design.switch_links().len());
+        }
         let by_structure = Self::of(&Matching::new(built, design), false);
-        by_name.filter(|own| count(own) <= count(&by_structure)).unwrap_or(by_structure)
+        Some(by_name.filter(|own| count(own) <= count(&by_structure)).unwrap_or(by_structure))
     }
 
     fn of(matching: &Matching, has_designs_names: bool) -> Self {

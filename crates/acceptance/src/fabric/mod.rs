@@ -8,6 +8,7 @@ pub mod built;
 pub mod changes;
 mod comparison;
 pub mod difference;
+mod family;
 pub mod list;
 mod matching;
 pub mod oddities;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_model::stats::most_common;
@@ -136,7 +137,7 @@ impl Oddities {
                 let detail = || format!("{}: {rate}, not {usual}", whereabouts(graph, link));
                 self.slow_links.add(|| (link_name(graph, link), detail()));
             }
-            if class == LinkClass::Local {
+            if class == LinkClass::Local && graph.groups.family == Family::Tree {
                 self.sideways_links.add(|| (link_name(graph, link), whereabouts(graph, link)));
             }
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use fabricalc_fabric::device::Device;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_model::show;
 use fabricalc_model::units::Gbps;
@@ -41,7 +42,10 @@ fn whole_classes(built: &Built, case: &Case, notes: &mut Notes) -> Vec<(LinkClas
     let graph = &built.capture.graph;
     let designed = |class| case.designed.filter(|_| built.is_main)?.usual_rate(class);
     let (mut slow, mut below) = (Vec::new(), None);
-    for class in [LinkClass::EndpointLeaf, LinkClass::LeafSpine, LinkClass::SpineCore] {
+    let is_tree = graph.groups.family == Family::Tree;
+    let classes = [LinkClass::EndpointLeaf].into_iter().chain(LinkClass::BETWEEN_SWITCHES);
+    // A fat-tree's links within a tier are too few, and too various, to be a class.
+    for class in classes.filter(|&class| !(is_tree && class == LinkClass::Local)) {
         let is_hosts = class == LinkClass::EndpointLeaf;
         let usual = if is_hosts { built.node_rate() } else { graph.usual_rate(class) };
         let Some(usual) = usual else { continue };

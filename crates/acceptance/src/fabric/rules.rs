@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use fabricalc_fabric::device::Role;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_formats::fabric::capture::Format;
 use fabricalc_model::round::at_most;
@@ -12,7 +13,7 @@ use fabricalc_model::stats::quantile;
 use super::built::Built;
 use super::changes::Changes;
 use super::peers::named_hosts;
-use super::{absences, against_design, against_plan, rates};
+use super::{absences, against_design, against_plan, family, rates};
 use crate::atlas::{End, Wire};
 use crate::case::{Case, Notes};
 use crate::check::Check;
@@ -29,6 +30,7 @@ type Rule = fn(&Built, &Case, &mut Notes);
 const RULES: &[Rule] = &[
     rates::judge,
     against_design::judge,
+    family::against_design,
     absences::absent_leaves,
     absences::absent_host_links,
     absences::wrong_rails,
@@ -38,11 +40,20 @@ const RULES: &[Rule] = &[
 ];
 
 /// For a capture with no design or plan to say what is meant.
-const UNPLANNED_RULES: &[Rule] =
-    &[absences::absent_uplinks, absences::wrong_blocks, oversubscription, sideways_links, islands];
+const UNPLANNED_RULES: &[Rule] = &[
+    absences::absent_uplinks,
+    absences::wrong_blocks,
+    oversubscription,
+    sideways_links,
+    islands,
+    family::flaws,
+];
 
 /// Few fabrics are designed between 1:1 and this, and many get there by losing a spine.
 const LEAST_MEANT_RATIO: f64 = 1.5;
+
+/// So few switches need make no pattern.
+const MOST_IN_NO_PATTERN: u32 = 8;
 
 /// Returns the one to show.
 pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
@@ -248,10 +259,15 @@ fn sideways_links(built: &Built, case: &Case, notes: &mut Notes) {
     let graph = &built.capture.graph;
     let links: Vec<usize> =
         (0..graph.links.len()).filter(|&link| graph.class(link) == LinkClass::Local).collect();
-    if links.is_empty() {
+    if links.is_empty() || graph.groups.family != Family::Tree {
         return;
     }
     // Ethernet leaves come in joined pairs, and a fabric without spines has only such links.
+    if built.spines == 0 && built.leaves > MOST_IN_NO_PATTERN {
+        let why = "The switches have no tiers, and make no dragonfly or torus that was recognised, \
+                   so a missing link would not show. Give a cabling plan.";
+        notes.coverage.doubt(None, Check::Cabling, why);
+    }
     if built.capture.format == Format::Lldp || built.spines == 0 {
         return notes.remark(
             Code::SidewaysLink,

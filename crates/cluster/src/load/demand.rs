@@ -2,9 +2,8 @@
 
 use fabricalc_fabric::gpus::Exchange;
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_fabric::load::ideal;
 use fabricalc_fabric::load::loads::Busiest;
-use fabricalc_fabric::load::twins::Twins;
+use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_fabric::patterns;
 use fabricalc_model::placement::Mapping;
 use fabricalc_model::training::Job;
@@ -28,6 +27,9 @@ pub enum Demand {
         senders: u32,
         seed: u32,
     },
+    /// Each group to the one this many further on.
+    Shift(u32),
+    Tornado,
     Training(Job, Seating),
 }
 
@@ -36,6 +38,8 @@ impl Demand {
         let traffic = match *self {
             Self::Uniform => patterns::uniform(fabric),
             Self::Permutation { seed } => patterns::permutation(fabric, seed),
+            Self::Shift(offset) => patterns::shift(fabric, &|_| offset as usize),
+            Self::Tornado => patterns::tornado(fabric),
             Self::AllToAll => cluster.gpus(fabric).all_to_all(),
             Self::Incast { senders, seed } => patterns::incast(fabric, 0, senders as usize, seed),
             Self::Ring { mapping, seed } => return cluster.gpus(fabric).ring(mapping, seed),
@@ -46,9 +50,14 @@ impl Demand {
         Exchange { traffic, ..Exchange::default() }
     }
 
-    pub fn ideal_throughput(&self, cluster: &Cluster, fabric: &LiveFabric) -> f64 {
-        let loads = ideal::route(fabric, &Twins::new(fabric), &self.on(cluster, fabric).traffic);
-        self.throughput(cluster, loads.busiest(fabric))
+    pub fn spread_throughput(
+        &self,
+        cluster: &Cluster,
+        router: &Router,
+        spreading: Spreading,
+    ) -> f64 {
+        let loads = router.route(&self.on(cluster, router.fabric).traffic, spreading);
+        self.throughput(cluster, loads.busiest(router.fabric))
     }
 
     /// With nothing on the fabric, either nothing limits the traffic or the failures have stopped

@@ -6,12 +6,12 @@ use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
-use fabricalc_fabric::load::ideal;
-use fabricalc_fabric::load::twins::Twins;
+use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_fabric::paths::Paths;
 use serde::Serialize;
 
 use super::demand::Demand;
+use crate::routing::{Routing, Unroutable};
 use crate::wired::Cluster;
 
 /// How many unlike switches of a tier are tried.
@@ -74,23 +74,27 @@ pub fn paths_left(before: &LiveFabric, after: &LiveFabric) -> Option<PathsLeft> 
     })
 }
 
-/// Tries single failures on top of what has already failed, under ideal routing. Worst first, by
+/// Tries single failures on top of what has already failed, without hashing. Worst first, by
 /// the traffic that is left.
 pub fn rank(
     cluster: &Cluster,
-    fabric: &LiveFabric,
+    router: &Router,
     demand: &Demand,
+    routing: Routing,
     progress: &dyn Fn(f64),
-) -> Vec<WorstFailure> {
-    let graph = &cluster.graph;
-    let (candidates, mut tried) = (candidates(cluster, fabric, demand), Vec::new());
+) -> Result<Vec<WorstFailure>, Unroutable> {
+    let (graph, fabric) = (&cluster.graph, router.fabric);
+    let spreading = routing.for_failures(graph.groups.family);
+    let (candidates, mut tried) = (candidates(cluster, router, demand, spreading), Vec::new());
     for &failure in &candidates {
         progress(tried.len() as f64 / candidates.len() as f64);
         let mut damage = fabric.damage.clone();
         damage.add(graph, failure).expect("candidates are parts of the graph");
         let damaged = LiveFabric::new(graph, damage);
+        let router = Router::new(&damaged);
+        Routing::Spread(spreading).check(&router)?;
         let (stranded, throughput) =
-            (damaged.stranded(), demand.ideal_throughput(cluster, &damaged));
+            (damaged.stranded(), demand.spread_throughput(cluster, &router, spreading));
         tried.push(WorstFailure {
             fail: cluster.graph.spell(failure),
             disconnected_endpoints: stranded,
@@ -99,7 +103,7 @@ pub fn rank(
         });
     }
     tried.sort_by(|a, b| a.traffic_fraction.total_cmp(&b.traffic_fraction));
-    tried
+    Ok(tried)
 }
 
 /// The throughput of the endpoints that are not stranded, as a share of what all could send.
@@ -108,9 +112,14 @@ pub fn traffic_left(graph: &Graph, throughput: f64, stranded: u32) -> f64 {
 }
 
 /// Each class's busiest link, and each tier's busiest switches that are not alike.
-fn candidates(cluster: &Cluster, fabric: &LiveFabric, demand: &Demand) -> Vec<Failure> {
-    let (graph, twins) = (&cluster.graph, Twins::new(fabric));
-    let loads = ideal::route(fabric, &twins, &demand.on(cluster, fabric).traffic);
+fn candidates(
+    cluster: &Cluster,
+    router: &Router,
+    demand: &Demand,
+    spreading: Spreading,
+) -> Vec<Failure> {
+    let (graph, fabric, twins) = (&cluster.graph, router.fabric, router.twins());
+    let loads = router.route(&demand.on(cluster, fabric).traffic, spreading);
     let busiest_links = loads.by_class(fabric).into_iter().filter_map(|class| class.busiest);
     let mut candidates: Vec<Failure> =
         busiest_links.map(|busiest| Failure::of_link(graph, busiest.link)).collect();

@@ -3,11 +3,11 @@
 use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::gpus::Exchange;
 use fabricalc_fabric::graph::Graph;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
-use fabricalc_fabric::live::LiveFabric;
-use fabricalc_fabric::load::ideal;
+
 use fabricalc_fabric::load::loads::{Busiest, ClassLoad, Loads};
-use fabricalc_fabric::load::twins::Twins;
+use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_model::finding::Findings;
 use fabricalc_model::{codes, show};
 use serde::Serialize;
@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::demand::Demand;
 use super::failures::traffic_left;
 use super::hashing::{Hashed, TooManyFlows};
-use crate::routing::{self, Routing};
+use crate::routing::Routing;
 use crate::training::traffic;
 use crate::wired::Cluster;
 
@@ -30,10 +30,14 @@ codes!(
     }
 );
 
+/// The [`Router::effort`] that a figure which was not asked for may take.
+const SPARE_EFFORT: f64 = 5e7;
+
 pub struct Outcome {
     /// The share of what the senders offer at which the busiest link is full.
     pub throughput: f64,
-    pub ideal_throughput: f64,
+    /// Over all shortest paths. `None` where another routing was asked for, and this would be slow.
+    pub ideal_throughput: Option<f64>,
     pub stranded: u32,
     /// Transfers of a ring or a training job that the failures cut. Any one stops the job.
     pub cut_transfers: u64,
@@ -70,30 +74,34 @@ pub struct ClassUtilisation {
 impl Outcome {
     pub fn new(
         cluster: &Cluster,
-        fabric: &LiveFabric,
+        router: &Router,
         demand: &Demand,
         routing: Routing,
         progress: &dyn Fn(f64),
         findings: &mut Findings,
     ) -> Result<Self, TooManyFlows> {
-        let (exchange, twins) = (demand.on(cluster, fabric), Twins::new(fabric));
-        let mut loads = ideal::route(fabric, &twins, &exchange.traffic);
+        let (fabric, spreading) = (router.fabric, routing.spreading());
+        let exchange = demand.on(cluster, fabric);
+        let mut loads = router.route(&exchange.traffic, spreading);
         let mut classes = loads.by_class(fabric);
-        let ideal_throughput = demand.throughput(cluster, Busiest::of(&classes));
+        let is_quick = cluster.graph.groups.family == Family::Tree
+            || router.effort(Spreading::Ideal) <= SPARE_EFFORT;
+        let ideal_throughput = match spreading {
+            Spreading::Ideal => Some(demand.throughput(cluster, Busiest::of(&classes))),
+            _ => is_quick.then(|| demand.spread_throughput(cluster, router, Spreading::Ideal)),
+        };
         let mut hashed = None;
-        if routing == Routing::Adaptive {
-            routing::adapt(&mut loads, &cluster.graph);
-            classes = loads.by_class(fabric);
-        } else if let Routing::Ecmp(ecmp) = routing
+        if let Routing::Ecmp(ecmp) = routing
             && Busiest::of(&classes).is_some()
         {
             let (seeds, median_loads) =
-                Hashed::new(fabric, &twins, &exchange.traffic, ecmp, progress, findings)?;
+                Hashed::new(fabric, router.twins(), &exchange.traffic, ecmp, progress, findings)?;
             classes = median_loads.by_class(fabric);
             (hashed, loads) = (Some(seeds), median_loads);
         }
         let (busiest, stranded) = (Busiest::of(&classes), fabric.stranded());
         note(&exchange, stranded, findings);
+        routing.note(router, findings);
         let throughput = demand.throughput(cluster, busiest);
         let going = if exchange.lost > 0 { 0.0 } else { throughput };
         Ok(Self {

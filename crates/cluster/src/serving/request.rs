@@ -48,7 +48,7 @@ impl Site<'_> {
     pub fn oversubscription_among(&self, gpus: u32) -> f64 {
         let nodes = gpus.div_ceil(self.hardware.gpus_per_node);
         match self.design {
-            Some(design) if nodes <= design.plan().nodes_per_block => 1.0,
+            Some(design) if nodes <= design.nodes_per_leaf() => 1.0,
             Some(design) => design.oversubscription_over(nodes),
             None => self.oversubscription,
         }
@@ -57,7 +57,7 @@ impl Site<'_> {
     /// Of this many neighbouring GPUs.
     fn communicator(&self, gpus: u32, engine: &Engine) -> Communicator {
         let domains = gpus.div_ceil(self.hardware.gpus_per_domain());
-        let nodes_per_leaf = self.design.map_or(1, |design| design.plan().nodes_per_block);
+        let nodes_per_leaf = self.design.map_or(1, Design::nodes_per_leaf);
         Communicator {
             oversubscription: self.oversubscription_among(gpus),
             nodes_per_leaf: (nodes_per_leaf / self.hardware.nodes_per_domain).max(1),

@@ -1,18 +1,18 @@
 //! A cluster to time jobs on. The load engine finds how far each kind of traffic is held up.
 
 use fabricalc_fabric::gpus::Exchange;
+use fabricalc_fabric::link::LinkClass;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ecmp::Hashing;
-use fabricalc_fabric::load::ideal;
 use fabricalc_fabric::load::loads::Busiest;
+use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_fabric::load::traffic::Traffic;
-use fabricalc_fabric::load::twins::Twins;
 use fabricalc_model::training::{Job, Peers};
 
 use super::step::{Step, Tier};
 use super::timing::{Assumptions, Lie, Timer};
 use super::traffic::{Seated, Seating};
-use crate::routing::{self, Ecmp, Routing};
+use crate::routing::{Ecmp, Routing};
 use crate::wired::Cluster;
 
 /// Flows over all the hashings of one kind of traffic. With more, one hashing is much like another.
@@ -20,6 +20,9 @@ const FLOW_BUDGET: usize = 30_000;
 
 /// Hashing a flow takes about as long as routing this many links ideally.
 const FLOW_EFFORT: usize = 4;
+
+/// Routing a link of a fat-tree takes about this many of a [`Router::effort`]'s steps.
+const STEPS_IN_LINK: usize = 16;
 
 /// The most flows of one kind of traffic that are hashed.
 pub const MOST_FLOWS: usize = 1 << 19;
@@ -34,9 +37,9 @@ pub struct Conditions {
 pub struct Bench<'a> {
     pub timer: Timer,
     pub conditions: Conditions,
+    pub router: Router<'a>,
     cluster: &'a Cluster,
     fabric: &'a LiveFabric<'a>,
-    twins: Twins,
 }
 
 /// What one kind of traffic meets.
@@ -54,7 +57,7 @@ impl<'a> Bench<'a> {
         conditions: Conditions,
     ) -> Self {
         let timer = Timer { hardware: cluster.hardware, assumptions };
-        Self { timer, conditions, cluster, fabric, twins: Twins::new(fabric) }
+        Self { timer, conditions, cluster, fabric, router: Router::new(fabric) }
     }
 
     pub fn step(&self, job: &Job) -> Step {
@@ -98,16 +101,16 @@ impl<'a> Bench<'a> {
     pub fn effort(&self, routing: Routing) -> usize {
         let graph = &self.cluster.graph;
         let senders = graph.endpoints().len().max(self.cluster.hardware.gpus() as usize);
+        let links =
+            graph.links.len().max(self.router.effort(routing.spreading()) as usize / STEPS_IN_LINK);
         match routing {
-            Routing::Ecmp(ecmp) => {
-                graph.links.len() + FLOW_EFFORT * senders * ecmp.flows_per_pair as usize
-            }
-            Routing::Ideal | Routing::Adaptive => graph.links.len().max(senders),
+            Routing::Ecmp(ecmp) => links + FLOW_EFFORT * senders * ecmp.flows_per_pair as usize,
+            Routing::Spread(_) => links.max(senders),
         }
     }
 
     /// A step waits for its slowest group.
-    fn worst_lie(&self, job: &Job, peers: Peers) -> Lie {
+    pub(crate) fn worst_lie(&self, job: &Job, peers: Peers) -> Lie {
         let per_domain = self.cluster.hardware.gpus_per_domain();
         let mut worst = Lie::alone(&job.first_group(peers), per_domain);
         job.each_group(peers, &mut |ranks| {
@@ -122,15 +125,18 @@ impl<'a> Bench<'a> {
         if exchange.traffic.is_empty() {
             return Passage { tier: Tier::ScaleUp, slowdown: 1.0, exchange };
         }
-        let mut loads = ideal::route(self.fabric, &self.twins, &exchange.traffic);
-        if routing == Routing::Adaptive {
-            routing::adapt(&mut loads, &self.cluster.graph);
-        }
+        // Where flows are hashed, this only shows how far they go, and any direct routing does that.
+        let spreading = match routing {
+            Routing::Spread(spreading) => spreading,
+            Routing::Ecmp(_) => Spreading::DimensionOrder,
+        };
+        let loads = self.router.route(&exchange.traffic, spreading);
         let classes = loads.by_class(self.fabric);
         let used = classes.iter().filter(|class| class.busiest.is_some());
+        let has_choices = used.clone().any(|class| class.class != LinkClass::EndpointLeaf);
         let tier = used.map(|class| Tier::reached_by(class.class)).max().unwrap_or(Tier::ScaleUp);
         let slowdown = match routing {
-            Routing::Ecmp(ecmp) if tier > Tier::Leaf => self.hashed(&exchange.traffic, ecmp),
+            Routing::Ecmp(ecmp) if has_choices => self.hashed(&exchange.traffic, ecmp),
             _ => slowdown(Busiest::of(&classes)),
         };
         Passage { tier, slowdown, exchange }
@@ -138,7 +144,8 @@ impl<'a> Bench<'a> {
 
     /// The slowdown under the median hashing.
     fn hashed(&self, traffic: &Traffic, Ecmp { flows_per_pair, first_seed, seeds }: Ecmp) -> f64 {
-        let hashing = Hashing::new(self.fabric, &self.twins, traffic, flows_per_pair, first_seed);
+        let hashing =
+            Hashing::new(self.fabric, self.router.twins(), traffic, flows_per_pair, first_seed);
         let seeds = seeds.min((FLOW_BUDGET / hashing.flows().max(1)).max(1) as u32);
         let mut slowdowns = Vec::new();
         for turn in 0..seeds {

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::bench::{Bench, Conditions};
 use super::outcome::Memory;
-use super::request::{Batch, Request};
+use super::request::{Batch, Open, Request};
 use super::timing::Timer;
 use super::traffic::{Placement, Seating};
 use crate::design::Design;
@@ -28,6 +28,8 @@ codes!(
 
 /// How many of the layouts that are quickest without contention go through the load engine.
 const RANKED: usize = 6;
+/// The same for each design of a search.
+const SHORTLISTED: usize = 3;
 
 /// The [`Bench::effort`] that the ranking may take in all, and that of a step beyond which the
 /// fabric is not designed again.
@@ -98,6 +100,25 @@ pub fn layouts(bench: &Bench, request: &Request, job: &Job, findings: &mut Findi
     Layouts { quickest, valid: count }
 }
 
+/// The few layouts that keep the degrees which are not open, fit in memory, and are quickest
+/// without contention. They have the ranks and the batch of `start`, which stands in if none fits.
+pub fn shortlist(timer: &Timer, request: &Request, start: Job, open: Open) -> Vec<Job> {
+    if open == Open::NONE {
+        return vec![start];
+    }
+    let mut valid = valid_layouts(request, &start, &timer.hardware);
+    valid.retain(|job| {
+        (open.tp || job.tp == start.tp)
+            && (open.cp || job.cp == start.cp)
+            && (open.pp || job.pp == start.pp)
+            && (open.ep || job.ep == start.ep)
+            && request.dp.is_none_or(|dp| job.dp == dp)
+    });
+    let quickest = by_estimate(timer, valid).into_iter().take(SHORTLISTED);
+    let shortlist: Vec<Job> = quickest.map(|(_, job)| job).collect();
+    if shortlist.is_empty() { vec![start] } else { shortlist }
+}
+
 /// The [`RANKED`] that are quickest without contention. A layout is passed over if its computing
 /// and its bubble alone take longer than those.
 fn by_estimate(timer: &Timer, layouts: Vec<Job>) -> Vec<(f64, Job)> {
@@ -138,7 +159,7 @@ fn valid_layouts(request: &Request, job: &Job, hardware: &Hardware) -> Vec<Job> 
 }
 
 /// The job on undamaged fabrics that differ from the design only in the leaves' oversubscription.
-/// `ecmp` is for the busy cluster.
+/// `ecmp` is for the busy cluster. Only a fat-tree has them.
 pub fn taperings(
     design: &Design,
     bench: &Bench,
@@ -147,6 +168,9 @@ pub fn taperings(
     progress: &dyn Fn(f64),
     findings: &mut Findings,
 ) -> Vec<Tapering> {
+    if design.blueprint().tree().is_none() {
+        return Vec::new();
+    }
     if bench.effort(Routing::Ecmp(ecmp)) > MOST_EFFORT_TO_TAPER {
         let message = "With this many links and flows, other oversubscriptions are not tried. Set one to see it.";
         findings.info(Code::FewerOptions, message);
@@ -156,7 +180,7 @@ pub fn taperings(
     let under =
         |routing, placement| Conditions { routing, seating: Seating { placement, ..own.seating } };
     let extremes = [
-        under(Routing::Ideal, Placement::Packed),
+        under(Routing::IDEAL, Placement::Packed),
         under(Routing::Ecmp(ecmp), Placement::Scattered),
     ];
 

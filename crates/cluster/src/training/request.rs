@@ -1,7 +1,7 @@
 //! A training job as it was asked for, and the checks that make it one on a given number of GPUs.
 
 use fabricalc_model::finding::Findings;
-use fabricalc_model::round::divisors;
+use fabricalc_model::round::{divisors, largest_divisor};
 use fabricalc_model::training::{Dimension, Job, Recompute, Sharding};
 use fabricalc_model::transformer::Shape;
 use fabricalc_model::{codes, show};
@@ -47,6 +47,20 @@ pub struct Request {
     pub sharding: Sharding,
     pub shards: Option<u32>,
     pub recompute: Recompute,
+}
+
+/// Which degrees of parallelism are left to the tool.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Open {
+    pub tp: bool,
+    pub cp: bool,
+    pub pp: bool,
+    pub ep: bool,
+}
+
+impl Open {
+    pub const ALL: Self = Self { tp: true, cp: true, pp: true, ep: true };
+    pub const NONE: Self = Self { tp: false, cp: false, pp: false, ep: false };
 }
 
 /// Sequences in a step.
@@ -128,6 +142,21 @@ impl Request {
             job.interleave = ((job.bubble_fraction() / SMALL_BUBBLE).ceil() as u32).clamp(1, most);
         }
         Ok(job)
+    }
+
+    /// The same with the open degrees made to divide the GPUs. An open EP becomes 1.
+    pub fn shrunk_to(&self, gpus: u32, open: Open) -> Self {
+        let (mut request, mut left) = (*self, gpus);
+        let degrees =
+            [(&mut request.tp, open.tp), (&mut request.cp, open.cp), (&mut request.pp, open.pp)];
+        for (degree, _) in degrees.iter().filter(|(_, is_open)| !is_open) {
+            left = (left / **degree).max(1);
+        }
+        for (degree, _) in degrees.into_iter().filter(|&(_, is_open)| is_open) {
+            *degree = largest_divisor(left, *degree);
+            left /= *degree;
+        }
+        Self { ep: if open.ep { 1 } else { self.ep }, ..request }
     }
 
     /// Whether TP splits the experts. `replicas` ranks hold the same other weights.

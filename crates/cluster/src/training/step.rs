@@ -71,7 +71,7 @@ impl Tier {
         match class {
             LinkClass::EndpointLeaf | LinkClass::Local => Self::Leaf,
             LinkClass::LeafSpine => Self::Spine,
-            LinkClass::SpineCore => Self::Core,
+            LinkClass::SpineCore | LinkClass::Global => Self::Core,
         }
     }
 }

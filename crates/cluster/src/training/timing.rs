@@ -42,7 +42,7 @@ pub struct Assumptions {
 
 /// How the ranks that take part in a stage together lie on the fabric.
 #[derive(Clone, Copy)]
-pub(super) struct Lie {
+pub(crate) struct Lie {
     /// Scale-up domains under the most scattered set of them.
     pub domains: u32,
     /// The fewest ranks of a set that any of its domains holds.
@@ -87,7 +87,7 @@ impl Timer {
         self.computing(job).pipeline_s() * (1.0 + job.bubble_fraction()) * self.assumptions.scale
     }
 
-    pub(super) fn step(&self, job: &Job, lie_of: &mut dyn FnMut(Peers) -> Lie) -> Step {
+    pub(crate) fn step(&self, job: &Job, lie_of: &mut dyn FnMut(Peers) -> Lie) -> Step {
         let mut stages = Vec::new();
         for alike in job.stages().chunk_by(|a, b| a.peers == b.peers) {
             let lie = lie_of(alike[0].peers);

@@ -133,6 +133,21 @@ impl<'a> Hashing<'a> {
                 amount,
             }));
         }
+        let sprayers: usize = traffic.sprays.iter().map(|spray| spray.from.len()).sum();
+        let allowed = (MESH_FLOWS / flows_per_pair as usize / sprayers.max(1)).max(1);
+        for spray in &traffic.sprays {
+            let (mut receivers, partners) = (spray.to.clone(), allowed.min(spray.to.len()));
+            sampled_partners =
+                sampled_partners.or((partners < receivers.len()).then_some(partners));
+            random.shuffle(&mut receivers);
+            let senders = spray.from.iter().flat_map(|&from| std::iter::repeat_n(from, partners));
+            let amount = spray.amount / partners as f64;
+            flows.extend(senders.zip(receivers.iter().cycle()).map(|(from, &to)| Flow {
+                from,
+                to,
+                amount,
+            }));
+        }
         let mut by_class = vec![Vec::new(); twins.classes.len()];
         for flow in flows {
             by_class[twins.class_of[fabric.leaf(flow.to) as usize] as usize].push(flow);

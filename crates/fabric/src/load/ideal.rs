@@ -4,14 +4,19 @@
 //! accumulation, on classes). Between the first hop and the last, twins carry equal shares; those
 //! two hops belong to particular leaves.
 
+use super::between::{Between, Members, Product};
 use super::loads::Loads;
-use super::traffic::Traffic;
 use super::twins::{Edge, Search, Twins};
 use crate::live::{LiveFabric, Run};
 
-pub fn route(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic) -> Loads {
-    let mut loads = vec![[0.0; 2]; fabric.graph.links.len()];
-    let demand = Demand::new(fabric, twins, traffic, &mut loads);
+/// Fills in the loads between switches.
+pub fn spread(
+    fabric: &LiveFabric,
+    twins: &Twins,
+    between: &Between,
+    Loads(mut loads): Loads,
+) -> Loads {
+    let demand = Demand::new(twins, between);
     let is_sender: Vec<bool> =
         (0..twins.classes.len()).map(|class| demand.involves(class)).collect();
     let (mut sums, mut search) = (Sums::new(twins), Search::default());
@@ -45,108 +50,38 @@ pub fn route(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic) -> Loads {
 const IN: usize = 0;
 const OUT: usize = 1;
 
-/// Some members of a mesh: how many, and their link rates together. What they receive goes by
-/// their number, and what they send by their rates.
-#[derive(Clone, Copy, Default)]
-struct Members {
-    count: f64,
-    gbps: f64,
-}
-
-impl Members {
-    fn of(fabric: &LiveFabric, members: &[(u32, u32)]) -> Self {
-        let gbps =
-            members.iter().map(|&(endpoint, _)| fabric.graph.rate(endpoint as usize).0).sum();
-        Self { count: members.len() as f64, gbps }
-    }
-
-    fn add(&mut self, more: Self) {
-        self.count += more.count;
-        self.gbps += more.gbps;
-    }
-
-    fn without(self, some: Self) -> Self {
-        Self { count: self.count - some.count, gbps: self.gbps - some.gbps }
-    }
-}
-
 /// Traffic between leaves in Gb/s, indexed by the classes that it involves.
-struct Demand {
+struct Demand<'a> {
     /// For each class: the leaf at the other end, [`IN`] or [`OUT`] as that leaf sees it, and the
     /// amount.
     flows: Vec<Vec<(u32, usize, f64)>>,
-    /// Each mesh's amount for a pair, and its leaves with their members. Circles are taken out as
-    /// negative meshes.
-    meshes: Vec<(f64, Vec<(u32, Members)>)>,
-    /// For each class: the meshes with members in it, and how many.
+    products: &'a [Product],
+    /// For each class: the products with members in it, and how many.
     memberships: Vec<Vec<(usize, Members)>>,
 }
 
-impl Demand {
-    /// Also puts the traffic on the endpoints' own links.
-    fn new(fabric: &LiveFabric, twins: &Twins, traffic: &Traffic, loads: &mut [[f64; 2]]) -> Self {
+impl<'a> Demand<'a> {
+    fn new(twins: &Twins, Between { flows, products }: &'a Between) -> Self {
         let classes = twins.classes.len();
         let mut demand = Self {
             flows: vec![Vec::new(); classes],
-            meshes: Vec::new(),
+            products,
             memberships: vec![Vec::new(); classes],
         };
-        for flow in &traffic.flows {
-            let gbps = flow.amount * fabric.graph.rate(flow.from as usize).0;
-            loads[flow.from as usize][0] += gbps;
-            loads[flow.to as usize][1] += gbps;
-            let (from, to) = (fabric.leaf(flow.from), fabric.leaf(flow.to));
-            if from != to {
-                demand.flows[twins.class_of[from as usize] as usize].push((to, IN, gbps));
-                demand.flows[twins.class_of[to as usize] as usize].push((from, OUT, gbps));
-            }
+        for &(from, to, gbps) in flows {
+            demand.flows[twins.class_of[from as usize] as usize].push((to, IN, gbps));
+            demand.flows[twins.class_of[to as usize] as usize].push((from, OUT, gbps));
         }
-        let mut counts = vec![Members::default(); fabric.switches()];
-        for mesh in &traffic.meshes {
-            demand.add_mesh(fabric, twins, &mesh.members, mesh.each, &mut counts);
-            let all = Members::of(fabric, &mesh.members);
-            for circle in mesh.circles() {
-                let others = all.without(Members::of(fabric, circle));
-                for &(endpoint, _) in circle {
-                    let [sent, received] = &mut loads[endpoint as usize];
-                    *sent += mesh.each * fabric.graph.rate(endpoint as usize).0 * others.count;
-                    *received += mesh.each * others.gbps;
-                }
-                if circle.len() > 1 {
-                    demand.add_mesh(fabric, twins, circle, -mesh.each, &mut counts);
+        for (place, product) in products.iter().enumerate() {
+            for &(leaf, members) in &product.switches {
+                let memberships = &mut demand.memberships[twins.class_of[leaf as usize] as usize];
+                match memberships.last_mut().filter(|(own, _)| *own == place) {
+                    Some((_, in_class)) => in_class.add(members),
+                    None => memberships.push((place, members)),
                 }
             }
         }
         demand
-    }
-
-    /// `counts` is scratch space, left as zeroes.
-    fn add_mesh(
-        &mut self,
-        fabric: &LiveFabric,
-        twins: &Twins,
-        members: &[(u32, u32)],
-        each: f64,
-        counts: &mut [Members],
-    ) {
-        let mut leaves = Vec::new();
-        for &(endpoint, _) in members {
-            let leaf = fabric.leaf(endpoint);
-            if counts[leaf as usize].count == 0.0 {
-                leaves.push((leaf, Members::default()));
-            }
-            counts[leaf as usize]
-                .add(Members { count: 1.0, gbps: fabric.graph.rate(endpoint as usize).0 });
-        }
-        for (leaf, members) in &mut leaves {
-            *members = std::mem::take(&mut counts[*leaf as usize]);
-            let memberships = &mut self.memberships[twins.class_of[*leaf as usize] as usize];
-            match memberships.last_mut().filter(|(mesh, _)| *mesh == self.meshes.len()) {
-                Some((_, in_class)) => in_class.add(*members),
-                None => memberships.push((self.meshes.len(), *members)),
-            }
-        }
-        self.meshes.push((each, leaves));
     }
 
     fn involves(&self, class: usize) -> bool {
@@ -158,9 +93,9 @@ impl Demand {
         for &(leaf, way, amount) in &self.flows[class] {
             exchange[leaf as usize][way] += amount;
         }
-        for &(mesh, in_class) in &self.memberships[class] {
-            let (each, leaves) = &self.meshes[mesh];
-            for &(leaf, members) in leaves {
+        for &(place, in_class) in &self.memberships[class] {
+            let Product { each, switches } = &self.products[place];
+            for &(leaf, members) in switches {
                 let is_in_class = twins.class_of[leaf as usize] as usize == class;
                 let others = if is_in_class { in_class.without(members) } else { in_class };
                 exchange[leaf as usize][IN] += each * members.count * others.gbps;

@@ -5,6 +5,7 @@
 pub struct Traffic {
     pub flows: Vec<Flow>,
     pub meshes: Vec<Mesh>,
+    pub sprays: Vec<Spray>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,14 @@ pub struct Mesh {
     /// Endpoints, with the circle of each. The members of a circle are neighbours here.
     pub members: Vec<(u32, u32)>,
     pub each: f64,
+}
+
+/// Each of some endpoints spreads `amount` equally over some others.
+#[derive(Clone, Debug)]
+pub struct Spray {
+    pub from: Vec<u32>,
+    pub to: Vec<u32>,
+    pub amount: f64,
 }
 
 impl Mesh {
@@ -39,7 +48,7 @@ impl Mesh {
 
 impl Traffic {
     pub fn is_empty(&self) -> bool {
-        self.flows.is_empty() && self.meshes.is_empty()
+        self.flows.is_empty() && self.meshes.is_empty() && self.sprays.is_empty()
     }
 
     pub fn add(&mut self, other: &Self, scale: f64) {
@@ -48,5 +57,7 @@ impl Traffic {
         self.meshes.extend(
             other.meshes.iter().map(|mesh| Mesh { each: mesh.each * scale, ..mesh.clone() }),
         );
+        let scaled = |spray: &Spray| Spray { amount: spray.amount * scale, ..spray.clone() };
+        self.sprays.extend(other.sprays.iter().map(scaled));
     }
 }

@@ -5,7 +5,8 @@
 //! equally many links to each switch above it, since unequal bundles block under ECMP.
 
 use super::ports::{SAFE_SPINES, fullest_leaf, oddness, ports_on_leaf, uplinks_for};
-use super::shape::{Block, Leaf, Misfit, Plan, SpineGroups, Top};
+use super::shape::{Block, Leaf, Plan, SpineGroups, Top};
+use crate::misfit::Misfit;
 use crate::spec::Spec;
 
 /// The plan for hosts that `one_switch` has no room for.

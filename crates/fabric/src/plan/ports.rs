@@ -2,7 +2,7 @@
 
 use fabricalc_model::round;
 
-use super::shape::Misfit;
+use crate::misfit::Misfit;
 use crate::spec::{Layout, Spec};
 
 /// Among equally cheap groups, the one nearest this many leaves is chosen, as vendors do.

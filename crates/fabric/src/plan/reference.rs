@@ -5,7 +5,8 @@ use fabricalc_model::round::{self, divisors};
 use super::ports::{
     SAFE_SPINES, fullest_leaf, hosts_served, most_hosts, oddness, ports_on_leaf, uplinks_for,
 };
-use super::shape::{Misfit, Plan, SpineGroups, Top};
+use super::shape::{Plan, SpineGroups, Top};
+use crate::misfit::Misfit;
 use crate::spec::Spec;
 
 /// The plan with the fewest tiers, for hosts that `one_switch` has no room for.

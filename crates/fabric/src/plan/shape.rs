@@ -65,32 +65,6 @@ pub struct SpineGroups {
     pub cores: u32,
 }
 
-/// Why a [`Spec`] has no plan.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Misfit {
-    /// The planes do not divide a node's ports.
-    UnevenPlanes,
-    /// The scale-up domain is not a whole number of nodes.
-    SplitDomain,
-    LeafLargerThanRadix,
-    /// The fabric manager would take the only node.
-    NoNodeLeft,
-    /// The hosts of a leaf and their uplinks need more ports than it has.
-    LeafOverfull {
-        most_hosts: u32,
-    },
-    /// A top-of-rack leaf's host ports are not a whole number of nodes.
-    SplitNode,
-    /// At the uplink rate, a leaf has no room for a host and its uplinks, or a spine for two links.
-    UplinkRate,
-    /// The spines of a group cannot share a leaf's uplinks equally.
-    UnevenSpines {
-        uplinks: u32,
-    },
-    TooManyGpus,
-    TooManyLinks(u64),
-}
-
 impl Plan {
     pub fn tiers(&self) -> u32 {
         match self.top {
@@ -123,6 +97,19 @@ impl Plan {
         hosts
             + u64::from(MANAGER_LINKS * u32::from(spec.fabric_manager))
             + self.links_between_switches() * u64::from(self.networks)
+    }
+
+    /// What a job on the first `nodes` nodes meets when it leaves a leaf.
+    pub fn oversubscription_over(&self, spec: &Spec, nodes: u32) -> f64 {
+        let uplinks = spec.rate_between_switches() * f64::from(self.uplinks);
+        let at_leaf = || (spec.port_rate * f64::from(self.downlinks) / uplinks).max(1.0);
+        match self.top {
+            Top::Nothing => 1.0,
+            Top::Cores(groups) if nodes > groups.leaves * self.nodes_per_block => {
+                at_leaf() * spec.core_oversubscription
+            }
+            Top::Pair | Top::Spines(_) | Top::Cores(_) => at_leaf(),
+        }
     }
 
     /// Every block of one network, in order.

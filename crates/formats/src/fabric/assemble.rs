@@ -2,7 +2,7 @@
 
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
-use fabricalc_fabric::infer;
+use fabricalc_fabric::recognise;
 use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
 
@@ -231,7 +231,7 @@ impl Draft {
         for &DraftLink { ends: [lower, upper], rate, .. } in &self.links {
             graph.connect(lower, upper, rate).expect("inferred tiers are at most one apart");
         }
-        graph.groups = infer::groups(&graph);
+        recognise::complete(&mut graph);
         graph
     }
 

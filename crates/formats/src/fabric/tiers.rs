@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use fabricalc_fabric::device::Role;
+use fabricalc_fabric::recognise::Flat;
 
 /// The switches that one is compared with, to see whether it is their like.
 const TWINS_TRIED: usize = 4;
@@ -20,6 +21,9 @@ pub struct Switch<'a> {
 /// Anything above a spine is a core. `is_cabled` says that the links are cables, whose pattern
 /// tells a switch's tier where its hosts do not.
 pub fn infer(switches: &[Switch], is_cabled: bool) -> Vec<Role> {
+    if is_cabled && is_flat(switches) {
+        return vec![Role::Leaf; switches.len()];
+    }
     let distinct: Vec<HashSet<usize>> =
         switches.iter().map(|switch| switch.neighbours.iter().copied().collect()).collect();
     let mut is_leaf: Vec<bool> = switches
@@ -42,6 +46,17 @@ pub fn infer(switches: &[Switch], is_cabled: bool) -> Vec<Role> {
         () => Role::Core,
     };
     (0..switches.len()).map(role).collect()
+}
+
+/// Whether they make a dragonfly or a torus, in which a switch without hosts is no higher for that.
+fn is_flat(switches: &[Switch]) -> bool {
+    let mut links = Vec::new();
+    for (switch, own) in (0..).zip(switches) {
+        links.extend(
+            own.neighbours.iter().map(|&next| (switch, next as u32)).filter(|(a, b)| a < b),
+        );
+    }
+    Flat::find(&links, &switches.iter().map(|own| own.hosts > 0).collect::<Vec<_>>()).is_some()
 }
 
 fn is_named(switch: &Switch, words: &[&str]) -> bool {

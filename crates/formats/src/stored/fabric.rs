@@ -10,8 +10,8 @@ use std::str::FromStr;
 
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
-use fabricalc_fabric::infer;
 use fabricalc_fabric::ports::PortSet;
+use fabricalc_fabric::recognise;
 use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
 
@@ -186,7 +186,7 @@ impl StoredFabric {
         if linked_hosts == 0 || linked_hosts != graph.switches().start as usize {
             return None;
         }
-        graph.groups = infer::groups(&graph);
+        recognise::complete(&mut graph);
         let Self { aggregation_nodes, ungrouped_adapters, .. } = *self;
         Some(Capture {
             format,

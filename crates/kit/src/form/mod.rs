@@ -131,10 +131,7 @@ impl Form {
         let mut values = values_of(&entries);
         for own in &mut entries {
             let field = own.field;
-            if let (Some(derive), Accepts::Number(limits)) = (field.derive, field.accepts)
-                && let Some(number) = derive(&values)
-            {
-                let default = field.write(&Value::Number(number.clamp(limits.min, limits.max)));
+            if let Some(default) = field.derived_default(&values) {
                 *own = entry(field, self.given(field), Some(&default));
                 values.replace(field.name, own.readable());
             }

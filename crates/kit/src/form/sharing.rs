@@ -11,6 +11,13 @@ impl Form {
         self.adopt_entries(other, &other.entries());
     }
 
+    /// The same without the [`Sharing::Extra`] ones.
+    pub fn adopt_followed(&mut self, other: &Self) {
+        let mut entries = other.entries();
+        entries.retain(|entry| entry.field.sharing != Sharing::Extra);
+        self.adopt_entries(other, &entries);
+    }
+
     /// The same, for those that are not as they were `before`.
     pub fn adopt_changes(&mut self, before: &Self, other: &Self) {
         if before == other {
@@ -33,8 +40,8 @@ impl Form {
             else {
                 continue;
             };
-            let says_nothing =
-                entry.field.sharing != Sharing::Shared && entry.value == Ok(Value::Unset);
+            let says_nothing = matches!(entry.field.sharing, Sharing::StandsFor(_))
+                && entry.value == Ok(Value::Unset);
             let is_beyond_limits = entry.value.is_ok() && field.read(&entry.text).is_err();
             if !says_nothing && !is_beyond_limits {
                 pairs.push((field, entry));

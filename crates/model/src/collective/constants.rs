@@ -51,7 +51,7 @@ impl Constants {
     pub fn kernels(&self, generation: Generation) -> Kernels {
         let [ampere, hopper, blackwell, instinct] = self.generations;
         match generation {
-            Generation::Ampere => ampere,
+            Generation::Ampere | Generation::Tpu => ampere,
             Generation::Hopper => hopper,
             Generation::Blackwell => blackwell,
             Generation::Instinct => instinct,

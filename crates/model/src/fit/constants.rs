@@ -151,7 +151,7 @@ pub struct Bands {
 impl Training {
     pub fn matrix_share(&self, generation: Generation) -> f64 {
         match generation {
-            Generation::Ampere => self.ampere_share,
+            Generation::Ampere | Generation::Tpu => self.ampere_share,
             Generation::Hopper => self.hopper_share,
             Generation::Blackwell => self.blackwell_share,
             Generation::Instinct => self.instinct_share,

@@ -15,8 +15,8 @@ pub struct Cabling {
     /// What cables and modules refer to. One that is not listed has no name.
     pub parts: Vec<Part>,
     pub cables: Vec<Cable>,
-    /// For each link, its place in `cables`.
-    pub of_link: Vec<u32>,
+    /// For each link, its place in `cables`, unless it stays on a chip.
+    pub of_link: Vec<Option<u32>>,
     pub modules: Vec<Module>,
 }
 
@@ -54,6 +54,10 @@ impl Cabling {
         let mut whole_cables: Vec<Option<u32>> = vec![None; clumps.len()];
         let mut in_cages: Vec<Option<Module>> = vec![None; cages.count];
         for (place, link) in graph.links.iter().enumerate() {
+            if !wired.parts.is_cabled(graph.class(place)) {
+                of_link.push(None);
+                continue;
+            }
             let (clump, phase) = (clump_of_link[place] as usize, wired.phased.of_link(link));
             let mut cable = Cable {
                 part: None,
@@ -66,7 +70,7 @@ impl Cabling {
                 Choice::Whole { part, length_m } => {
                     if let Some(shared) = whole_cables[clump] {
                         cables[shared as usize].phase = phase.min(cables[shared as usize].phase);
-                        of_link.push(shared);
+                        of_link.push(Some(shared));
                         continue;
                     }
                     whole_cables[clump] = Some(cables.len() as u32);
@@ -88,7 +92,7 @@ impl Cabling {
                 }
                 Choice::OutOfReach => {}
             }
-            of_link.push(cables.len() as u32);
+            of_link.push(Some(cables.len() as u32));
             cables.push(cable);
         }
         Self {

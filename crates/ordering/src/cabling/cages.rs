@@ -54,6 +54,7 @@ impl<'a> Cages<'a> {
             let roles = match link_type.class {
                 LinkClass::EndpointLeaf => [Role::Node, Role::Leaf],
                 LinkClass::Local => [Role::Leaf, Role::Leaf],
+                LinkClass::Global => [graph.groups.family.gateway(); 2],
                 LinkClass::LeafSpine => [Role::Leaf, Role::Spine],
                 LinkClass::SpineCore => [Role::Spine, Role::Core],
             };

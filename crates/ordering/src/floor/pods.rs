@@ -2,6 +2,7 @@
 //! run of the network row.
 
 use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::phases::Phase;
 use fabricalc_model::round::{self, at_most};
 use fabricalc_model::units::Watts;
@@ -268,11 +269,20 @@ fn homes(wired: &Wired, equipment: &Equipment, place: LeafPlace) -> Vec<(Id, Id)
     }
     let is_spread = place == LeafPlace::TopOfRack && wired.network == Network::Compute;
     let mut homes = Vec::new();
-    for (leaves, (first, last, _)) in blocks.iter().zip(spans).filter(|(_, span)| span.2 > 0) {
+    for (leaves, (first, last, _)) in
+        blocks.iter().zip(spans.iter().copied()).filter(|(_, span)| span.2 > 0)
+    {
         let (nodes, count) = (last - first + 1, leaves.len() as u32);
         for (&leaf, place) in leaves.iter().zip(0..) {
             let offset = if is_spread { nodes * (2 * place + 1) / (2 * count) } else { nodes / 2 };
             homes.push((wired.item(leaf), first + offset));
+        }
+    }
+    if graph.groups.family == Family::DragonflyPlus {
+        // A group's spines stand with its leaves. Each plane numbers its groups on from the last.
+        for spine in graph.devices(Role::Spine) {
+            let (first, last, lead) = spans[graph.groups.group(spine) as usize % spans.len()];
+            homes.extend((lead > 0).then(|| (wired.item(spine), first.midpoint(last))));
         }
     }
     homes

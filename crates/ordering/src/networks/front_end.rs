@@ -93,6 +93,7 @@ pub fn connect(
             switches: [switch.clone(), switch.clone(), switch],
             ports_per_cage: [per_cage as u16; 3],
             node_ports_per_cage: 1,
+            are_on_chip: false,
             ..brief.parts.clone()
         },
     })

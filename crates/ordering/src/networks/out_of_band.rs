@@ -83,6 +83,7 @@ pub fn connect(
             switches: [switch.clone(), switch.clone(), switch.clone()],
             ports_per_cage: [1; 3],
             node_ports_per_cage: 1,
+            are_on_chip: false,
             ..brief.parts.clone()
         },
         port_rate: switch.rate,

@@ -3,12 +3,14 @@
 use fabricalc_acceptance::fabric::built::Built;
 use fabricalc_acceptance::fabric::list::whereabouts;
 use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::groups::Family;
 use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::show;
 
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
+use crate::fabric::picture;
 use crate::fabric::subject;
 use fabricalc_kit::view::{Annotate, View};
 
@@ -40,13 +42,15 @@ pub fn draw(built: &Built, selected: Option<Device>, view: &mut View) {
         is_odd[device as usize] = true;
     }
     let marks = Marks { built, blocks: graph.groups.blocks(), selected, is_odd };
-    if built.capture.format.lists_cables() {
+    if built.capture.format.lists_cables()
+        && (built.spines > 0 || graph.groups.family == Family::Tree)
+    {
         marks.every_leaf(view);
     }
     let troubled = graph.switches().filter(|&switch| marks.paint(switch).is_some()).take(3);
     let diagram = Diagram::new(graph, selected.into_iter().chain(troubled).collect(), &marks);
-    view.drawing("Wiring as built", &|sheet| diagram.draw(sheet))
-        .caption("Tiers are inferred. A line stands for all the links between its ends.")
+    view.drawing("Wiring as built", &|sheet| picture::draw(&diagram, sheet))
+        .caption("The shape is inferred. A line stands for all the links between its ends.")
         .input("show-leaf")
         .carry("Put traffic on it", "load", || subject::anonymous(&built.capture));
 }

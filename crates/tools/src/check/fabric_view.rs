@@ -7,6 +7,7 @@ use fabricalc_acceptance::fabric::built::{Built, Leaf};
 
 use fabricalc_acceptance::fabric::list::List;
 use fabricalc_fabric::device::Device;
+use fabricalc_fabric::groups::Family;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, NONE, Table, View};
 
@@ -21,7 +22,11 @@ pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &m
         tiers.iter().filter(|tier| tier.0 > 0).map(|&(n, noun)| show::counted(n, noun)).collect();
     view.say(&format!(
         "This {} has {} on {}.",
-        if built.capture.format.is_plan() { "plan" } else { "fabric" },
+        match (built.capture.format.is_plan(), built.capture.graph.groups.family) {
+            (true, _) => "plan".into(),
+            (false, Family::Tree) => "fabric".into(),
+            (false, family) => family.noun(),
+        },
         show::counted(built.hosts as u64, noun),
         show::list(&tiers, "and")
     ));
@@ -61,6 +66,14 @@ pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &m
             present_list(list, &format!("Since the earlier capture: links {what}"), view);
         }
     }
+    if built.spines > 0 || built.capture.graph.groups.family == Family::Tree {
+        present_leaves(built, &by_ratio, view);
+    }
+    view.leave_out(&["A capture holds only the links that were up, so a dead cable and an \
+                      absent one look the same."]);
+}
+
+fn present_leaves(built: &Built, by_ratio: &[&Leaf], view: &mut View) {
     let mut table = Table::new(&["Leaf", "Block", "Rail", "Down", "Up", "Oversubscription"]);
     for leaf in by_ratio.iter().take(MOST_ROWS) {
         let [block, rail, down, up] =
@@ -77,8 +90,6 @@ pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &m
          not make a spine a leaf"
             .into(),
     );
-    view.leave_out(&["A capture holds only the links that were up, so a dead cable and an \
-                      absent one look the same."]);
 }
 
 fn present_list(list: &List, title: &str, view: &mut View) {

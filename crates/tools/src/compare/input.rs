@@ -9,6 +9,7 @@ use fabricalc_kit::{inputs, link};
 use fabricalc_model::show;
 
 use crate::inputs::cluster::{followed_design, gpu_field, gpu_named};
+use crate::inputs::failures::{RisksInput, YearsInput};
 use crate::inputs::job::JobInput;
 use crate::inputs::timing::TimingInput;
 use crate::size;
@@ -28,6 +29,8 @@ inputs! {
     pub struct Input {
         ..job: JobInput,
         ..timing: TimingInput,
+        ..risks: RisksInput,
+        ..years: YearsInput,
         /// The link of the design that the others are set against.
         a: Option<String> = design("Design A"),
         /// The link of another design.

@@ -7,6 +7,7 @@ mod view;
 use fabricalc_cluster::comparison::{self, Yardstick};
 use fabricalc_cluster::design::{self, Design};
 use fabricalc_cluster::hardware::Hardware;
+use fabricalc_cluster::routing;
 use fabricalc_cluster::training::request;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
@@ -26,7 +27,7 @@ use fabricalc_ordering::review;
 use self::input::Input;
 use self::pinned::{Pinned, title};
 use crate::inputs::matched::Matched;
-use crate::inputs::{cluster, timing};
+use crate::inputs::{cluster, failures, timing};
 use crate::size;
 
 codes!(
@@ -62,6 +63,7 @@ impl Tool for Compare {
             design::Code::MEANINGS,
             request::Code::MEANINGS,
             review::Code::MEANINGS,
+            routing::Code::MEANINGS,
         ],
     };
 
@@ -74,11 +76,13 @@ impl Tool for Compare {
             context.ignores(&["gpu"], "each design is timed with its own");
         }
         let (request, candidates) = (input.job.request()?, candidates(input, context)?);
-        let mut yardstick = Yardstick::new(
+        let mut yardstick = Yardstick {
             request,
-            input.timing.assumptions(),
-            input.timing.conditions(&input.job),
-        );
+            assumptions: input.timing.assumptions(),
+            conditions: input.timing.conditions(&input.job),
+            risks: input.risks.risks(),
+            money: input.risks.money(&input.years),
+        };
         let (mut designs, count) = (Vec::new(), candidates.len());
         for Candidate { name, form, brief, hardware, design } in candidates {
             (context.progress)(designs.len() as f64 / count as f64);
@@ -92,7 +96,13 @@ impl Tool for Compare {
             review::note_reach(&order, None, &mut own);
             own.0.retain(|finding| finding.level != Level::Info);
             context.findings.absorb(&format!("{title}: "), own);
-            let entry = yardstick.measure(&title, order.sizing, &mut context.findings);
+            let copper = order.copper_links(&brief);
+            let entry = yardstick.measure(
+                &title,
+                order.sizing,
+                &|link| copper[link],
+                &mut context.findings,
+            );
             designs.push(Pinned { name, label, form, hardware, entry });
         }
         Ok(Self { designs, shape: request.shape })
@@ -117,7 +127,7 @@ impl Tool for Compare {
     }
 
     fn place(field: &Field) -> Place {
-        timing::folded(field).unwrap_or(field.place)
+        timing::folded(field).or(failures::folded(field)).unwrap_or(field.place)
     }
 }
 
@@ -163,7 +173,7 @@ fn candidates(input: &Input, context: &mut Context) -> Result<Vec<Candidate>, Re
                 continue;
             }
         };
-        let (hardware, timed) = (own.hardware(design.plan().nodes), design.hardware());
+        let (hardware, timed) = (own.hardware(design.last_nodes()), design.hardware());
         if (timed.gpu.name, timed.scale_up_rate()) != (hardware.gpu.name, hardware.scale_up_rate())
         {
             let [timed, own] = [timed, hardware]

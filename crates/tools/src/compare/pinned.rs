@@ -57,16 +57,18 @@ impl Pinned {
         let (mut size, _) = size::results(&self.entry.sizing).into_json();
         size["hardware"] = self.hardware.to_string().into();
         json!({
-            "name": self.name,
-            "label": self.label,
-            "link": link::write(Size::ABOUT.name, &self.form),
-            "size": size,
-            "gpu": self.timed_gpu(),
-            "batch": self.batch(),
-            "step_s": self.step_s(),
-            "tokens_per_s": self.tokens_per_s(),
-            "throughput_fraction": self.entry.healthy_throughput,
-            "worst_failure": self.entry.worst_failure,
-        })
+                   "name": self.name,
+                   "label": self.label,
+                   "link": link::write(Size::ABOUT.name, &self.form),
+                   "size": size,
+                   "gpu": self.timed_gpu(),
+                   "batch": self.batch(),
+                   "step_s": self.step_s(),
+                   "tokens_per_s": self.tokens_per_s(),
+                   "throughput_fraction": self.entry.healthy_throughput,
+                   "worst_failure": self.entry.worst_failure,
+        "goodput_fraction": self.entry.goodput,
+        "tokens_per_dollar": self.entry.tokens_per_dollar,
+               })
     }
 }

@@ -3,6 +3,7 @@
 use fabricalc_cluster::hardware::Hardware;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{Annotate, Content, NONE, Table, View};
+use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 use fabricalc_model::transformer::Shape;
 
@@ -41,17 +42,16 @@ const BILL: [Measure; 2] = [
     ("Cost", |pinned| Some(pinned.entry.sizing.bill.cost().0), show::millions),
 ];
 
-const JOB: [Measure; 3] = [
+const JOB: [Measure; 5] = [
     ("Batch", |pinned| pinned.batch().map(f64::from), show::number),
     ("Step time", Pinned::step_s, show::seconds),
     ("Tokens a second", Pinned::tokens_per_s, show::number),
+    ("Goodput", |pinned| Some(pinned.entry.goodput), show::percent),
+    ("Tokens a dollar", |pinned| pinned.entry.tokens_per_dollar, show::rough),
 ];
 
-const HEALTHY: Measure = (
-    "Uniform traffic, nothing failed",
-    |pinned| Some(pinned.entry.healthy_throughput),
-    show::percent,
-);
+const HEALTHY: Measure =
+    ("Uniform traffic, nothing failed", |pinned| pinned.entry.healthy_throughput, show::percent);
 
 const TRAFFIC_LEFT: Measure = (
     "Uniform traffic after that failure",
@@ -111,12 +111,16 @@ pub fn present(designs: &[Pinned], shape: &Shape, input: &Input, view: &mut View
          Training tool times it"
     );
     view.step("Tokens a second", job);
+    view.step("Failures", "uniform traffic without hashing, ranked as in Load and failures".into());
     view.step(
-        "Failures",
-        "uniform traffic under ideal routing, ranked as in Load and failures".into(),
+        "Routing",
+        "as given; but a dragonfly or a torus takes its own in place of ideal spreading".into(),
     );
+    view.step("Tokens a dollar", format!(
+        "tokens a second × goodput, as Reliability finds it, over GPUs at {} an hour and the fabric spread over {} years",
+        input.risks.gpu_hour_price, show::number(input.years.years)));
     view.leave_out(&[
-        "The GPUs' own cost. Cost and power are the compute fabric's alone.",
+        "The GPUs' own cost, but in tokens a dollar. Cost and power are the compute fabric's alone.",
         "Real prices, unless each design has them, and the storage, front-end and management \
          networks.",
         "Other jobs. A fabric that suits this one may not suit the next.",
@@ -154,6 +158,9 @@ fn verdict(first: &Pinned, other: &Pinned, model: &str) -> String {
 
 fn present_measures(designs: &[Pinned], view: &mut View) {
     let mut table = table("Measure", designs);
+    add_row(&mut table, designs, "Layout", |pinned| {
+        pinned.entry.sizing.design.spec().layout.label().into()
+    });
     for measure in FABRIC {
         add_measure(&mut table, designs, measure);
     }

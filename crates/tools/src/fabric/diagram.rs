@@ -1,11 +1,11 @@
-//! The picture of a fabric: tiers as rows, with as many banks, groups and blocks as fit and marked
+//! The picture of a fat-tree: tiers as rows, with as many banks, groups and blocks as fit and marked
 //! gaps for the rest.
 
 use std::collections::BTreeMap;
 
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
-use fabricalc_fabric::link::LinkClass;
+use fabricalc_fabric::link::{Link, LinkClass};
 use fabricalc_fabric::outline::{Bank, Block, Outline};
 use fabricalc_figures::drawing::{Action, Anchor, Frame, Paint, Point, Sheet, TEXT_SIZE};
 use fabricalc_figures::row::{choose, mark_gaps, spread};
@@ -14,13 +14,13 @@ use fabricalc_model::show;
 
 pub const SWITCH: Paint = Paint { width: 0.75, ..Paint::boxed(Ink::Line, Ink::Wire) };
 pub const LINK: Paint = Paint::stroke(Ink::Wire, 0.6);
-const GROUP: Paint = Paint::fill(Ink::Soft);
+pub(super) const GROUP: Paint = Paint::fill(Ink::Soft);
 
 /// Unseen, but easier to point at than a thin line.
 const HANDLE: Paint = Paint::stroke(Ink::Text, 5.0).faded(0.0);
 
 /// A switch is a square of this side, at this pitch.
-const CELL: f64 = 13.0;
+pub(super) const CELL: f64 = 13.0;
 const PITCH: f64 = 16.0;
 const GUTTER: f64 = 50.0;
 /// The most switches drawn in a group's box.
@@ -28,6 +28,9 @@ const CELLS_IN_BOX: usize = 8;
 const TIER_GAP: f64 = 58.0;
 /// The most that a line within a tier rises above it.
 const ARCH: f64 = 24.0;
+
+/// With more lines than this, the thin ones are faded.
+const DENSE_LINES: usize = 150;
 
 /// How a tool wants switches and links to look.
 pub trait Look {
@@ -59,11 +62,11 @@ impl Mark {
 }
 
 pub struct Diagram<'a> {
-    graph: &'a Graph,
-    outline: Outline,
+    pub(super) graph: &'a Graph,
+    pub(super) outline: Outline,
     /// Switches to keep in view, the most wanted first.
-    focus: Vec<Device>,
-    look: &'a dyn Look,
+    pub(super) focus: Vec<Device>,
+    pub(super) look: &'a dyn Look,
     hidden: Option<Role>,
 }
 
@@ -89,11 +92,11 @@ impl<'a> Diagram<'a> {
         Self { hidden, ..self }
     }
 
-    fn shows(&self, device: Device) -> bool {
+    pub(super) fn shows(&self, device: Device) -> bool {
         self.hidden != Some(self.graph.role(device))
     }
 
-    pub fn draw(&self, sheet: &mut Sheet) -> f64 {
+    pub fn draw_tiers(&self, sheet: &mut Sheet) -> f64 {
         let Outline { banks, core_groups, .. } = &self.outline;
         let mut placed =
             Placed { frame_of: vec![None; self.graph.ports.len()], ..Placed::default() };
@@ -207,7 +210,7 @@ impl<'a> Diagram<'a> {
     }
 
     /// Tabs for the separate networks, if there are several. Returns the height used.
-    fn networks(&self, sheet: &mut Sheet) -> f64 {
+    pub(super) fn networks(&self, sheet: &mut Sheet) -> f64 {
         let Outline { networks, network, .. } = &self.outline;
         if networks.len() < 2 {
             return 4.0;
@@ -237,7 +240,11 @@ impl<'a> Diagram<'a> {
     }
 
     /// The places of the items that hold a focused switch.
-    fn focused<T>(&self, items: &[T], holds: impl Fn(&T, &Device) -> bool) -> Vec<usize> {
+    pub(super) fn focused<T>(
+        &self,
+        items: &[T],
+        holds: impl Fn(&T, &Device) -> bool,
+    ) -> Vec<usize> {
         self.focus
             .iter()
             .filter_map(|switch| items.iter().position(|item| holds(item, switch)))
@@ -368,13 +375,30 @@ impl<'a> Diagram<'a> {
     }
 
     fn links(&self, sheet: &mut Sheet, placed: &Placed) {
+        let key = |link: &Link| {
+            let [lower, upper] = [link.lower, link.upper].map(|end| placed.frame_of[end as usize]);
+            Some((lower?, upper?, self.graph.type_of(link).class))
+        };
+        self.strands(sheet, key, |sheet, (lower, upper, class), paint| {
+            let [lower, upper] = [lower, upper].map(|frame| placed.frames[usize::from(frame)]);
+            sheet.line(&course(class, lower, upper), paint);
+        });
+    }
+
+    /// Draws the links that `key` gives a line, the most telling on top. `stroke` traces one line.
+    pub(super) fn strands<Key: Ord + Copy>(
+        &self,
+        sheet: &mut Sheet,
+        key: impl Fn(&Link) -> Option<Key>,
+        stroke: impl Fn(&mut Sheet, Key, Paint),
+    ) {
         let mut lines = BTreeMap::new();
         for (index, link) in self.graph.links.iter().enumerate() {
-            if let (Some(lower), Some(upper)) =
-                (placed.frame_of[link.lower as usize], placed.frame_of[link.upper as usize])
+            if let Some(key) =
+                key(link).filter(|_| self.shows(link.lower) && self.shows(link.upper))
             {
                 let ranked = (self.look.rank(index), index);
-                let best = lines.entry((lower, upper)).or_insert(ranked);
+                let best = lines.entry(key).or_insert(ranked);
                 if ranked.0 > best.0 {
                     *best = ranked;
                 }
@@ -382,18 +406,8 @@ impl<'a> Diagram<'a> {
         }
         let mut lines: Vec<_> = lines.into_iter().collect();
         lines.sort_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
-        let is_dense = lines.len() > 150;
-        for ((lower, upper), (_, link)) in lines {
-            let points = course(
-                self.graph.class(link),
-                placed.frames[usize::from(lower)],
-                placed.frames[usize::from(upper)],
-            );
-            if !self.shows(self.graph.links[link].lower)
-                || !self.shows(self.graph.links[link].upper)
-            {
-                continue;
-            }
+        let is_dense = lines.len() > DENSE_LINES;
+        for (key, (_, link)) in lines {
             let mark = self.look.link(link);
             let paint = match mark.paint.width {
                 _ if !is_dense => mark.paint,
@@ -401,11 +415,11 @@ impl<'a> Diagram<'a> {
                 width => Paint { width: width.min(1.5), ..mark.paint },
             };
             if mark.tip.is_empty() {
-                sheet.line(&points, paint);
+                stroke(sheet, key, paint);
             } else {
                 sheet.item(&mark.tip, mark.action.as_ref(), |sheet| {
-                    sheet.line(&points, paint);
-                    sheet.line(&points, HANDLE);
+                    stroke(sheet, key, paint);
+                    stroke(sheet, key, HANDLE);
                 });
             }
         }
@@ -430,7 +444,7 @@ fn course(class: LinkClass, lower: Frame, upper: Frame) -> Vec<Point> {
     match class {
         LinkClass::EndpointLeaf => vec![(upper.bottom().0, lower.top().1), upper.bottom()],
         LinkClass::LeafSpine | LinkClass::SpineCore => vec![lower.top(), upper.bottom()],
-        LinkClass::Local => {
+        LinkClass::Local | LinkClass::Global => {
             let (from, to) = (lower.top(), upper.top());
             let y = from.1.min(to.1) - ((from.0 - to.0).abs() / 16.0).clamp(4.0, ARCH);
             vec![from, (from.0, y), (to.0, y), to]

@@ -23,6 +23,7 @@ use fabricalc_model::finding::Findings;
 use fabricalc_model::{codes, show};
 
 use crate::inputs::cluster;
+use crate::inputs::routing::RoutingInput;
 
 codes!(
     pub enum Code {
@@ -76,6 +77,7 @@ impl Subject {
             Some(file) => (read_capture(file, &description, context)?, None),
             None => {
                 let design = cluster::design(description)?;
+                cluster::note_unused(&design, context);
                 (design.wire(&mut context.findings), Some(design))
             }
         };
@@ -98,6 +100,14 @@ impl Subject {
         &self.cluster.graph
     }
 
+    /// The routing that was asked for, or by default its family's own.
+    pub fn routing(&self, asked: &RoutingInput, context: &mut Context) -> RoutingInput {
+        match self.design {
+            Some(_) => asked.clone(),
+            None => asked.on_capture(self.graph().groups.family, context),
+        }
+    }
+
     /// What its hardware rests on. A capture shows no GPUs, so they are assumed.
     pub fn basis(&self) -> Basis {
         if self.design.is_some() { Basis::Exact } else { Basis::Modelled }
@@ -109,6 +119,9 @@ impl Subject {
         match &self.design {
             Some(design) => {
                 view.hardware = line;
+                if !design.spec().layout.is_tree() {
+                    view.hardware += &format!(", on a {}", self.graph().groups.family.noun());
+                }
                 cluster::show_in_use(design, view);
             }
             None => view.hardware = format!("The captured fabric, taken as {line}"),

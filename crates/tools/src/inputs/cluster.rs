@@ -7,6 +7,7 @@ use fabricalc_catalogue::systems::{SYSTEMS, System};
 use fabricalc_cluster::description::Description;
 use fabricalc_cluster::design::Design;
 use fabricalc_cluster::hardware::Hardware;
+use fabricalc_fabric::blueprint::Blueprint;
 use fabricalc_fabric::capacity::MAX_GPUS;
 use fabricalc_fabric::plan::Top;
 use fabricalc_fabric::spec::{Build, Layout, MAX_RADIX, Spec};
@@ -23,7 +24,7 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 use fabricalc_model::units::{Gbps, Gbs};
 
-use super::{misfit, presets, switches};
+use super::{misfit, presets, sides, switches};
 
 pub const MOST_NODE_PORTS: u32 = 256;
 pub const MOST_NODES: u32 = 1 << 20;
@@ -31,9 +32,15 @@ pub const MOST_NODES: u32 = 1 << 20;
 const NODE: &str = "Node and planes";
 const SWITCHES: &str = "Switches and growth";
 const SHAPE: &str = "Shape";
+const FAMILIES: &str = "Dragonfly and torus";
 
 /// The inputs that only shape the fabric's switches and the links between them.
-pub const WIRING: [&str; 14] = [
+pub const WIRING: [&str; 19] = [
+    "global-ports",
+    "parallel-links",
+    "shape",
+    "twist",
+    "on-chip",
     "build",
     "grow-to",
     "leaf-model",
@@ -52,8 +59,9 @@ pub const WIRING: [&str; 14] = [
 
 type Options = LazyLock<Vec<(&'static str, &'static str)>>;
 
-static GPUS: Options =
-    LazyLock::new(|| gpus::GPUS.iter().map(|gpu| (gpu.name, gpu.name)).collect());
+static GPUS: Options = LazyLock::new(|| {
+    gpus::GPUS.iter().chain(gpus::UNFITTED).map(|gpu| (gpu.name, gpu.name)).collect()
+});
 
 static FABRIC_TRANSPORTS: Options = LazyLock::new(|| {
     let on_a_fabric = Transport::ALL.iter().filter(|&&transport| transport != Transport::NvLink);
@@ -72,7 +80,7 @@ inputs! {
                 .optional()
                 .giving_way_to("switch-model"),
         /// Rail-optimised gives each NIC position its own leaves; top-of-rack puts a whole node on
-        /// one leaf; rail-only leaves the rails unconnected.
+        /// one leaf; rail-only leaves the rails unconnected. The others are not fat-trees.
         layout: Layout = Field::choice::<Layout>("Layout", "rail"),
         /// Logical ports on a switch, at the port rate.
         radix: u32 = Field::count("Switch ports", 2, MAX_RADIX, "64").derived(switches::split_radix),
@@ -105,6 +113,9 @@ inputs! {
         nics_per_node: u32 = Field::count("Ports per node", 1, MOST_NODE_PORTS, "8").under(NODE),
         /// Separate, equal networks that share a node's ports between them.
         planes: u32 = Field::count("Planes", 1, 64, "1").under(NODE),
+        /// Whether a GPU that loses its port in one plane carries on in another, where the job
+        /// would otherwise stop.
+        failover: bool = Field::new("Failover", Accepts::Flag, "off").under(NODE),
         /// GPUs joined by NVLink or its like, such as 72; by default one node. Leaves take whole
         /// domains where they can.
         scale_up_gpus: Option<u32> =
@@ -119,7 +130,8 @@ inputs! {
         fabric_manager: bool = Field::new("Fabric manager", Accepts::Flag, "off").under(NODE),
         /// Tiers of switches; by default the fewest that fit.
         tiers: Option<u32> = Field::count("Tiers", 1, 3, "auto").optional().under(SHAPE),
-        /// The most that a spine's downlinks may outnumber its uplinks, with three tiers.
+        /// The most that a spine's downlinks may outnumber its uplinks, with three tiers. In a
+        /// dragonfly it thins the global links.
         core_oversubscription: f64 = ratio("Core oversubscription", "1").under(SHAPE),
         /// The rate of the links between switches; by default the port rate. A link twice as fast
         /// takes two ports.
@@ -133,12 +145,25 @@ inputs! {
         /// A vendor's own limit on the leaves of a two-tier plane; by default the radix.
         max_two_tier_leaves: Option<u32> =
             Field::count("Two-tier leaf limit", 1, MAX_GPUS, "auto").optional().under(SHAPE),
-        /// With three tiers, the leaves that share a group of spines; by default the cheapest size.
+        /// The leaves that share a group of spines, with three tiers, or a group of a dragonfly.
         leaves_per_group: Option<u32> =
             Field::count("Leaves per group", 1, MAX_RADIX, "auto").optional().under(SHAPE),
-        /// With three tiers, the spines in such a group; it must divide a leaf's uplinks.
+        /// The spines in such a group; with three tiers it must divide a leaf's uplinks.
         spines_per_group: Option<u32> =
             Field::count("Spines per group", 1, MAX_RADIX, "auto").optional().under(SHAPE),
+        /// Links to other groups on a dragonfly's leaf, or a dragonfly+'s spine; by default balanced.
+        global_ports: Option<u32> =
+            Field::count("Global ports", 1, MAX_RADIX, "auto").optional().under(FAMILIES),
+        /// Links between two neighbours in a torus, or inside a dragonfly's group.
+        parallel_links: Option<u32> =
+            Field::count("Parallel links", 1, 16, "auto").optional().under(FAMILIES),
+        /// A torus's sides in routers, such as 4x4x8; by default the smallest even one that fits.
+        shape: Option<String> =
+            Field::new("Sides", Accepts::Text, "auto").optional().tidied(sides::tidy).under(FAMILIES),
+        /// Shifts the wraparound links of a k×k×2k or k×2k×2k torus, which shortens its paths.
+        twist: bool = Field::new("Twist", Accepts::Flag, "off").under(FAMILIES),
+        /// A torus's routers are parts of its chips, so only the cables between them are bought.
+        on_chip: bool = Field::new("Routers on the chip", Accepts::Flag, "off").under(FAMILIES),
     }
 }
 
@@ -168,6 +193,12 @@ impl ClusterInput {
             max_two_tier_leaves: self.max_two_tier_leaves,
             leaves_per_group: self.leaves_per_group,
             spines_per_group: self.spines_per_group,
+            global_ports: self.global_ports,
+            parallel_links: self.parallel_links,
+            shape: self.shape.as_deref().and_then(|text| sides::of_fabric(text).ok()),
+            is_twisted: self.twist,
+            is_on_chip: self.on_chip,
+            has_failover: self.failover,
             fabric_manager: self.fabric_manager,
             build: self.build,
             is_redundant: false,
@@ -233,17 +264,55 @@ pub fn hardware_line(hardware: &Hardware) -> String {
 
 /// Says what the design made of the inputs that were left to it.
 pub fn show_in_use(design: &Design, view: &mut View) {
-    let (spec, plan, hardware) = (design.spec(), design.plan(), design.hardware());
+    let (spec, hardware) = (design.spec(), design.hardware());
     view.uses("scale-up-gpus", hardware.gpus_per_domain());
     view.uses("scale-up-gbs", hardware.scale_up_rate());
-    view.uses("tiers", plan.tiers());
+
     view.uses("uplink-gbps", spec.rate_between_switches());
-    view.uses("hosts-per-leaf", plan.downlinks);
+    view.uses("hosts-per-leaf", design.blueprint().hosts_per_leaf());
     view.uses("leaf-radix", spec.leaf_ports());
-    view.uses("max-two-tier-leaves", spec.upper_links());
-    if let Top::Cores(groups) = plan.top {
-        view.uses("leaves-per-group", groups.leaves);
-        view.uses("spines-per-group", groups.spines);
+    match design.blueprint() {
+        Blueprint::Tree(plan) => {
+            view.uses("tiers", plan.tiers());
+            view.uses("max-two-tier-leaves", spec.upper_links());
+            if let Top::Cores(groups) = plan.top {
+                view.uses("leaves-per-group", groups.leaves);
+                view.uses("spines-per-group", groups.spines);
+            }
+        }
+        Blueprint::Dragonfly(dragonfly) => {
+            view.uses("leaves-per-group", dragonfly.leaves);
+            view.uses("spines-per-group", dragonfly.spines);
+            view.uses("global-ports", dragonfly.global_ports);
+            view.uses("parallel-links", dragonfly.parallel);
+        }
+        Blueprint::Torus(torus) => {
+            view.uses("shape", torus.lattice);
+            view.uses("parallel-links", torus.parallel);
+        }
+    }
+}
+
+/// Says which inputs are for another family than the design's.
+pub fn note_unused(design: &Design, context: &mut Context) {
+    let layout = design.spec().layout;
+    if layout != Layout::Torus {
+        context.ignores(&["shape", "twist"], "the layout is not a torus");
+    }
+    if layout.is_tree() {
+        return context.ignores(&["global-ports", "parallel-links"], "the layout is a fat-tree");
+    }
+    context.ignores(
+        &["build", "tiers", "max-two-tier-leaves", "core-model"],
+        "the layout is not a fat-tree",
+    );
+    if layout == Layout::Dragonfly {
+        context.ignores(&["spines-per-group"], "a plain dragonfly has no spines");
+    } else if layout == Layout::Torus {
+        let of_groups = ["global-ports", "leaves-per-group", "spines-per-group"];
+        context.ignores(&of_groups, "a torus has no groups");
+        let why = "a torus is thinned by its hosts per leaf, and thickened by its parallel links";
+        context.ignores(&["oversubscription", "core-oversubscription"], why);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The inputs that describe the hall, and the nodes as things that stand in it.
 
 use fabricalc_catalogue::nodes::{self, Node};
-use fabricalc_fabric::spec::Layout;
+use fabricalc_fabric::spec::{Layout, Spec};
 use fabricalc_kit::field::{Accepts, Field};
 use fabricalc_kit::inputs;
 use fabricalc_kit::inputs::Inputs;
@@ -30,10 +30,10 @@ const fn kilowatts(label: &'static str, default: &'static str) -> Field {
 }
 
 inputs! {
-    pub struct FloorInput {
+    pub struct FloorInput: Extra {
         /// Places everything in racks, and chooses each cable's medium by its length.
         floor: bool = Field::new("Lay out the floor", Accepts::Flag, "off").under(FLOOR),
-        /// Where the leaves stand; by default on top of the racks for a top-of-rack layout, and
+        /// Where the leaves stand; by default on top of the racks for a top-of-rack layout or a torus, and
         /// otherwise in the middle of their nodes' row.
         leaf_place: Option<LeafPlace> =
             Field::choice::<LeafPlace>("Leaves stand in", "auto").optional().under(FLOOR),
@@ -56,13 +56,15 @@ inputs! {
 }
 
 impl FloorInput {
-    pub fn hall(&self, layout: Layout) -> Hall {
-        let usual =
-            if layout == Layout::TopOfRack { LeafPlace::TopOfRack } else { LeafPlace::MiddleOfRow };
+    pub fn hall(&self, spec: &Spec) -> Hall {
+        let usual = match spec.layout {
+            Layout::TopOfRack | Layout::Torus => LeafPlace::TopOfRack,
+            _ => LeafPlace::MiddleOfRow,
+        };
         Hall {
             rack_power: Watts(1000.0 * self.rack_kw),
             rack_units: self.rack_units,
-            leaves: self.leaf_place.unwrap_or(usual),
+            leaves: self.leaf_place.filter(|_| !spec.is_on_chip).unwrap_or(usual),
             racks_per_row: self.racks_per_row,
         }
     }

@@ -1,12 +1,15 @@
 //! Saying why no fabric fits, and which change would make one.
 
 use fabricalc_fabric::capacity::most_gpus;
-use fabricalc_fabric::plan::{MAX_LINKS, Misfit, Plan};
+use fabricalc_fabric::misfit::Misfit;
+use fabricalc_fabric::plan::{MAX_LINKS, Plan};
 use fabricalc_fabric::spec::{Layout, MAX_RADIX, Spec};
 use fabricalc_model::round::divisors;
 use fabricalc_model::show;
 
 use fabricalc_kit::refusal::{Refusal, neighbours};
+
+use super::family_misfit;
 
 type Change<'a> = &'a dyn Fn(&mut Spec);
 
@@ -127,9 +130,26 @@ pub fn explain(misfit: Misfit, spec: &Spec) -> Refusal {
                 size_input(spec),
                 format!("{gpus} GPUs need {links} links here, more than the limit of {most}"),
             )
-            .try_values(most_gpus(spec, 3))
+            .try_values(if spec.layout.is_tree() {
+                most_gpus(spec, 3)
+            } else {
+                Some(spec.gpus / 2)
+            })
+            .try_setting("shape", "auto")
         }
         Misfit::TooManyGpus => too_many(spec),
+        Misfit::TooFewPorts { role, for_hosts, for_switches } => {
+            family_misfit::too_few_ports(spec, role, for_hosts, for_switches)
+        }
+        Misfit::TooManyGroups { most_groups, most_gpus } => {
+            family_misfit::too_many_groups(spec, most_groups, most_gpus)
+        }
+        Misfit::TorusTooSmall { routers, most_gpus } => {
+            family_misfit::torus_too_small(spec, routers, most_gpus)
+        }
+        Misfit::CannotTwist(lattice) => family_misfit::cannot_twist(spec, lattice),
+        Misfit::CannotGrow => family_misfit::cannot_grow(spec),
+        Misfit::NotOnChip => family_misfit::not_on_chip(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The inputs that say how a fabric is packaged and priced.
 
 use fabricalc_catalogue::part::{Kind, Part};
+use fabricalc_cluster::bill::Sparing;
 use fabricalc_cluster::description::Description;
 use fabricalc_cluster::parts::Parts;
 use fabricalc_fabric::device::Role;
@@ -16,6 +17,7 @@ use fabricalc_model::value::Value;
 use fabricalc_ordering::prices::list::PriceList;
 use fabricalc_ordering::prices::text;
 
+use super::failures::STOCK;
 use super::matched::Matched;
 
 const PARTS: &str = "Parts and power";
@@ -47,7 +49,7 @@ const fn listed_price(label: &'static str, placeholder: &'static str, listed: De
 }
 
 inputs! {
-    pub struct PartsInput {
+    pub struct PartsInput: Extra {
         /// Logical ports that share one cage, and so one transceiver, on a switch.
         ports_per_cage: u32 = Field::count("Ports per switch cage", 1, 16, "2")
             .under(PARTS)
@@ -58,8 +60,7 @@ inputs! {
         links_per_cable: u32 = Field::count("Links per cable", 1, 16, "1").under(PARTS),
         /// Spares of every part, rounded up. They cost money but take no rack space or power.
         spares_percent: f64 =
-            Field::number("Spares", Unit::Plain("%"), 0.0, 100.0, "2").under(PARTS),
-        /// The height of a switch; by default its model's.
+            Field::number("Flat share", Unit::Plain("%"), 0.0, 100.0, "2").under(STOCK), /// The height of a switch; by default its model's.
         switch_rack_units: u32 = Field::count("Switch rack units", 1, 64, "1")
             .under(PARTS)
             .derived(|values| Some(Matched::of(values).switch?.rack_units.into())),
@@ -110,6 +111,7 @@ impl PartsInput {
         matched: &Matched,
         prices: &PriceList,
         has_floor: bool,
+        spares: Sparing,
     ) -> Parts {
         let spec = &description.spec;
         let named = |part: Option<&Part>| part.cloned().unwrap_or(Part::new("", Kind::Nic, 0, 0.0));
@@ -138,7 +140,7 @@ impl PartsInput {
                 as u16
         };
         let [in_switch, in_node] = [0, 1].map(|end| matched.modules.as_ref().map(|own| &own[end]));
-        let ports_per_cage = [own[0], None, own[2]].map(per_cage);
+        let mut ports_per_cage = [own[0], None, own[2]].map(per_cage);
         let mut switches = [leaf, spine.clone(), own[2].cloned().unwrap_or(spine)];
         for ((switch, role), per_cage) in
             switches.iter_mut().zip(Role::SWITCHES).zip(ports_per_cage)
@@ -153,12 +155,16 @@ impl PartsInput {
                 );
             }
         }
+        if spec.is_on_chip {
+            (switches, ports_per_cage) = ([(); 3].map(|()| named(None)), [1; 3]);
+        }
         Parts {
             switches,
             ports_per_cage,
             node_ports_per_cage: self.node_ports_per_cage as u16,
             links_per_cable: self.links_per_cable,
-            spares_percent: self.spares_percent,
+            spares,
+            are_on_chip: spec.is_on_chip,
             switch_transceiver: optic(in_switch, self.transceiver_watts, self.transceiver_price),
             node_transceiver: optic(
                 in_node,

@@ -17,6 +17,8 @@ use fabricalc_kit::tool::{About, Question, Tool};
 use fabricalc_kit::values::Values;
 use fabricalc_kit::view::{Annotate, Table, View};
 
+use crate::inputs::sides;
+
 const MOST_NODES: u32 = 1 << 30;
 const MOST_DIMS: u32 = 30;
 
@@ -232,12 +234,7 @@ fn equal(input: &Input) -> Result<Grid, Refusal> {
 
 fn shaped(text: &str, wraps: bool) -> Result<Grid, Refusal> {
     let refuse = |why: &str| Refusal::of("shape", format!("{} {why}", show::quoted(text)));
-    let parts = text
-        .split(['x', 'X', '×', '*', ','])
-        .map(|side| side.trim().parse().ok().filter(|&side| side > 0));
-    let sides: Vec<u32> = parts
-        .collect::<Option<_>>()
-        .ok_or_else(|| refuse("is not a list of whole sides, such as 4x4x8"))?;
+    let sides = sides::read(text).ok_or_else(|| refuse(sides::NOT_SIDES))?;
     if sides
         .iter()
         .try_fold(1u32, |nodes, &side| nodes.checked_mul(side))

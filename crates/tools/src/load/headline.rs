@@ -5,6 +5,8 @@ use fabricalc_cluster::load::demand::Demand;
 use fabricalc_cluster::load::failures::paths_left;
 use fabricalc_cluster::load::hashing::Hashed;
 use fabricalc_cluster::load::outcome::Outcome;
+use fabricalc_cluster::routing::Routing;
+use fabricalc_fabric::load::router::Router;
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::{NONE, View};
 use fabricalc_model::show;
@@ -15,6 +17,7 @@ use crate::fabric::subject::Subject;
 pub fn present(
     subject: &Subject,
     demand: &Demand,
+    routing: Routing,
     load: &Outcome,
     pattern: Pattern,
     view: &mut View,
@@ -24,7 +27,7 @@ pub fn present(
     if let Some(hashed) = load.hashed.as_ref().filter(|_| load.cut_transfers == 0) {
         view.say(&spread(hashed));
     }
-    present_throughput(subject, demand, load, view);
+    present_throughput(subject, demand, routing, load, view);
 
     let (busiest, named) = load.bottleneck.as_ref().map_or((NONE.into(), String::new()), |link| {
         (show::percent(link.utilisation), format!("offered, {} to {}", link.from, link.to))
@@ -46,6 +49,8 @@ fn sentence(subject: &Subject, load: &Outcome, pattern: Pattern) -> String {
         Pattern::Ring => "The ring",
         Pattern::AllToAll => "An all-to-all",
         Pattern::Incast => "Each sender of the incast",
+        Pattern::Shift => "A shift",
+        Pattern::Tornado => "A tornado",
         Pattern::Train => "The training job",
     };
     let failed = match &subject.failures[..] {
@@ -59,8 +64,14 @@ fn sentence(subject: &Subject, load: &Outcome, pattern: Pattern) -> String {
     }
     let (throughput, all) = (show::percent(load.throughput), endpoints(subject));
     // Traffic between GPUs crosses rails inside a node, whereas that between endpoints cannot.
-    let is_between_endpoints =
-        matches!(pattern, Pattern::Uniform | Pattern::Permutation | Pattern::Incast);
+    let is_between_endpoints = matches!(
+        pattern,
+        Pattern::Uniform
+            | Pattern::Permutation
+            | Pattern::Incast
+            | Pattern::Shift
+            | Pattern::Tornado
+    );
     let is_by_rail = is_between_endpoints && subject.graph().groups.is_rail_only();
     let within = if is_by_rail { " within each rail" } else { "" };
     let gets = match &load.bottleneck {
@@ -95,18 +106,25 @@ fn spread(hashed: &Hashed) -> String {
     )
 }
 
-fn present_throughput(subject: &Subject, demand: &Demand, load: &Outcome, view: &mut View) {
+fn present_throughput(
+    subject: &Subject,
+    demand: &Demand,
+    routing: Routing,
+    load: &Outcome,
+    view: &mut View,
+) {
     let throughput = show::percent(load.throughput);
     let (value, note) = if load.cut_transfers > 0 {
         ("stopped".into(), "until the parts are restored".into())
     } else if load.stranded > 0 {
         let note = format!("over all endpoints; {throughput} for those still joined");
         (show::percent(load.traffic_left), note)
-    } else if load.hashed.is_some() {
-        (throughput, format!("{} with ideal routing", show::percent(load.ideal_throughput)))
+    } else if let Some(ideal) = load.ideal_throughput.filter(|_| load.hashed.is_some()) {
+        (throughput, format!("{} with ideal routing", show::percent(ideal)))
     } else if let Some(healthy) = subject.before() {
         // This is a second run of the engine, which a script can ask for by leaving out `fail`.
-        let before = demand.ideal_throughput(&subject.cluster, &healthy);
+        let before =
+            demand.spread_throughput(&subject.cluster, &Router::new(&healthy), routing.spreading());
         (throughput, format!("{} before the failures", show::percent(before)))
     } else {
         (throughput, "of line rate".into())

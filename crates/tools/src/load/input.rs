@@ -25,6 +25,8 @@ pub enum Pattern {
     Ring,
     AllToAll,
     Incast,
+    Shift,
+    Tornado,
     Train,
 }
 
@@ -34,6 +36,8 @@ choices!(Pattern {
     Ring: "ring" "Ring",
     AllToAll: "all-to-all" "All-to-all among GPUs",
     Incast: "incast" "Incast",
+    Shift: "shift" "Shift: group to group",
+    Tornado: "tornado" "Tornado",
     Train: "train" "The training job",
 });
 
@@ -49,6 +53,8 @@ inputs! {
         mapping: Mapping = Field::choice::<Mapping>("Ring mapping", "block").under(HASHING),
         /// Endpoints that send to node0:0 in an incast.
         senders: u32 = Field::count("Incast senders", 1, 1 << 20, "32").under(HASHING),
+        /// In a shift, how many groups further on each group sends.
+        offset: u32 = Field::count("Shift by", 1, 1 << 20, "1").under(HASHING),
         /// How many hashings to try; fewer are tried on a large fabric.
         seeds: u32 = Field::count("Hashings", 1, 64, "9").under(HASHING),
         /// Also try single failures, and rank the worst.
@@ -67,6 +73,8 @@ impl Input {
             Pattern::Uniform => Demand::Uniform,
             Pattern::Permutation => Demand::Permutation { seed },
             Pattern::Ring => Demand::Ring { mapping, seed },
+            Pattern::Shift => Demand::Shift(self.offset),
+            Pattern::Tornado => Demand::Tornado,
             Pattern::AllToAll => Demand::AllToAll,
             Pattern::Incast => Demand::Incast { senders, seed },
             Pattern::Train => {
@@ -83,6 +91,9 @@ impl Input {
             || (self.pattern, self.job.placement) == (Pattern::Train, Placement::Scattered);
         if self.pattern != Pattern::Ring {
             context.ignores(&["mapping"], "the traffic is not a ring");
+        }
+        if self.pattern != Pattern::Shift {
+            context.ignores(&["offset"], "the traffic is not a shift");
         }
         if self.pattern != Pattern::Incast {
             context.ignores(&["senders"], "the traffic is not an incast");

@@ -9,10 +9,12 @@ use fabricalc_cluster::load::demand::Demand;
 use fabricalc_cluster::load::failures::{self, WorstFailure};
 use fabricalc_cluster::load::hashing;
 use fabricalc_cluster::load::outcome::{self, Outcome};
+use fabricalc_cluster::routing::{self, Routing};
 use fabricalc_cluster::training::{request, traffic};
 use fabricalc_cluster::{captured, design};
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::failure::Failure;
+use fabricalc_fabric::load::router::Router;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::inputs::Inputs;
@@ -35,6 +37,7 @@ pub struct Load {
     /// A switch in the network to draw.
     shown: Option<Device>,
     demand: Demand,
+    routing: Routing,
     outcome: Outcome,
     worst_failures: Option<Vec<WorstFailure>>,
 }
@@ -49,6 +52,7 @@ impl Tool for Load {
         summary: "Which link limits the traffic, and what if a part dies?",
         examples: &[
             "--fail spine0 --worst-failures",
+            "--layout dragonfly --pattern shift --routing valiant",
             "--pattern permutation --routing ecmp --flows-per-pair 16",
         ],
         files: Some(CAPTURE),
@@ -60,6 +64,7 @@ impl Tool for Load {
             hashing::Code::MEANINGS,
             request::Code::MEANINGS,
             traffic::Code::MEANINGS,
+            routing::Code::MEANINGS,
         ],
     };
 
@@ -78,18 +83,25 @@ impl Tool for Load {
         if input.show.is_some() && shown.is_none() {
             context.ignores(&["show"], "it is not a switch of this fabric, such as leaf0");
         }
+        let (asked, router) = (subject.routing(&input.routing, context), Router::new(&fabric));
+        asked.check(&router)?;
         let Context { progress, findings, .. } = context;
         let demand = input.demand(cluster, findings)?;
-        let routing = input.routing.routing(input.seeds);
-        let outcome = Outcome::new(cluster, &fabric, &demand, routing, progress, findings)
+        let routing = asked.routing(input.seeds);
+        let outcome = Outcome::new(cluster, &router, &demand, routing, progress, findings)
             .map_err(|too_many| input.routing.refusal(too_many))?;
-        let worst_failures =
-            input.worst_failures.then(|| failures::rank(cluster, &fabric, &demand, progress));
-        Ok(Self { subject, shown, demand, outcome, worst_failures })
+        let ranked = input
+            .worst_failures
+            .then(|| failures::rank(cluster, &router, &demand, routing, progress));
+        let worst_failures = ranked.transpose().map_err(|why| {
+            Refusal::of("worst-failures", format!("on {why}")).try_values(["off"])
+        })?;
+        Ok(Self { subject, shown, demand, routing, outcome, worst_failures })
     }
 
     fn vet(input: &Input, context: &mut Context) -> Result<(), Refusal> {
-        Self::run(&Input { worst_failures: false, seeds: 1, ..input.clone() }, context).map(drop)
+        let worst_failures = input.worst_failures && !input.cluster.layout.is_tree();
+        Self::run(&Input { worst_failures, seeds: 1, ..input.clone() }, context).map(drop)
     }
 
     fn results(&self) -> Results {
@@ -107,13 +119,21 @@ impl Tool for Load {
     }
 
     fn present(&self, input: &Input, view: &mut View) {
-        headline::present(&self.subject, &self.demand, &self.outcome, input.pattern, view);
-        view::present(&self.subject, &self.outcome, self.shown, input, view);
+        headline::present(
+            &self.subject,
+            &self.demand,
+            self.routing,
+            &self.outcome,
+            input.pattern,
+            view,
+        );
+        view::present(&self.subject, &self.outcome, self.routing, self.shown, input, view);
         view::present_worst(self.worst_failures.as_deref(), view);
     }
 
     fn is_slow(input: &Input) -> bool {
         input.hashes()
+            || !input.cluster.layout.is_tree()
             || input.worst_failures
             || input.cluster.has_more_links_than(MOST_QUICK_LINKS)
     }

@@ -1,10 +1,9 @@
 //! The pictures, tables and method of a load.
 
-use crate::inputs::routing::Method;
 use fabricalc_cluster::load::failures::WorstFailure;
 use fabricalc_cluster::load::hashing::{Hashed, Seeded};
 use fabricalc_cluster::load::outcome::{ClassUtilisation, Outcome};
-use fabricalc_cluster::routing::ADAPTIVE_SHARE;
+use fabricalc_cluster::routing::Routing;
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::load::loads::Loads;
 use fabricalc_figures::Ink;
@@ -18,6 +17,7 @@ use super::input::{Input, Pattern};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::marks::{FAILED, FAILED_LINK, FailureMarks, NO_CONVERGENCE};
 use crate::fabric::subject::Subject;
+use crate::fabric::{picture, routing_rule};
 
 use fabricalc_kit::view::{Annotate, Content, Table, View};
 use fabricalc_model::choice::Choice;
@@ -34,6 +34,7 @@ const BANDS: [(f64, Paint, &str); 5] = [
 pub fn present(
     subject: &Subject,
     load: &Outcome,
+    routing: Routing,
     asked: Option<Device>,
     input: &Input,
     view: &mut View,
@@ -52,10 +53,10 @@ pub fn present(
             .collect();
         let heat = Heat { subject, marks: FailureMarks::new(subject), loads: &load.loads };
         let diagram = Diagram::new(graph, focus, &heat);
-        let block = view.drawing("Utilisation", &|sheet| diagram.draw(sheet));
+        let block = view.drawing("Utilisation", &|sheet| picture::draw(&diagram, sheet));
         subject.offer_failures(block, "load").caption(
-            "Select a switch to fail it, or a line to fail one of its links; a line below a leaf \
-             is a NIC. Each line shows its fullest link.",
+            "Select a switch to fail it, or a line to fail one of its links; a line from a leaf to \
+             its nodes is a NIC. Each line shows its fullest link.",
         );
     }
     let bar = |tier: &ClassUtilisation| Bar {
@@ -81,24 +82,12 @@ pub fn present(
         }
         view.table("Load per tier", table);
     }
-    if let Some(hashed) = &load.hashed {
-        present_hashing(hashed, load.ideal_throughput, view);
+    if let Some((hashed, ideal)) = load.hashed.as_ref().zip(load.ideal_throughput) {
+        present_hashing(hashed, ideal, view);
     }
 
     view.step("Traffic", traffic_rule(input));
-    view.step(
-        "Routing",
-        if load.hashed.is_some() {
-            format!(
-                "{} a pair, each taking a random shortest next hop at every switch",
-                show::counted(input.routing.flows_per_pair, "flow")
-            )
-        } else if input.routing.routing == Method::Adaptive {
-            format!("as the ideal spread, with links between switches reaching {} of their rate, which is a vendor's figure", show::percent(ADAPTIVE_SHARE))
-        } else {
-            "each pair's traffic is spread equally over all its shortest link-level paths".into()
-        },
-    );
+    view.step("Routing", routing_rule::describe(routing, graph.groups.family));
     view.step(
         "Throughput",
         if let Some(link) = bottleneck {
@@ -113,7 +102,7 @@ pub fn present(
     );
     view.leave_out(&[
         NO_CONVERGENCE,
-        "Queues, congestion spreading and other tenants. Adaptive routing can also use longer \
+        "Queues, congestion spreading and other tenants. In a fat-tree adaptive routing can also use longer \
          paths, which is not modelled: measure an all-to-all.",
         "Shared failure domains, such as a power feed that takes several switches together. List \
          them all to model one.",
@@ -142,6 +131,16 @@ fn traffic_rule(input: &Input) -> String {
             "{} each send at line rate to node0:0",
             show::counted(input.senders, "random endpoint")
         ),
+        Pattern::Shift => format!(
+            "each group sends evenly to the one {} further on, and no more than that can take. A \
+             torus's groups are its slices, and a fat-tree's its leaves",
+            show::count(input.offset)
+        ),
+        Pattern::Tornado => {
+            "each endpoint sends just short of halfway round: along every axis of a \
+                             torus, or else round the groups"
+                .into()
+        }
         Pattern::Train => "the job's transfers all at once, in proportion to their bytes in a \
                            step, scaled to fill a NIC"
             .into(),
@@ -191,7 +190,7 @@ pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
         row.actions = vec![Action::toggle("fail", &tried.fail)];
     }
     view.table(TITLE, table).input("worst-failures").caption(
-        "Under ideal routing. Each tier's busiest link and its three busiest unlike switches are \
+        "Without hashing. Each tier's busiest link and its three busiest unlike switches are \
          tried; each stands for those like it.",
     );
 }

@@ -12,6 +12,7 @@ use fabricalc_model::show;
 use super::input::{Click, Input, Layer};
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::marks::{FAILED, FailureMarks, NO_CONVERGENCE};
+use crate::fabric::picture;
 use crate::fabric::subject::Subject;
 
 const ON_PATH: Paint = Paint::fill(Ink::Accent);
@@ -73,7 +74,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
         );
         let look = Drawn { subject, marks: FailureMarks::new(subject), route, click: input.click };
         let diagram = Diagram::new(graph, focus, &look).hiding(input.hide.map(Layer::role));
-        let block = view.drawing("The paths", &|sheet| diagram.draw(sheet));
+        let block = view.drawing("The paths", &|sheet| picture::draw(&diagram, sheet));
         subject
             .offer_failures(block, "paths")
             .caption(
@@ -123,6 +124,12 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
         "The routing engine. One that forbids going down and then up again may find fewer paths \
          round a failure: check with ibtracert.",
     ]);
+    if graph.groups.family.has_global_links() {
+        view.leave_out(&[
+            "A dragonfly's own routes. These are the shortest paths, which may cross a \
+                          third group; a minimal route takes one global link, and a detour two.",
+        ]);
+    }
 }
 
 struct Drawn<'a> {

@@ -65,6 +65,10 @@ impl Tool for Predict {
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let (design, collective) = (input.design()?, input.query.collective);
         let mut participants = input.participants(design.as_ref())?;
+        if let Some(design) = &design {
+            cluster::note_unused(design, context);
+            participants.route_on(design, collective);
+        }
         input.note_unused(context);
         participants.scale = log::scale(input, &participants, context)?;
         let is_loose = !context.files.is_empty() && input.measured_on.is_none();
@@ -112,6 +116,10 @@ impl Tool for Predict {
         }
         view::present(&self.participants, self.whole, self.collective, &self.points, view);
         evidence::present_nearest(&self.nearest, "collectives", view);
+    }
+
+    fn is_slow(input: &Input) -> bool {
+        input.gpus.is_some() && !input.cluster.layout.is_tree()
     }
 
     fn place(field: &Field) -> Place {

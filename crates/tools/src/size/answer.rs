@@ -30,7 +30,8 @@ pub struct Size {
 
 /// The cost of what an order's networks draw today, over the years.
 pub fn energy(order: &Order, input: &Input) -> Dollars {
-    input.kwh_price * (order.bills[0].power().0 / 1000.0 * input.pue * HOURS_A_YEAR * input.years)
+    input.kwh_price
+        * (order.bills[0].power().0 / 1000.0 * input.pue * HOURS_A_YEAR * input.years.years)
 }
 
 /// Those of the compute fabric.

@@ -3,42 +3,26 @@
 use fabricalc_kit::field::{Accepts, Field, Place, Tie};
 use fabricalc_kit::inputs;
 use fabricalc_kit::refusal::Refusal;
-use fabricalc_model::choices;
+
 use fabricalc_model::read::Unit;
 use fabricalc_model::units::Dollars;
 use fabricalc_ordering::brief::Brief;
 
 use super::format::Export;
 use crate::inputs::cluster::ClusterInput;
-use crate::inputs::floor::FloorInput;
+use crate::inputs::failures::YearsInput;
 use crate::inputs::matched::Matched;
 use crate::inputs::names::NamesInput;
 use crate::inputs::other_networks::OthersInput;
-use crate::inputs::parts::{PRICES, PartsInput};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nics {
-    Bought,
-    Supplied,
-}
-
-choices!(Nics {
-    Bought: "bought" "Bought",
-    Supplied: "supplied" "In the nodes",
-});
+use crate::inputs::purchase::PurchaseInput;
 
 inputs! {
     pub struct Input {
         ..cluster: ClusterInput,
-        ..floor: FloorInput,
+        ..purchase: PurchaseInput,
         ..others: OthersInput,
-        ..parts: PartsInput,
         ..names: NamesInput,
-        /// Whether the NICs are bought, or come in the nodes as a DGX's do. They are on the bill
-        /// with a floor.
-        nics: Option<Nics> = Field::choice::<Nics>("NICs", "auto").optional().under(PRICES),
-        /// The years over which to total the cost with its power.
-        years: f64 = Field::number("Years", Unit::Plain(""), 0.1, 50.0, "5").at(Place::Figure),
+        ..years: YearsInput,
         /// The price of a kilowatt-hour; the default is a placeholder.
         kwh_price: Dollars =
             Field::number("Price of a kWh", Unit::Dollars, 0.0, 100.0, "0.1").at(Place::Figure),
@@ -62,18 +46,10 @@ inputs! {
 
 impl Input {
     pub fn brief(&self, matched: &Matched) -> Result<Brief, Refusal> {
-        let (description, prices) = (self.cluster.description(), self.parts.price_list()?);
-        let node = self.floor.node(&self.cluster);
-        let spec = &description.spec;
-        let has_nics = node.has_nics_for(spec.ports_per_node, spec.port_rate);
+        let brief = self.purchase.brief(&self.cluster, matched)?;
         Ok(Brief {
-            parts: self.parts.parts(&description, matched, &prices, self.floor.floor),
-            prices,
-            node,
-            buys_nics: self.nics.map_or(!has_nics, |nics| nics == Nics::Bought),
-            has_floor: self.floor.floor,
-            hall: self.floor.hall(self.cluster.layout),
-            others: self.others.others(spec, &node),
+            others: self.others.others(&self.cluster.description().spec, &brief.node),
+            ..brief
         })
     }
 }

@@ -1,14 +1,17 @@
 //! How a design's counts come about, in the user's numbers, and what they leave out.
 
 use fabricalc_cluster::sizing::Sizing;
-use fabricalc_fabric::plan::Top;
-use fabricalc_fabric::spec::Build;
+use fabricalc_fabric::blueprint::Blueprint;
+use fabricalc_fabric::plan::{Plan, Top};
+use fabricalc_fabric::spec::{Build, Spec};
 use fabricalc_kit::view::View;
 use fabricalc_model::show::{self, count, counted};
 use fabricalc_ordering::site::NOMINAL_M;
 
 use super::answer::Size;
+use super::family_method;
 use super::input::Input;
+use crate::inputs::purchase::SparesBy;
 
 pub fn explain(size: &Size, input: &Input, view: &mut View) {
     let sizing @ Sizing { design, survey, bill, .. } = &size.order.sizing;
@@ -27,7 +30,7 @@ pub fn explain(size: &Size, input: &Input, view: &mut View) {
         ),
     );
     if let Some(&last) = spec.grow_to.last() {
-        let nodes = counted(design.plan().nodes, "node");
+        let nodes = counted(design.last_nodes(), "node");
         view.step(
             "Growth",
             format!(
@@ -37,9 +40,13 @@ pub fn explain(size: &Size, input: &Input, view: &mut View) {
             ),
         );
     }
-    match spec.build {
-        Build::Lean if design.plan().top != Top::Nothing => lean_switches(sizing, view),
-        Build::Reference | Build::Lean => whole_switches(sizing, view),
+    match design.blueprint() {
+        Blueprint::Tree(plan) if spec.build == Build::Lean && plan.top != Top::Nothing => {
+            lean_switches(spec, plan, view)
+        }
+        Blueprint::Tree(plan) => whole_switches(sizing, plan, view),
+        Blueprint::Dragonfly(dragonfly) => family_method::dragonfly(spec, dragonfly, view),
+        Blueprint::Torus(torus) => family_method::torus(spec, torus, view),
     }
     let (injection, rate) = (show::gbps(survey.injection_tbps * 1e3), spec.port_rate);
     view.step(
@@ -52,15 +59,21 @@ pub fn explain(size: &Size, input: &Input, view: &mut View) {
     );
     let (share, bisection) =
         (show::percent(survey.bisection_fraction), show::gbps(survey.bisection_tbps * 1e3));
-    view.step(
-        "Bisection",
-        format!(
-            "{injection} ÷ 2 × {share} (bandwidth up over down at the worst leaf or group) = \
-             {bisection}"
+    let thinnest = match spec.layout.is_tree() {
+        true => "bandwidth up over down at the worst leaf or group",
+        false => "the thinnest cut between groups or across an axis, over the hosts on one side",
+    };
+    view.step("Bisection", format!("{injection} ÷ 2 × {share} ({thinnest}) = {bisection}"));
+    let (purchase, stock) = (&input.purchase, &input.purchase.stock);
+    let spares = match purchase.spares_by {
+        SparesBy::Percent => format!("⌈{}% spares⌉", show::number(purchase.parts.spares_percent)),
+        SparesBy::Failures => format!(
+            "spares for {} days' failures with {} confidence, and at least one",
+            show::number(stock.lead_days),
+            show::percent(stock.confidence)
         ),
-    );
-    let spares = show::number(input.parts.spares_percent);
-    view.step("Cost", format!("Σ (installed + ⌈{spares}% spares⌉) × unit price = {}", bill.cost()));
+    };
+    view.step("Cost", format!("Σ (installed + {spares}) × unit price = {}", bill.cost()));
     let links = counted(survey.links.total, "link");
     view.step(
         "Audit",
@@ -70,8 +83,8 @@ pub fn explain(size: &Size, input: &Input, view: &mut View) {
     leave_out(size, view);
 }
 
-fn whole_switches(Sizing { design, cluster, .. }: &Sizing, view: &mut View) {
-    let (spec, plan) = (design.spec(), design.plan());
+fn whole_switches(Sizing { design, cluster, .. }: &Sizing, plan: &Plan, view: &mut View) {
+    let spec = design.spec();
     let [all_leaves, all_spines, all_cores] = plan.switches().map(|each| each * plan.networks);
     let networks = match plan.networks {
         1 => String::new(),
@@ -167,8 +180,7 @@ fn whole_switches(Sizing { design, cluster, .. }: &Sizing, view: &mut View) {
     }
 }
 
-fn lean_switches(Sizing { design, .. }: &Sizing, view: &mut View) {
-    let (spec, plan) = (design.spec(), design.plan());
+fn lean_switches(spec: &Spec, plan: &Plan, view: &mut View) {
     let [leaves, spines, cores] = plan.switches();
     let each = if plan.networks > 1 {
         format!(", in each of {} networks", plan.networks)

@@ -2,6 +2,7 @@
 
 mod answer;
 mod export;
+mod family_method;
 mod format;
 pub mod input;
 mod method;
@@ -14,6 +15,7 @@ use fabricalc_cluster::{design, sizing};
 use fabricalc_fabric::device::{Device, Name};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_kit::context::Context;
+use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::file::File;
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::results::Results;
@@ -131,17 +133,24 @@ impl Tool for Size {
 
     fn present(&self, input: &Input, view: &mut View) {
         view::present(self, input, view);
-        method::explain(self, input, view);
     }
 
     fn present_behind(&self, input: &Input, view: &mut View) {
         view::present_behind(self, input, view);
+        method::explain(self, input, view);
+    }
+
+    fn place(field: &Field) -> Place {
+        if field.is("years") { Place::Figure } else { field.place }
     }
 
     fn is_slow(input: &Input) -> bool {
-        let is_on_site = input.floor.floor || input.others.other_networks;
+        let is_on_site = input.purchase.floor.floor || input.others.other_networks;
         let most = if is_on_site { MOST_QUICK_LINKS_ON_SITE } else { MOST_QUICK_LINKS };
-        input.export.is_some() || input.cluster.has_more_links_than(most)
+        // Only a fat-tree's picture is in the page's first download.
+        input.export.is_some()
+            || !input.cluster.layout.is_tree()
+            || input.cluster.has_more_links_than(most)
     }
 
     fn inputs_in(file: &File) -> Option<Result<Filling, Refusal>> {

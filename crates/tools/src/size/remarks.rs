@@ -13,8 +13,9 @@ use fabricalc_ordering::order::Order;
 use super::format::Export;
 use super::input::Input;
 use crate::inputs::matched::Matched;
+use crate::inputs::purchase::SparesBy;
 use crate::inputs::switches::kind_for;
-use crate::inputs::{floor, other_networks, parts};
+use crate::inputs::{cluster, floor, other_networks, parts};
 
 codes!(
     pub enum Code {
@@ -29,8 +30,8 @@ codes!(
 const MISLEADING: f64 = 2.0;
 
 pub fn placeholder(matched: &Matched, input: &Input, brief: &Brief, findings: &mut Findings) {
-    let price = input.parts.switch_price;
-    if price != parts::PartsInput::defaults().switch_price {
+    let price = input.purchase.parts.switch_price;
+    if price != parts::PartsInput::defaults().switch_price || brief.parts.are_on_chip {
         return;
     }
     let Description { spec, transport, .. } = input.cluster.description();
@@ -62,7 +63,7 @@ fn exports_labelled_cables(input: &Input) -> bool {
 }
 
 pub fn floor_for_export(input: &Input, findings: &mut Findings) {
-    if !input.floor.floor && exports_labelled_cables(input) {
+    if !input.purchase.floor.floor && exports_labelled_cables(input) {
         findings.warn(
             Code::NoFloor,
             "This file has the cables of a floor, and the bill has not. Turn the floor on for a \
@@ -73,7 +74,17 @@ pub fn floor_for_export(input: &Input, findings: &mut Findings) {
 
 pub fn unused(order: &Order, input: &Input, brief: &Brief, context: &mut Context) {
     let design = &order.sizing.design;
-    if design.plan().tiers() < 3 {
+    cluster::note_unused(design, context);
+    match input.purchase.spares_by {
+        SparesBy::Percent => context.ignores(
+            &["link-fit", "switch-fit", "lead-days", "confidence"],
+            "the spares are a flat share",
+        ),
+        SparesBy::Failures => {
+            context.ignores(&["spares-percent"], "the spares are by failure rates")
+        }
+    }
+    if design.blueprint().tree().is_some_and(|plan| plan.tiers() < 3) {
         let why = "only a design of three tiers has groups of spines";
         context.ignores(&["leaves-per-group", "spines-per-group"], why);
     }

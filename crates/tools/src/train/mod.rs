@@ -1,6 +1,6 @@
 //! `train`: a training job's step on the cluster.
 
-mod input;
+pub mod input;
 pub mod measured;
 mod method;
 mod options_view;
@@ -11,8 +11,10 @@ mod view;
 use fabricalc_cluster::training::bench::Bench;
 use fabricalc_cluster::training::options::{self, Layouts, Tapering};
 use fabricalc_cluster::training::outcome::{self, Outcome};
+use fabricalc_cluster::training::step::Tier;
 use fabricalc_cluster::training::{request, traffic};
-use fabricalc_cluster::{captured, design, support};
+use fabricalc_cluster::{captured, design, routing, support};
+use fabricalc_fabric::load::router::Router;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::file::File;
@@ -27,6 +29,7 @@ use fabricalc_model::{codes, show};
 use self::input::Input;
 use crate::evidence::{self, Comparison};
 use crate::fabric::subject::{self, CAPTURE, Subject};
+use crate::inputs::timing::TimingInput;
 use crate::inputs::{cluster, job, measured_on, model};
 
 codes!(
@@ -78,6 +81,7 @@ impl Tool for Train {
             options::Code::MEANINGS,
             traffic::Code::MEANINGS,
             support::Code::MEANINGS,
+            routing::Code::MEANINGS,
             fabricalc_cluster::scaling::Code::MEANINGS,
         ],
     };
@@ -88,7 +92,11 @@ impl Tool for Train {
     fn run(input: &Input, context: &mut Context) -> Result<Self, Refusal> {
         let ((subject, job), timed) = (job_on_fabric(input, context)?, scaling::linked(input)?);
         input.note_unused(context);
-        let (fabric, conditions) = (subject.fabric(), input.timing.conditions(&input.job));
+        let timing = TimingInput {
+            routing: subject.routing(&input.timing.routing, context),
+            ..input.timing.clone()
+        };
+        let (fabric, conditions) = (subject.fabric(), timing.conditions(&input.job));
         let mut bench =
             Bench::new(&subject.cluster, &fabric, input.timing.assumptions(), conditions);
         let (mut outcome, mut link_to_keep) = (Outcome::new(&bench, job), None);
@@ -104,6 +112,9 @@ impl Tool for Train {
             findings.info(Code::Failures, format!("This is with {} failed.", show::quoted(parts)));
         }
         outcome.note(findings);
+        if outcome.step.stages.iter().any(|stage| stage.tier > Tier::ScaleUp) {
+            conditions.routing.note(&bench.router, findings);
+        }
 
         let layouts = options::layouts(&bench, &input.job.request()?, &job, findings);
         let second_half = |done: f64| progress(done.midpoint(1.0));
@@ -199,6 +210,7 @@ impl Tool for Train {
 fn job_on_fabric(input: &Input, context: &mut Context) -> Result<(Subject, Job), Refusal> {
     let subject = Subject::new(input.description(), &input.fail, context)?;
     input.timing.check_flows(&subject.cluster.hardware)?;
+    subject.routing(&input.timing.routing, context).check(&Router::new(&subject.fabric()))?;
     let gpus = subject.cluster.hardware.gpus() as u32;
     let job = input.job.job(gpus, &mut context.findings)?;
     if let (Some(measured_s), None) = (input.measured_step_s, &input.measured_on) {

@@ -2,6 +2,7 @@
 
 use fabricalc_cluster::training::step::{Overlap, Step};
 use fabricalc_figures::Ink;
+use fabricalc_figures::axis::Quantity;
 use fabricalc_figures::drawing::Paint;
 use fabricalc_figures::timeline::{self, Lane, Span};
 use fabricalc_kit::view::{Annotate, NONE, Table, View};
@@ -21,7 +22,7 @@ pub fn present(step: &Step, view: &mut View) {
         (HIDDEN, "traffic behind computing"),
     ];
     let lanes = lanes(step);
-    view.drawing("One step", &|sheet| timeline::draw(sheet, &lanes, &legend)).caption(
+    view.drawing("One step", &|sheet| timeline::draw(sheet, &lanes, Quantity::Seconds, &legend)).caption(
         "The solid and idle spans add up to the step. In a real one they alternate, layer by layer.",
     );
 

@@ -59,7 +59,7 @@ impl Tab {
     /// By way of the worker's messages.
     pub fn settle(&mut self) -> Result<Shown, Refusal> {
         let sent = Request::new(&self.draft).into_draft(&TOOLS);
-        let Reply { settled, answer } = message::reply(&ENGINE, &sent, &|_| {});
+        let Reply { settled, answer } = message::reply(&ENGINE, &sent, &|_| {}, None);
         self.draft.accept(settled);
         answer
     }

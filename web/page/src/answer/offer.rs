@@ -67,8 +67,10 @@ fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
         Effect::Print => _ = window().print(),
         // Its button is a file input, which does the rest.
         Effect::Load => {}
-        Effect::Pin { tool } => {
-            state.with_answer("The pin", move || pinning::pin_current_design(state, named(&tool)));
+        Effect::Pin { tool, link } => {
+            state.with_answer("The pin", move || {
+                pinning::pin(state, named(&tool), &link.unwrap_or_else(|| state.current_design()));
+            });
         }
         Effect::Carry { tool, file } => {
             let mut scenario = state.with_workspace(|workspace| workspace.afresh(named(&tool)));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use fabricalc_kit::message::{self, Reply};
+use fabricalc_kit::message::{self, Reply, Shown};
 use fabricalc_kit::wording;
 use fabricalc_tools::LIGHT_ENGINE;
 use leptos::prelude::*;
@@ -11,7 +11,7 @@ use leptos::task::spawn_local;
 
 use super::{State, Typo};
 use crate::browser::IS_PRERENDERING;
-use crate::engine;
+use crate::engine::{self, Progress};
 
 /// How often an action that waits for the answer looks again.
 const POLL: Duration = Duration::from_millis(25);
@@ -44,7 +44,7 @@ impl State {
         let is_wanted = move || self.revision.get_value() == revision;
         let is_light = LIGHT_ENGINE.has(draft.typed().tool) && !is_slow;
         if is_light && (IS_PRERENDERING || !engine::is_loaded()) {
-            self.receive(message::reply(&LIGHT_ENGINE, &draft, &|_| {}));
+            self.receive(message::reply(&LIGHT_ENGINE, &draft, &|_| {}, None));
             if !IS_PRERENDERING {
                 spawn_local(self.complete(is_wanted));
             }
@@ -56,9 +56,11 @@ impl State {
             self.link.set(working.link());
         }
         self.progress.set(Some(0.0));
-        let on_progress = move |done| {
-            if is_wanted() {
-                self.progress.set(Some(done));
+        let on_progress = move |progress| match progress {
+            _ if !is_wanted() => {}
+            Progress::Done(done) => self.progress.set(Some(done)),
+            Progress::Sketch(view) => {
+                self.shown.set(Arc::new(Shown { view: *view, ..Shown::default() }))
             }
         };
         let running = engine::ask("answer", &draft, is_slow, Box::new(on_progress));

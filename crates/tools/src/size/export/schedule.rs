@@ -46,6 +46,9 @@ const COLUMNS: [&str; 21] = [
 /// In place of the medium of a cable that nothing reaches for.
 const NO_MEDIUM: &str = "out-of-reach";
 
+/// For a link that is no cable.
+const INTERNAL: &str = "internal";
+
 pub struct Schedule<'a> {
     pub site: &'a Site,
     pub names: Names<'a>,
@@ -110,15 +113,15 @@ impl<'a> Schedule<'a> {
         Self { site, names, phase, bundles }
     }
 
-    /// Every link that stands, network by network.
+    /// Every link that stands and has a cable, network by network.
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         let mut cables_before = 0;
         self.site.cabled().zip(&self.bundles).flat_map(move |((wired, cabling), bundles)| {
             let first = cables_before;
             cables_before += cabling.cables.len() as u32;
-            wired.links_after(self.phase).map(move |(place, link)| {
-                let cable = cabling.of_link[place];
-                self.run(wired, cabling, link, cable, first + cable, bundles[cable as usize])
+            wired.links_after(self.phase).filter_map(move |(place, link)| {
+                let cable = cabling.of_link[place]?;
+                Some(self.run(wired, cabling, link, cable, first + cable, bundles[cable as usize]))
             })
         })
     }
@@ -132,6 +135,25 @@ impl<'a> Schedule<'a> {
         let columns =
             if brief.has_floor { COLUMNS.len() } else { 5 + usize::from(brief.others.is_some()) };
         let mut csv = Csv::new(&COLUMNS[..columns]);
+        let compute = &self.site.networks[0];
+        let graph = compute.graph();
+        for link in graph.host_links().iter().filter(|_| compute.parts.are_on_chip) {
+            let [node, router] = compute.ends(link).map(|item| &self.names.items[item as usize]);
+            let (rate, network) = (graph.type_of(link).rate.0, compute.network.name());
+            let mut cells: Vec<&dyn Display> = vec![
+                node,
+                &link.lower_port,
+                router,
+                &link.upper_port,
+                &rate,
+                &network,
+                &"",
+                &INTERNAL,
+                &0,
+            ];
+            cells.resize(columns, &"");
+            csv.row(&cells);
+        }
         for run in self.runs() {
             let [a, b] = &run.ends;
             // A host's ports are numbered on the compute fabric, and have names on the others.

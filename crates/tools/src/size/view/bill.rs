@@ -27,7 +27,7 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
 /// Whose prices they are, in words.
 pub fn whose_prices(Size { brief, order, .. }: &Size, input: &Input) -> &'static str {
     if !brief.has_floor {
-        return input.parts.whose_prices();
+        return input.purchase.parts.whose_prices();
     }
     let mut lines = order.sizing.bill.lines.iter();
     let listed = |name: &String| brief.prices.entry(name);
@@ -105,7 +105,7 @@ fn smaller_leaves(spec: &Spec, input: &Input) -> String {
     if spec.leaf_ports() == spec.radix || input.cluster.leaf_model.is_some() {
         return String::new();
     }
-    let figures = if input.parts.leaf_price.is_some() {
+    let figures = if input.purchase.parts.leaf_price.is_some() {
         "power and height"
     } else {
         "price, power and height"
@@ -119,8 +119,11 @@ fn smaller_leaves(spec: &Spec, input: &Input) -> String {
 
 fn lifetime(Size { order, energy, .. }: &Size, input: &Input) -> Table {
     let (bills, mut table) = (&order.bills[0], Table::new(&["What", "Cost"]));
-    let years =
-        format!("{} year{}", show::number(input.years), if input.years == 1.0 { "" } else { "s" });
+    let years = format!(
+        "{} year{}",
+        show::number(input.years.years),
+        if input.years.years == 1.0 { "" } else { "s" }
+    );
     let power =
         format!("{} for {years}, times a PUE of {}", bills.power(), show::number(input.pue));
     table.row(["Parts".into(), show::about_dollars(bills.cost().0)]);

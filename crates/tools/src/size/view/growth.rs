@@ -15,6 +15,12 @@ use crate::size::answer::Size;
 
 pub fn present(size: &Size, move_price: Dollars, view: &mut View) {
     let sizing = &size.order.sizing;
+    if !sizing.design.spec().layout.is_tree() {
+        if view.with_pictures {
+            view.block("Phases", Content::Nothing).caption("Only a fat-tree is planned in phases.");
+        }
+        return;
+    }
     if !size.steps.is_empty() {
         view.table("Phases", phases(size)).caption(
             "Every phase is part of the last one's design, so it only adds switches and cables.",

@@ -10,16 +10,19 @@ mod prices;
 mod wiring;
 
 use fabricalc_cluster::sizing::Sizing;
+use fabricalc_fabric::blueprint::Blueprint;
 use fabricalc_fabric::device::Role;
-use fabricalc_fabric::plan::Top;
+use fabricalc_fabric::plan::{Plan, Top};
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::View;
 use fabricalc_model::choice::Choice;
 use fabricalc_model::show;
 
 use super::answer::Size;
-use super::input::{Input, Nics};
+use super::input::Input;
+use crate::fabric::picture;
 use crate::inputs::cluster::{hardware_line, show_in_use};
+use crate::inputs::purchase::Nics;
 
 pub const TABS_BEHIND: [&str; 6] =
     ["Bill", "Floor", "Other networks", "Growth", "Price list", "Hand-over"];
@@ -32,10 +35,15 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     view.sentence = sentence(sizing);
     key_figures(size, input, view);
     view.start_tab("Wiring");
-    wiring::present(sizing, size.switch, view);
+    if sizing.design.spec().layout.is_tree() {
+        wiring::present(sizing, size.switch, &|diagram, sheet| diagram.draw_tiers(sheet), view);
+    }
 }
 
 pub fn present_behind(size: &Size, input: &Input, view: &mut View) {
+    if !size.order.sizing.design.spec().layout.is_tree() {
+        wiring::present(&size.order.sizing, size.switch, &picture::draw, view);
+    }
     let [bill, floor, other_networks, growth, prices, hand_over] = TABS_BEHIND;
     view.start_tab(bill);
     bill::present(size, input, view);
@@ -81,7 +89,11 @@ fn key_figures(own: &Size, input: &Input, view: &mut View) {
     let by_tier = [(survey.leaves, "leaf"), (survey.spines, "spine"), (survey.cores, "core")];
     let by_tier: Vec<String> =
         by_tier.iter().filter(|(n, _)| *n > 0).map(|&(n, noun)| show::counted(n, noun)).collect();
-    view.key_figure("Switches", show::count(survey.switches), by_tier.join(", "), Basis::Exact);
+    let (label, note) = match own.brief.parts.are_on_chip {
+        true => ("Routers", "on the chips, at no cost".into()),
+        false => ("Switches", by_tier.join(", ")),
+    };
+    view.key_figure(label, show::count(survey.switches), note, Basis::Exact);
     let path = format!("longest path {}", show::counted(survey.longest_path_links, "link"));
     view.key_figure("Logical links", show::count(survey.links.total), path, Basis::Exact);
     let per_node = format!("{} a node, one way", survey.injection_per_node_gbps);
@@ -118,16 +130,25 @@ pub fn within(sizing: &Sizing) -> &'static str {
 
 fn sentence(size @ Sizing { survey, design, .. }: &Sizing) -> String {
     let gpus = design.hardware().gpus();
-    let tiers = match design.plan().top {
-        Top::Pair if survey.links.local > 0 && survey.networks > 1 => "joined pairs",
-        Top::Pair if survey.links.local > 0 => "a joined pair",
-        _ => ["one tier", "two tiers", "three tiers"][survey.tiers as usize - 1],
+    let shape = match design.blueprint() {
+        Blueprint::Tree(plan) => tiers(size, plan).to_owned(),
+        Blueprint::Dragonfly(own) => {
+            format!("a {} of {}", own.family().noun(), show::counted(own.groups, "group"))
+        }
+        torus => format!("a {}", torus.family().noun()),
     };
     let ahead = match design.spec().grow_to.last() {
         Some(&last) => format!(", built ahead for {}", show::count(last)),
         None => String::new(),
     };
-    let layout = design.spec().layout.label().to_lowercase();
+    let layout = match design.spec().layout {
+        layout if layout.is_tree() => format!(", {}", layout.label().to_lowercase()),
+        _ => String::new(),
+    };
+    let switches = match design.spec().is_on_chip {
+        true => "only the routers on their chips,".into(),
+        false => show::counted(survey.switches, "switch"),
+    };
     let planes = if design.spec().planes > 1 {
         format!(" on {} planes", design.spec().planes)
     } else {
@@ -139,10 +160,18 @@ fn sentence(size @ Sizing { survey, design, .. }: &Sizing) -> String {
     };
     let within = within(size);
     format!(
-        "{} in {} {} {} in {tiers}{planes}, {layout}, with {blocking}{within}{ahead}.",
+        "{} in {} {} {} in {shape}{planes}{layout}, with {blocking}{within}{ahead}.",
         show::counted(gpus, "GPU"),
         show::counted(survey.nodes, "node"),
         if gpus == 1 { "needs" } else { "need" },
-        show::counted(survey.switches, "switch"),
+        switches,
     )
+}
+
+fn tiers(Sizing { survey, .. }: &Sizing, plan: &Plan) -> &'static str {
+    match plan.top {
+        Top::Pair if survey.links.local > 0 && survey.networks > 1 => "joined pairs",
+        Top::Pair if survey.links.local > 0 => "a joined pair",
+        _ => ["one tier", "two tiers", "three tiers"][survey.tiers as usize - 1],
+    }
 }

@@ -4,14 +4,19 @@ use fabricalc_cluster::sizing::Sizing;
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_figures::Ink;
-use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_figures::drawing::{Action, Paint, Sheet};
 use fabricalc_kit::view::{Annotate, NONE, Table, View};
 use fabricalc_model::show;
 
 use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
 use crate::fabric::faceplate::Faceplate;
 
-pub fn present(size: &Sizing, selected: Option<Device>, view: &mut View) {
+pub fn present(
+    size: &Sizing,
+    selected: Option<Device>,
+    draw: &dyn Fn(&Diagram, &mut Sheet) -> f64,
+    view: &mut View,
+) {
     let graph = &size.cluster.graph;
     let faceplate = selected.map(|switch| (graph.name(switch), Faceplate::new(graph, switch)));
     if view.with_pictures {
@@ -28,7 +33,7 @@ pub fn present(size: &Sizing, selected: Option<Device>, view: &mut View) {
             .copied()
             .collect();
         let diagram = Diagram::new(graph, focus, &look);
-        view.drawing("Wiring", &|sheet| diagram.draw(sheet))
+        view.drawing("Wiring", &|sheet| draw(&diagram, sheet))
             .caption(wiring_caption(size))
             .input("switch")
             .pin("Pin to compare", "compare");
@@ -37,17 +42,21 @@ pub fn present(size: &Sizing, selected: Option<Device>, view: &mut View) {
         view.drawing(&format!("Ports of {name}"), &|sheet| faceplate.draw(sheet));
         view.table(&format!("Where the ports of {name} lead"), faceplate.table());
     }
-    view.table("Tiers", tiers(size)).export("Cable list (CSV)", "cables");
+    let (title, table) = if size.design.spec().layout.is_tree() {
+        ("Tiers", tiers(size))
+    } else {
+        ("Links", links(graph))
+    };
+    view.table(title, table).export("Cable list (CSV)", "cables");
 }
 
 fn wiring_caption(Sizing { design, cluster, .. }: &Sizing) -> String {
-    let plan = design.plan();
-    let rails = match plan.leaves_per_block > 1 {
-        true if plan.last_blocks.is_empty() => " A leaf's number is its rail.",
-        true => " A leaf's number is its rail, or the first of those that share it.",
-        false => "",
+    let rails = match design.blueprint().tree().filter(|plan| plan.leaves_per_block > 1) {
+        Some(plan) if plan.last_blocks.is_empty() => " A leaf's number is its rail.",
+        Some(_) => " A leaf's number is its rail, or the first of those that share it.",
+        None => "",
     };
-    let networks = match design.plan().networks {
+    let networks = match design.spec().networks() {
         1 => String::new(),
         count => {
             format!(
@@ -81,6 +90,14 @@ fn tiers(Sizing { survey, .. }: &Sizing) -> Table {
         table
             .row([tier.into(), switches, links, free, ratio.map_or(NONE.into(), show::ratio)])
             .stands_out = tier == "Total";
+    }
+    table
+}
+
+fn links(graph: &Graph) -> Table {
+    let mut table = Table::new(&["Links", "Count", "Rate"]);
+    for (own, count) in graph.link_counts() {
+        table.row([show::capitalised(own.class.label()), show::count(count), own.rate.to_string()]);
     }
     table
 }
