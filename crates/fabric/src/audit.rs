@@ -17,20 +17,17 @@ pub fn audit(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
     radices(graph, spec)?;
     ports(graph)?;
     link_types(graph, spec)?;
+    if graph.groups.family == Family::Tree {
+        ratios(graph, spec)?;
+    }
     even_groups(graph, spec, Role::Leaf, Role::Spine, LinkClass::LeafSpine)?;
+    even_groups(graph, spec, Role::Spine, Role::Core, LinkClass::SpineCore)?;
     networks(graph, spec)?;
     match graph.groups.family {
-        Family::Tree => tree(graph, spec),
+        Family::Tree => rails(graph, spec).and_then(|()| redundancy(graph, spec)),
         Family::Dragonfly | Family::DragonflyPlus => families::audit::dragonfly(graph, spec),
         Family::Torus(lattice) => families::audit::torus(graph, spec, lattice),
     }
-}
-
-fn tree(graph: &Graph, spec: &Spec) -> Result<(), Violation> {
-    ratios(graph, spec)?;
-    even_groups(graph, spec, Role::Spine, Role::Core, LinkClass::SpineCore)?;
-    rails(graph, spec)?;
-    redundancy(graph, spec)
 }
 
 fn radices(graph: &Graph, spec: &Spec) -> Result<(), Violation> {

@@ -19,12 +19,16 @@ pub enum Blueprint {
     Torus(Torus),
 }
 
-/// Runs of neighbouring nodes, from the first, each of whose traffic to the others must fit a rate.
+/// Runs of neighbouring nodes, from the first, and the links by which traffic must leave each.
 #[derive(Clone, Copy, Debug)]
 pub struct Cut {
     pub nodes: u32,
     pub count: u32,
+    /// The links that leave a run, and the rate of each.
+    pub links: u32,
     pub rate: Gbps,
+    /// How many of those a flow is hashed among, evenly. 1 where that is not known.
+    pub ways: u32,
 }
 
 impl Blueprint {
@@ -110,42 +114,46 @@ impl Blueprint {
 
     /// Above the leaves and above the groups, where those hold whole nodes.
     pub fn cuts(&self, spec: &Spec) -> Vec<Cut> {
-        // The endpoints of a run in one plane, how many runs there are, and the links that leave one.
+        // The endpoints of a run in one plane, how many runs there are, their links and their ways.
         let runs = match self {
             Self::Tree(plan) => {
                 let (block, leaves) =
                     (plan.nodes_per_block * spec.rails(), plan.leaves_per_block * plan.networks);
-                let above_leaves = (block, plan.blocks, leaves * plan.uplinks);
+                let above_leaves = [block, plan.blocks, leaves * plan.uplinks, plan.uplinks];
                 match plan.top {
                     Top::Nothing | Top::Pair => Vec::new(),
                     Top::Spines(_) => vec![above_leaves],
                     Top::Cores(own) => {
-                        let links = leaves * own.spines * own.spine_uplinks;
-                        vec![above_leaves, (block * own.leaves, plan.blocks / own.leaves, links)]
+                        let ways = own.spines * own.spine_uplinks;
+                        vec![
+                            above_leaves,
+                            [block * own.leaves, plan.blocks / own.leaves, leaves * ways, ways],
+                        ]
                     }
                 }
             }
-            Self::Dragonfly(own) => vec![
-                (own.hosts, own.groups * own.leaves, own.leaf_links() * spec.planes),
-                (
-                    own.hosts * own.leaves,
-                    own.groups,
-                    own.links_per_pair() * (own.groups - 1) * spec.planes,
-                ),
-            ],
+            Self::Dragonfly(own) => {
+                let global = own.links_per_pair() * (own.groups - 1);
+                vec![
+                    [own.hosts, own.groups * own.leaves, own.leaf_links() * spec.planes, 1],
+                    [own.hosts * own.leaves, own.groups, global * spec.planes, 1],
+                ]
+            }
             Self::Torus(own) => {
-                vec![(own.hosts, own.lattice.places(), own.router_links() * spec.planes)]
+                vec![[own.hosts, own.lattice.places(), own.router_links() * spec.planes, 1]]
             }
         };
-        let whole = runs
-            .into_iter()
-            .filter(|&(endpoints, _, links)| links > 0 && endpoints.is_multiple_of(spec.rails()));
-        let cut = |(endpoints, count, links): (u32, u32, u32)| Cut {
-            nodes: endpoints / spec.rails(),
-            count,
-            rate: spec.rate_between_switches() * f64::from(links),
+        let cut = |[endpoints, count, links, ways]: [u32; 4]| {
+            let (nodes, rate) = (endpoints / spec.rails(), spec.rate_between_switches());
+            (links > 0 && count > 0 && endpoints.is_multiple_of(spec.rails())).then_some(Cut {
+                nodes,
+                count,
+                links,
+                rate,
+                ways,
+            })
         };
-        whole.map(cut).collect()
+        runs.into_iter().filter_map(cut).collect()
     }
 
     /// The host ports of a full leaf.

@@ -18,7 +18,7 @@ pub enum Unit {
     Ratio,
     /// `0.25` or `25%`.
     Fraction,
-    /// `30000`, `$30,000` or `30k`.
+    /// `30000`, `$30,000`, `30k` or `12M`.
     Dollars,
     /// `300B` or `15T`, in powers of 1,000.
     Tokens,
@@ -250,7 +250,7 @@ fn scale(digits: &str, suffix: &str, unit: Unit) -> Result<f64, Unreadable> {
         Unit::Ratio => known(&[("x", 1.0), ("×", 1.0)], "a ratio, such as 3 or 3:1"),
         Unit::Fraction => known(&[("%", 0.01)], "a fraction, such as 0.25 or 25%"),
         Unit::Dollars => known(
-            &[("$", 1.0), ("usd", 1.0), ("k", 1e3), ("k$", 1e3)],
+            &[("$", 1.0), ("usd", 1.0), ("k", 1e3), ("k$", 1e3), ("m", 1e6), ("million", 1e6)],
             "a price in dollars, such as 30000 or $149.50",
         ),
         Unit::Tokens => known(

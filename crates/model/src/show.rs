@@ -147,6 +147,11 @@ pub fn millions(amount: f64) -> String {
     if amount >= 1e6 { format!("${}M", number(amount / 1e6)) } else { about_dollars(amount) }
 }
 
+/// The same to three digits.
+pub fn rough_dollars(amount: f64) -> String {
+    millions(to_three_digits(amount))
+}
+
 /// `a, b or c`.
 pub fn list(items: &[impl AsRef<str>], conjunction: &str) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

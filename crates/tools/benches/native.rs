@@ -30,6 +30,14 @@ fn main() {
     }
     for link in [
         "load?pattern=permutation&routing=ecmp",
+        "load?gpus=131072&radix=128&pattern=permutation&routing=ecmp",
+        "load?gpus=131072&radix=128&routing=ecmp",
+        "load?preset=frontier&gpus=37888&pattern=shift",
+        "load?preset=tpu-v5p&gpus=8960",
+        "reliability?gpus=16384",
+        "choose?gpus=16384",
+        "choose?gpus=16384&model=deepseek-v3&routing=ecmp",
+        "compare?a=%23/v1/size%3Fgpus%3D1M%26radix%3D256&b=%23/v1/size%3Fgpus%3D1M%26radix%3D256%26oversubscription%3D3",
         "train",
         "train?routing=ecmp&placement=scattered",
         "train?model=deepseek-v3&tp=1&pp=16&ep=64&order=tp,cp,dp,pp",

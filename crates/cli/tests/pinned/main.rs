@@ -22,8 +22,11 @@ const CASES: &[(&str, &[&str])] = &[
             "--preset dgx-b300-spectrum-x --gpus 512 --fabric-manager",
             "--preset dgx-b200 --gpus 64 --export astra-sim",
             "--gpus 1M",
+            "--layout dragonfly --gpus 2048",
+            "--preset tpu-v4 --gpus 128 --twist",
         ],
     ),
+    ("choose", &["--gpus 512", "--gpus 512 --budget 1000"]),
     ("compare", &["", "--a #/v1/size?gpus=512 --b #/v1/size?gpus=512&layout=rail-only"]),
     (
         "load",
@@ -32,6 +35,7 @@ const CASES: &[(&str, &[&str])] = &[
             "--gpus 512 --fail spine0,node3:1 --worst-failures",
             "--gpus 512 --pattern permutation --routing ecmp --seeds 3",
             "--gpus 768 --oversubscription 3 --pattern train",
+            "--layout dragonfly-plus --pattern shift",
             "corpus/ibnetdiscover.two-rails.invented.txt --fail spine0",
         ],
     ),
@@ -44,6 +48,7 @@ const CASES: &[(&str, &[&str])] = &[
             "--gpus 512 --fail leaf0",
         ],
     ),
+    ("reliability", &["", "--preset alibaba-hpn-dual-tor --gpus 1024 --flaps 20 --spare-nodes 2"]),
     ("inference", &["", "--model mixtral-8x7b --gpu B200 --kv-link-gbps 25 --instances 2"]),
     (
         "predict",

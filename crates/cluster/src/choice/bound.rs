@@ -1,15 +1,20 @@
 //! The least that a job's step can take on a design that has not been wired.
 //!
 //! What leaves a run of neighbouring nodes is the same on any fabric, and under any routing it must
-//! fit the links that leave their leaves or their group.
+//! fit the links that leave their leaves or their group. Under ECMP some flows are all but sure to
+//! collide as well.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 use fabricalc_fabric::blueprint::Cut;
+use fabricalc_fabric::gpus::RELAYED_PARTNERS;
+use fabricalc_fabric::load::ecmp::MESH_FLOWS;
 use fabricalc_model::training::{Dimension, Job, Peers};
 
 use crate::design::Design;
+use crate::hardware::Hardware;
+use crate::routing::Routing;
 use crate::training::bench::Bench;
 use crate::training::timing::{Lie, Timer};
 use crate::training::traffic::{Seated, Seating};
@@ -18,9 +23,14 @@ use crate::wired::Cluster;
 /// An all-to-all may be sampled, on this fabric or on another, so only this much of it is counted.
 const SURE_SHARE: f64 = 0.85;
 
+/// A collision is counted on if this many links are expected to have it. That none has is then a
+/// chance of about one in a million.
+const SURE_LINKS: f64 = 14.0;
+
 pub struct Bound {
     pub job: Job,
     timer: Timer,
+    routing: Routing,
     kinds: Vec<Kind>,
 }
 
@@ -31,8 +41,10 @@ struct Kind {
     flows: Vec<(u32, u32, f64)>,
     /// What one member sends to another, and each member's node.
     meshes: Vec<(f64, Vec<u32>)>,
-    /// The most that leaves a run, by the runs' length and number.
-    known: RefCell<HashMap<(u32, u32), f64>>,
+    /// The most partners that a sender shares its rate among.
+    partners: f64,
+    /// The most and the mean that leaves a run, by the runs' length and number.
+    known: RefCell<HashMap<(u32, u32), [f64; 2]>>,
 }
 
 impl Bound {
@@ -64,9 +76,14 @@ impl Bound {
                 (share * mesh.each * rate(mesh.members[0].0), nodes)
             });
             let (lie, meshes) = (bench.worst_lie(&job, peers), meshes.collect());
-            kinds.push(Kind { peers, lie, flows, meshes, known: RefCell::default() });
+            let partners = match peers {
+                Peers::Along(Dimension::Ep) => job.ep.into(),
+                Peers::Along(Dimension::Pp) => 2.0,
+                _ => 1.0,
+            };
+            kinds.push(Kind { peers, lie, flows, meshes, partners, known: RefCell::default() });
         }
-        Self { job, timer: bench.timer, kinds }
+        Self { job, timer: bench.timer, routing: bench.conditions.routing, kinds }
     }
 
     pub fn least_s(&self, design: &Design) -> f64 {
@@ -77,8 +94,15 @@ impl Bound {
         let mut lie_of = |peers: Peers| {
             let kind =
                 self.kinds.iter().find(|kind| kind.peers == peers).expect("it is of the same job");
-            let slowdown =
-                cuts.iter().map(|cut| kind.most_leaving(cut) / cut.rate.0).fold(1.0, f64::max);
+            let fullest = |cut: &Cut| {
+                let [most, mean] = kind.leaving(cut);
+                let spread = most / f64::from(cut.links);
+                let Routing::Ecmp(ecmp) = self.routing else { return spread / cut.rate.0 };
+                let flow = kind.smallest_flow(&timer.hardware, ecmp.flows_per_pair);
+                let among_ways = mean / flow * f64::from(cut.ways) / f64::from(cut.links);
+                spread.max(flow * sure_collision(among_ways as u32, cut)) / cut.rate.0
+            };
+            let slowdown = cuts.iter().map(fullest).fold(1.0, f64::max);
             Lie { slowdown, ..kind.lie }
         };
         timer.step(&self.job, &mut lie_of).seconds
@@ -86,7 +110,16 @@ impl Bound {
 }
 
 impl Kind {
-    fn most_leaving(&self, &Cut { nodes, count, .. }: &Cut) -> f64 {
+    /// In Gb/s. Smaller flows spread better, so this errs small.
+    fn smallest_flow(&self, hardware: &Hardware, flows_per_pair: u32) -> f64 {
+        let (flows_per_pair, ports) =
+            (f64::from(flows_per_pair), hardware.nics_per_node * f64::from(hardware.nodes));
+        let sampled = (MESH_FLOWS as f64 / flows_per_pair / ports).max(RELAYED_PARTNERS as f64);
+        let rate = hardware.nic_rate.0.min(hardware.gpu_network_rate().0);
+        rate / self.partners.min(sampled) / flows_per_pair
+    }
+
+    fn leaving(&self, &Cut { nodes, count, .. }: &Cut) -> [f64; 2] {
         *self.known.borrow_mut().entry((nodes, count)).or_insert_with(|| {
             let mut leaving = vec![0.0; count as usize];
             let mut add = |node: u32, gbps: f64| {
@@ -104,7 +137,29 @@ impl Kind {
                     add(inside[0], each * (inside.len() * (members.len() - inside.len())) as f64);
                 }
             }
-            leaving.into_iter().fold(0.0, f64::max)
+            [
+                leaving.iter().copied().fold(0.0, f64::max),
+                leaving.iter().sum::<f64>() / f64::from(count),
+            ]
         })
     }
+}
+
+/// How many flows some link of the cut is all but sure to get, where each set of its ways has
+/// `flows` hashed onto it. A link's number is binomial.
+fn sure_collision(flows: u32, cut: &Cut) -> f64 {
+    let (ways, links) = (f64::from(cut.ways), f64::from(cut.links) * f64::from(cut.count));
+    let mut exactly = (1.0 - 1.0 / ways).powi(flows as i32);
+    if cut.ways == 1 || exactly == 0.0 {
+        return 0.0;
+    }
+    let mut more = 1.0;
+    for count in 0..flows {
+        more -= exactly;
+        if links * more < SURE_LINKS {
+            return count.into();
+        }
+        exactly *= f64::from(flows - count) / f64::from(count + 1) / (ways - 1.0);
+    }
+    flows.into()
 }

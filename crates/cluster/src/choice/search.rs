@@ -18,10 +18,22 @@ use crate::training::bench::{Bench, Conditions};
 use crate::training::timing::Assumptions;
 use crate::wired::Cluster;
 
-/// The [`Bench::effort`] that may go on finding the best design, and then on each of showing the
-/// other layouts and filling in the frontier.
-const EFFORT_FOR_BEST: usize = 120_000_000;
-const EFFORT_FOR_THE_REST: usize = 1_500_000;
+/// The [`Bench::effort`] that may go on finding the best design of each [`Circle`], and then on
+/// filling in the frontier with each. A million takes about a fifth of a second.
+const EFFORT_FOR_BEST: [usize; 3] = [120_000_000, 16_000_000, 4_000_000];
+const EFFORT_FOR_FRONTIER: [usize; 3] = [1_500_000, 1_500_000, 500_000];
+/// The same for showing one layout.
+const EFFORT_FOR_SHOW: usize = 250_000;
+
+/// The candidates are gone through in three circles, so that a search which is cut short has done
+/// the most useful part. The bounds are loosest for the last.
+#[derive(Clone, Copy, PartialEq)]
+enum Circle {
+    /// Fat-trees of the switches, the planes and the build that were given.
+    Near,
+    OtherTrees,
+    OtherFamilies,
+}
 
 /// How many designs of one layout are timed, to find one that keeps the limits.
 const TRIED_OF_A_LAYOUT: usize = 4;
@@ -116,9 +128,8 @@ impl Question {
         };
         let likeliest =
             order(&|hope| if self.limits.within.is_some() { hope.cost.0 } else { hope.slowness });
-        let for_best = search.go_through(&likeliest, EFFORT_FOR_BEST, &|search, place| {
-            search.might_win(place, search.standings.best())
-        });
+        let might_win = |search: &Search, place| search.might_win(place, search.standings.best());
+        search.go_round(&likeliest, EFFORT_FOR_BEST, &might_win);
         for &layout in Layout::ALL {
             search.show(layout, &likeliest);
         }
@@ -129,13 +140,17 @@ impl Question {
             }
         }
         let most_promising = order(&|hope| -hope.tokens_per_dollar);
-        let for_frontier =
-            search.go_through(&most_promising, EFFORT_FOR_THE_REST, &Search::might_be_unbeaten);
-        Outcome {
-            standings: search.standings,
-            considered: candidates.len(),
-            unsettled: [for_best, for_frontier],
-        }
+        search.go_round(&most_promising, EFFORT_FOR_FRONTIER, &Search::might_be_unbeaten);
+        let left = |is_worth_it: &dyn Fn(usize) -> bool| {
+            (0..candidates.len())
+                .filter(|&place| !search.is_done[place] && is_worth_it(place))
+                .count()
+        };
+        let unsettled = [
+            left(&|place| might_win(&search, place)),
+            left(&|place| search.might_be_unbeaten(place)),
+        ];
+        Outcome { standings: search.standings, considered: candidates.len(), unsettled }
     }
 }
 
@@ -193,21 +208,43 @@ impl<'a> Search<'a> {
         steps.iter().zip(given).map(|(own, given)| own.1 / given.1).fold(0.0, f64::max)
     }
 
-    /// Times those that are still worth it, in this order. Returns how many there was no time for.
+    /// Goes through each circle in turn.
+    fn go_round(
+        &mut self,
+        places: &[usize],
+        efforts: [usize; 3],
+        is_worth_it: &dyn Fn(&Self, usize) -> bool,
+    ) {
+        let circle = |Candidate { base, design, .. }: &Candidate| match design.spec() {
+            spec if !spec.layout.is_tree() => Circle::OtherFamilies,
+            spec if *base == 0 && spec.build == self.candidates[0].design.spec().build => {
+                Circle::Near
+            }
+            _ => Circle::OtherTrees,
+        };
+        let circles: Vec<Circle> = self.candidates.iter().map(circle).collect();
+        for (own, effort) in
+            [Circle::Near, Circle::OtherTrees, Circle::OtherFamilies].into_iter().zip(efforts)
+        {
+            self.go_through(places, effort, &|search, place| {
+                circles[place] == own && is_worth_it(search, place)
+            });
+        }
+    }
+
+    /// Times those that are still worth it, in this order, until the effort is spent.
     fn go_through(
         &mut self,
         places: &[usize],
         effort: usize,
         is_worth_it: &dyn Fn(&Self, usize) -> bool,
-    ) -> usize {
-        let (most, mut left) = (self.effort + effort, 0);
+    ) {
+        let most = self.effort + effort;
         for &place in places {
-            if self.is_done[place] || !is_worth_it(self, place) {
-                continue;
+            if self.effort < most && !self.is_done[place] && is_worth_it(self, place) {
+                self.time(place, true);
             }
-            if self.effort < most { self.time(place, true) } else { left += 1 }
         }
-        left
     }
 
     /// Times a layout's likeliest designs, or if none can keep the limits its quickest.
@@ -215,9 +252,9 @@ impl<'a> Search<'a> {
         let mut own = likeliest.to_vec();
         own.retain(|&place| self.candidates[place].design.spec().layout == layout);
         let is_alike = |timed: &Timed| timed.layout() == layout;
-        let effort = EFFORT_FOR_THE_REST / Layout::ALL.len();
+
         let most = self.standings.timed.len() + TRIED_OF_A_LAYOUT;
-        self.go_through(&own, effort, &|search, place| {
+        self.go_through(&own, EFFORT_FOR_SHOW, &|search, place| {
             search.standings.timed.len() < most
                 && search.might_win(place, search.standings.best_among(is_alike))
         });
@@ -225,13 +262,13 @@ impl<'a> Search<'a> {
             let quickest = own
                 .into_iter()
                 .min_by(|&a, &b| self.hopes[a].slowness.total_cmp(&self.hopes[b].slowness));
-            self.go_through(&Vec::from_iter(quickest), effort, &|_, _| true);
+            self.go_through(&Vec::from_iter(quickest), EFFORT_FOR_SHOW, &|_, _| true);
         }
     }
 
     /// Finds the design with the least of something, among those that are quick enough.
     fn find_least(&mut self, rising: &[usize], key: fn(&Hope) -> f64) {
-        self.go_through(rising, EFFORT_FOR_THE_REST, &|search, place| {
+        self.go_through(rising, EFFORT_FOR_BEST[2], &|search, place| {
             let (hope, Standings { timed, limits }) = (&search.hopes[place], &search.standings);
             let has_less = |own: &Timed| {
                 limits.allow_step(own.slowness)
@@ -305,7 +342,7 @@ impl<'a> Search<'a> {
             steps,
         });
         let effort = self.effort as f64;
-        (self.on_find)(&self.standings, effort / (effort + EFFORT_FOR_THE_REST as f64));
+        (self.on_find)(&self.standings, effort / (effort + EFFORT_FOR_FRONTIER[0] as f64));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use fabricalc_model::reliability::run::{Run, Stock};
 use fabricalc_model::reliability::{
-    Interrupted, from_fit, from_thousand_days, spares, waiting_share,
+    Interrupted, from_fit, from_thousand_days, spares, waiting_share, with_one_more_place,
 };
 
 use super::census::{Census, Kind, Part};
@@ -167,6 +167,23 @@ impl Risks {
     /// The goodput with a network that never fails.
     pub fn best_goodput(&self, nodes: u32) -> f64 {
         self.outlook(&Census { nodes, kinds: Vec::new(), paired: None }).goodput
+    }
+
+    /// The number of spare nodes at which one more would idle as much as it saved.
+    pub fn best_spare_nodes(&self, census: &Census) -> u32 {
+        let (nodes, running) = (
+            f64::from(census.nodes),
+            Risks { recovery: Recovery { spare_nodes: None, ..self.recovery }, ..*self },
+        );
+        let in_repair =
+            nodes * from_thousand_days(self.rates.node_failures) * self.recovery.node_repair_s;
+        let (goodput, mut waiting) = (running.outlook(census).goodput, waiting_share(0, in_repair));
+        let saves_too_little = |spares: &u32| {
+            let before = waiting;
+            waiting = with_one_more_place(before, spares + 2, in_repair);
+            (before - waiting) * goodput * nodes <= 1.0
+        };
+        (0..census.nodes).find(saves_too_little).unwrap_or(census.nodes)
     }
 
     pub fn share_of_flaps_that_stop(&self) -> f64 {

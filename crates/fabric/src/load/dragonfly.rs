@@ -278,7 +278,7 @@ impl<'a> Dragonflies<'a> {
         }
     }
 
-    /// Adds the traffic that only passes through a group. Where the same switches have the links to
+    /// Adds the traffic that only passes through a group. Where the same switches share the links to
     /// both its ends, it turns at the one that it came to.
     fn pass_on(&self, group: &Group, in_transit: &Matrix, inside: &mut Matrix, hops: &mut Hops) {
         let mut crossing = vec![0.0; group.switches.len()];
@@ -289,7 +289,7 @@ impl<'a> Dragonflies<'a> {
                 if gbps == 0.0 {
                     continue;
                 }
-                let turns = arrival.places().eq(exit.places());
+                let turns = arrival.shares().eq(exit.shares());
                 for gate in &exit.gates {
                     hops.carried[gate.slot] += gbps * gate.share;
                     if !turns {
@@ -307,8 +307,8 @@ impl<'a> Dragonflies<'a> {
 }
 
 impl Bundle {
-    fn places(&self) -> impl Iterator<Item = usize> {
-        self.gates.iter().map(|gate| gate.place)
+    fn shares(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.gates.iter().map(|gate| (gate.place, gate.share))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::graph::Graph;
 use crate::live::LiveFabric;
 
 /// Meshes are sampled down to about this many flows.
-const MESH_FLOWS: usize = 1 << 16;
+pub const MESH_FLOWS: usize = 1 << 16;
 
 pub struct Hashing<'a> {
     fabric: &'a LiveFabric<'a>,

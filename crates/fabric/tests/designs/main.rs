@@ -1,11 +1,12 @@
 //! Designs against the textbook, against breadth-first search, and the audit against damaged
 //! graphs.
 
+mod families;
 mod lean;
 
 use std::collections::{BTreeMap, VecDeque};
 
-use fabricalc_fabric::audit::{Violation, audit};
+use fabricalc_fabric::audit::audit;
 use fabricalc_fabric::capacity::most_gpus;
 use fabricalc_fabric::device::Role;
 use fabricalc_fabric::graph::Graph;
@@ -15,6 +16,7 @@ use fabricalc_fabric::misfit::Misfit;
 use fabricalc_fabric::plan::Plan;
 use fabricalc_fabric::spec::{Layout, Spec};
 use fabricalc_fabric::survey::survey;
+use fabricalc_fabric::violation::Violation;
 use fabricalc_fabric::wire::wire;
 use fabricalc_model::units::Gbps;
 use proptest::option;

@@ -58,8 +58,12 @@ impl Interrupted {
 /// The share of its time that a job waits for a node, where `in_repair` would be under repair on
 /// average if it never waited. It is Erlang's loss formula, whatever the spread of repair times.
 pub fn waiting_share(spares: u32, in_repair: f64) -> f64 {
-    (1..=spares + 1)
-        .fold(1.0, |share, places| in_repair * share / (f64::from(places) + in_repair * share))
+    (1..=spares + 1).fold(1.0, |share, places| with_one_more_place(share, places, in_repair))
+}
+
+/// Erlang's share for this many places, from that for one fewer.
+pub fn with_one_more_place(share: f64, places: u32, in_repair: f64) -> f64 {
+    in_repair * share / (f64::from(places) + in_repair * share)
 }
 
 /// The fewest spares that cover a Poisson demand of this mean with this confidence, which is below 1.

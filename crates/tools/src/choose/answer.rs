@@ -47,7 +47,9 @@ impl Shelf {
                 .then(|| show::ratio(spec.oversubscription)),
             (spec.core_oversubscription > 1.0 && has_upper)
                 .then(|| format!("{} {upper}", show::ratio(spec.core_oversubscription))),
-            (spec.planes > 1).then(|| format!("{} planes of {}", spec.planes, spec.port_rate)),
+            (spec.planes > 1).then(|| format!("{} planes", spec.planes)),
+            (spec.port_rate != self.bases[0].description.spec.port_rate)
+                .then(|| format!("ports of {}", spec.port_rate)),
             (spec.build == Build::Lean && spec.layout.is_tree()).then(|| "lean".to_owned()),
         ];
         let details: Vec<String> = ratios.into_iter().flatten().collect();

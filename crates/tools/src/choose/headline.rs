@@ -28,6 +28,7 @@ const USUAL_LEEWAY: f64 = 0.03;
 pub fn longer(slowness: f64) -> String {
     match slowness - 1.0 {
         more if more.abs() < AS_QUICK / 2.0 => "no longer".into(),
+        _ if slowness >= 2.0 => format!("{} times as long", show::decimals(slowness, 1)),
         more if more > 0.0 => format!("{}% longer", show::decimals(100.0 * more, 1)),
         less => format!("{}% shorter", show::decimals(-100.0 * less, 1)),
     }

@@ -152,8 +152,7 @@ fn prepare(input: &Input, context: &mut Context) -> Result<(Shelf, Design, Weigh
     input.timing.check_flows(&given.hardware())?;
     let cluster = given.wire(&mut context.findings);
     input.timing.routing.check(&Router::new(&LiveFabric::healthy(&cluster.graph)))?;
-    cluster::note_unused(&given, context);
-    input.job.note_unused(context);
+
     context.ignores(&["grow-to"], "designs are chosen for today's size");
     let timer = Timer { hardware: given.hardware(), assumptions: input.timing.assumptions() };
     let question = Weighing {

@@ -1,6 +1,7 @@
 //! How the designs of a search are shown: two frontiers, one design in full, and the tables behind.
 
 use fabricalc_cluster::choice::standings::{Standings, Timed};
+use fabricalc_cluster::choice::upsets::Upset;
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::drawing::{Action, INVITATION};
 use fabricalc_figures::frontier::{Plot, Spot};
@@ -41,10 +42,18 @@ pub fn present(answer: &Choose, input: &Input, view: &mut View) {
         .caption("Select a point to see its design. Far slower and far dearer ones are left out.");
     present_design(answer, shown, view);
     if let Some(best) = standings.best().filter(|_| !answer.trials.is_empty()) {
-        view.table("What would overturn the choice", upsets(answer, &standings.timed[best])).caption(
+        let is_busy = answer
+            .trials
+            .iter()
+            .all(|trial| !matches!(trial.upset, Upset::Ecmp | Upset::Scattered));
+        let block = view.table("What would overturn the choice", upsets(answer, &standings.timed[best])).caption(
             "Both designs are timed again, with the same layout of the job. What a full link costs \
              comes from the flow model alone: no published run varies the fabric under one job.",
         );
+        if !is_busy {
+            let busy = [("routing", "ecmp".into()), ("placement", "scattered".into())];
+            block.open("Choose for a scattered job under ECMP", "choose", &busy);
+        }
     }
     view.start_tab("Tokens a dollar");
     let most = &standings.timed[standings.most_tokens_per_dollar()];

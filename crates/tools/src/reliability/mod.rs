@@ -79,7 +79,7 @@ impl Tool for Reliability {
         let spares =
             risks.spares(&census, input.purchase.stock.lead_s(), input.purchase.stock.confidence);
         Ok(Self {
-            remedies: remedies::try_all(design, &census, &risks, spares.nodes.spares),
+            remedies: remedies::try_all(design, &census, &risks),
             run: outlook.simulate(input.timing.routing.seed),
             design: design.clone(),
             gpu_hour: input.risks.gpu_hour_price,
@@ -135,9 +135,7 @@ fn prepare(input: &Input, context: &mut Context) -> Result<(Order, Vec<bool>, Jo
     let brief = input.purchase.brief(&input.cluster, &matched)?;
     let order = Order::new(design, &brief, &mut context.findings)
         .map_err(|own| unmet::explain(own, &spec, &brief))?;
-    if !brief.has_floor {
-        context.ignores(&["copper-share"], "without a floor, every link is taken as optical");
-    }
+    
     if input.risks.flaps == 0.0 {
         context.ignores(&["flap-s", "ib-timeout", "ib-retries"], "no rate of flaps is given");
     }

@@ -18,9 +18,9 @@ pub struct Remedy {
     pub more_nodes: f64,
 }
 
-/// Those that differ from how things are. `enough_nodes` are the spares that would seldom run out.
-pub fn try_all(design: &Design, census: &Census, risks: &Risks, enough_nodes: u32) -> Vec<Remedy> {
-    let mut remedies = Vec::new();
+/// Those that differ from how things are. Spares that never run out are costed as the best number.
+pub fn try_all(design: &Design, census: &Census, risks: &Risks) -> Vec<Remedy> {
+    let (mut remedies, enough_nodes) = (Vec::new(), risks.best_spare_nodes(census));
     let mut add = |change: &str, census: &Census, recovery: Recovery| {
         let [before, after] = [risks.recovery, recovery]
             .map(|own| f64::from(own.spare_nodes.unwrap_or(enough_nodes)));
@@ -71,6 +71,8 @@ pub fn try_all(design: &Design, census: &Census, risks: &Risks, enough_nodes: u3
     {
         let change =
             if spares == 0 { "No spare node".into() } else { show::counted(spares, "spare node") };
+        let change =
+            if spares == enough_nodes { format!("{change}, which pays best") } else { change };
         add(&change, census, Recovery { spare_nodes: Some(spares), ..recovery });
     }
     remedies

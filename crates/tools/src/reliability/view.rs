@@ -74,7 +74,7 @@ fn headline(answer: &Reliability, view: &mut View) {
     );
     let (lost, to_network) = (answer.lost_share(), answer.networks_share());
     let [all, networks] =
-        [lost, to_network].map(|share| show::millions(answer.dollars(share).0.round()));
+        [lost, to_network].map(|share| show::rough_dollars(answer.dollars(share).0));
     if lost > 0.0 {
         view.say(&format!(
             "The rest is worth {all} a month, and the network causes {networks} of that."
@@ -189,14 +189,19 @@ fn parts(answer: &Reliability) -> Table {
 fn remedies(answer: &Reliability) -> Table {
     let mut table = Table::new(&["Change", "Stops a month", "Goodput", "Worth a month"]);
     let now = &answer.outlook;
+    let as_it_is = if answer.risks.recovery.spare_nodes.is_some() {
+        "As it is"
+    } else {
+        "As it is, never short of a node"
+    };
     table
-        .row(["As it is".into(), a_month(now.stops.all()), percent(now.goodput), String::new()])
+        .row([as_it_is.into(), a_month(now.stops.all()), percent(now.goodput), String::new()])
         .stands_out = true;
     for remedy in &answer.remedies {
         let idle = remedy.more_nodes / f64::from(answer.census.nodes);
         let worth = answer.dollars(remedy.outlook.goodput - now.goodput - idle).0.round();
         let worth =
-            format!("{}{}", if worth < 0.0 { "−" } else { "+" }, show::millions(worth.abs()));
+            format!("{}{}", if worth < 0.0 { "−" } else { "+" }, show::rough_dollars(worth.abs()));
         table.row([
             remedy.change.clone(),
             a_month(remedy.outlook.stops.all()),

@@ -14,9 +14,9 @@ const TWO_TIERS: &str = "gpus=128&gpus-per-node=4&nics-per-node=4&radix=16";
 const THREE_TIERS: &str = "gpus=104&gpus-per-node=4&nics-per-node=4&radix=8";
 
 type End = (String, u32);
-type Cable = [End; 2];
+pub type Cable = [End; 2];
 
-fn cables(design: &str) -> Vec<Cable> {
+pub fn cables(design: &str) -> Vec<Cable> {
     let cable = |row: &str| {
         let cells: Vec<&str> = row.split(',').collect();
         [0, 2].map(|cell| (cells[cell].to_owned(), cells[cell + 1].parse().unwrap()))
@@ -30,7 +30,7 @@ fn name([a, b]: &Cable) -> String {
 
 /// The cables in ibsim's short form. With a salt, every name, every switch's port and the order of
 /// records change.
-fn capture(cables: &[Cable], salt: Option<u64>) -> String {
+pub fn capture(cables: &[Cable], salt: Option<u64>) -> String {
     let hash = |text: &str, salt| {
         text.bytes().fold(salt, |h: u64, b| {
             (h ^ u64::from(b)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
@@ -59,7 +59,7 @@ fn capture(cables: &[Cable], salt: Option<u64>) -> String {
     text
 }
 
-fn check(text: &str, design: Option<&str>) -> Answer {
+pub fn check(text: &str, design: Option<&str>) -> Answer {
     let mut scenario = with_files("check", &[text]);
     if let Some(design) = design {
         scenario.set("design", &format!("#/v1/size?{design}")).unwrap();

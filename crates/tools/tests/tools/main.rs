@@ -2,12 +2,15 @@
 
 mod benchmark;
 mod built;
+mod built_families;
 mod check;
+mod choose;
 mod code_list;
 mod delivery;
 mod editing;
 mod every_tool;
 mod evidence;
+mod families;
 mod general_graph;
 mod han;
 mod headlines;
@@ -19,6 +22,7 @@ mod one_cluster;
 mod ordering;
 mod predict;
 mod refusals;
+mod reliability;
 mod serving;
 mod size;
 mod tab;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fabricalc_catalogue::media::MEDIA;
 use fabricalc_catalogue::part::Form;
-use fabricalc_catalogue::systems::SYSTEMS;
+use fabricalc_catalogue::systems::{SYSTEMS, System};
 use fabricalc_kit::engine::Detail;
 use fabricalc_tools::ENGINE;
 use proptest::prelude::*;
@@ -156,6 +156,11 @@ fn check_cables(cables: &[Row], racks: &[Row]) {
     }
 }
 
+/// Whether it is a fat-tree in which each link takes one port, and so one fibre.
+fn has_plain_links(system: &&System) -> bool {
+    system.layout.is_tree() && system.rules.iter().all(|(input, _)| *input != "uplink-gbps")
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 60,
@@ -165,7 +170,7 @@ proptest! {
 
     #[test]
     fn every_floor_can_be_built_and_its_bill_buys_its_cables(
-        preset in select(Vec::from_iter(SYSTEMS.iter().map(|system| system.name).chain(["custom"]))),
+        preset in select(Vec::from_iter(SYSTEMS.iter().filter(has_plain_links).map(|system| system.name).chain(["custom"]))),
         gpus in prop_oneof![9..100u32, 100..1400u32],
         build in select(&["lean", "reference"][..]),
         place in select(&["auto", "top-of-rack", "network-row"][..]),

@@ -1,6 +1,8 @@
 //! The load engine against a plain, slow reference, on damaged designs and on graphs with no
 //! structure at all.
 
+mod families;
+
 use fabricalc_fabric::device::Role;
 use fabricalc_fabric::failure::Damage;
 use fabricalc_fabric::gpus::Gpus;
@@ -9,8 +11,8 @@ use fabricalc_fabric::infer;
 use fabricalc_fabric::link::LinkClass;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::ecmp::Hashing;
-use fabricalc_fabric::load::ideal;
 use fabricalc_fabric::load::loads::Loads;
+use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_fabric::load::traffic::Traffic;
 use fabricalc_fabric::load::twins::Twins;
 use fabricalc_fabric::paths::Paths;
@@ -51,7 +53,7 @@ fn every_path(fabric: &LiveFabric, from: u32, to: u32) -> Vec<Vec<(usize, usize)
     walks.into_iter().filter(|walk| walk.0 == to).map(|walk| walk.1).collect()
 }
 
-fn reference(fabric: &LiveFabric, traffic: &Traffic) -> Vec<[f64; 2]> {
+fn pairs(traffic: &Traffic) -> Vec<(u32, u32, f64)> {
     let mut pairs: Vec<_> =
         traffic.flows.iter().map(|flow| (flow.from, flow.to, flow.amount)).collect();
     for mesh in &traffic.meshes {
@@ -59,9 +61,19 @@ fn reference(fabric: &LiveFabric, traffic: &Traffic) -> Vec<[f64; 2]> {
             pairs.extend(mesh.members.iter().filter(|b| b.1 != a.1).map(|b| (a.0, b.0, mesh.each)));
         }
     }
+    for spray in &traffic.sprays {
+        let each = spray.amount / spray.to.len() as f64;
+        pairs.extend(
+            spray.from.iter().flat_map(|&from| spray.to.iter().map(move |&to| (from, to, each))),
+        );
+    }
+    pairs
+}
+
+fn reference(fabric: &LiveFabric, traffic: &Traffic) -> Vec<[f64; 2]> {
     let links = &fabric.graph.links;
     let (mut loads, mut known) = (vec![[0.0; 2]; links.len()], std::collections::BTreeMap::new());
-    for (from, to, share) in pairs {
+    for (from, to, share) in pairs(traffic) {
         let amount = share * fabric.graph.rate(from as usize).0;
         loads[from as usize][0] += amount;
         loads[to as usize][1] += amount;
@@ -144,10 +156,11 @@ fn assert_engine_agrees(graph: &Graph, dead: &[Index], seed: u32) {
         patterns::uniform(&fabric),
         patterns::permutation(&fabric, seed),
         gpus.all_to_all(),
+        patterns::tornado(&fabric),
         gpus.ring(Mapping::Random, seed).traffic,
     ] {
         let (found, expected) =
-            (ideal::route(&fabric, &twins, &traffic), reference(&fabric, &traffic));
+            (Router::new(&fabric).route(&traffic, Spreading::Ideal), reference(&fabric, &traffic));
         assert!(
             found
                 .0
@@ -175,7 +188,7 @@ fn assert_engine_agrees(graph: &Graph, dead: &[Index], seed: u32) {
     }
     let uniform = |graph: &Graph| {
         let fabric = LiveFabric::healthy(graph);
-        let loads = ideal::route(&fabric, &Twins::new(&fabric), &patterns::uniform(&fabric));
+        let loads = Router::new(&fabric).route(&patterns::uniform(&fabric), Spreading::Ideal);
         loads.busiest(&fabric).map_or(1.0, |busiest| busiest.throughput())
     };
     let mut faster = graph.clone();
