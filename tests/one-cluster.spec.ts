@@ -7,6 +7,7 @@ const TABS = [
   ["Predict", "Load and failures"],
   ["Predict", "Paths"],
   ["Predict", "Training"],
+  ["Predict", "Reliability"],
   ["Predict", "Inference"],
   ["Predict", "Collectives"],
   ["Predict", "Open MPI rules"],

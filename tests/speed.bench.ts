@@ -143,3 +143,10 @@ test("load", async ({ app }) => {
   print("keystroke to paint, load at 131,072 GPUs", (await timeInput(app, "#input-fail", alternating("spine0", "core1", 11))).painted);
   console.log(`main-thread tasks over 50 ms meanwhile: ${await app.page.evaluate("stalls.length")}`);
 });
+
+test("choose", async ({ app }) => {
+  test.setTimeout(240_000);
+  await app.open("#/v2/choose?gpus=16384&model=llama3-405b");
+  const times = await timeInput(app, "#input-within", alternating("2%", "3%", 11));
+  print(`keystroke to paint, choose among ${(await app.report()).result.considered} designs at 16,384 GPUs`, times.painted);
+});

@@ -34,7 +34,7 @@ pub struct Entry {
     pub training: Option<Outcome>,
     /// The share of line rate that uniform traffic gets with nothing failed.
     pub healthy_throughput: Option<f64>,
-    /// Of the single failures that [`failures::rank`] tries under uniform traffic.
+    /// Under uniform traffic.
     pub worst_failure: Option<WorstFailure>,
     pub goodput: f64,
     pub tokens_per_dollar: Option<f64>,
@@ -72,12 +72,13 @@ impl Yardstick {
         let (router, spreading) =
             (&bench.router, routing.for_failures(cluster.graph.groups.family));
         let routable = routing.check(router);
+        let loads = routable
+            .is_ok()
+            .then(|| router.route(&Demand::Uniform.on(cluster, &fabric).traffic, spreading));
         let healthy_throughput =
-            routable.is_ok().then(|| Demand::Uniform.spread_throughput(cluster, router, spreading));
-        let ranked = routable
-            .clone()
-            .and_then(|()| failures::rank(cluster, router, &Demand::Uniform, routing, &|_| {}));
-        let worst_failure = ranked.into_iter().flatten().next();
+            loads.as_ref().map(|loads| Demand::Uniform.throughput(cluster, loads.busiest(&fabric)));
+        let worst_failure =
+            loads.and_then(|loads| failures::worst(cluster, router, spreading, &loads));
         let gpus = cluster.hardware.gpus() as u32;
         let job = routable
             .map_err(|why| format!("the routing {why}"))

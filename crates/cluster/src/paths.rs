@@ -37,11 +37,12 @@ enum Relation {
     SameGroup,
     AcrossGroups,
     Neighbours,
+    Diagonal,
     FarCorner,
 }
 
 impl Relation {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::SameLeaf,
         Self::SameRail,
         Self::AcrossRails,
@@ -49,6 +50,7 @@ impl Relation {
         Self::SameGroup,
         Self::AcrossGroups,
         Self::Neighbours,
+        Self::Diagonal,
         Self::FarCorner,
     ];
 
@@ -61,6 +63,7 @@ impl Relation {
             Self::SameGroup => "same group",
             Self::AcrossGroups => "across groups",
             Self::Neighbours => "neighbours",
+            Self::Diagonal => "a step on each axis",
             Self::FarCorner => "halfway round",
         }
     }
@@ -90,7 +93,8 @@ pub struct Route {
 }
 
 impl Route {
-    /// By default `to` is the furthest endpoint on the same rail.
+    /// By default `to` is the furthest endpoint on the same rail; but a near one on a torus, since
+    /// nearly every link lies on a path to the furthest.
     pub fn new(
         cluster: &Cluster,
         fabric: &LiveFabric,
@@ -102,7 +106,7 @@ impl Route {
         let telling = telling(&cluster.graph, from);
         let furthest = telling
             .iter()
-            .rfind(|(relation, _)| *relation != Relation::AcrossRails)
+            .rfind(|(relation, _)| !matches!(relation, Relation::AcrossRails | Relation::FarCorner))
             .or(telling.last());
         let to = to.or(furthest.map(|&(_, endpoint)| endpoint)).unwrap_or(from);
         let search = Search::new(fabric, from);
@@ -206,7 +210,10 @@ fn in_family(graph: &Graph, from: Device, to: Device) -> Option<Relation> {
             let halfway = |axis: usize| {
                 (lattice.place(from)[axis] + lattice.sides[axis] / 2) % lattice.sides[axis]
             };
-            if lattice.place(to) == [0, 1, 2].map(halfway) {
+            let diagonal = lattice.axes().fold(from, |at, axis| lattice.step(at, axis, true));
+            if to == diagonal {
+                Some(Relation::Diagonal)
+            } else if lattice.place(to) == [0, 1, 2].map(halfway) {
                 Some(Relation::FarCorner)
             } else {
                 lattice.neighbours(from).contains(&to).then_some(Relation::Neighbours)

@@ -8,6 +8,9 @@ use crate::refusal::Refusal;
 use crate::unused::Unused;
 use crate::view::View;
 
+/// Draws what is known so far.
+pub type Sketch<'a> = &'a dyn Fn(&mut View);
+
 pub struct Context<'a> {
     /// The inputs as they were given.
     pub form: &'a Form,
@@ -21,7 +24,7 @@ pub struct Context<'a> {
     /// reads. Links carry it.
     pub carried: Option<File>,
     /// Shows what is known so far of a long answer, to anyone who is watching.
-    pub sketch: &'a dyn Fn(&dyn Fn(&mut View)),
+    pub sketch: &'a dyn Fn(Sketch),
     /// Whether a person is looking at the page, where an example beats an empty answer.
     pub is_on_show: bool,
     pub(crate) unused: Vec<Unused>,

@@ -16,7 +16,7 @@ use crate::report::{Answer, Report};
 use crate::results::Results;
 use crate::scenario::Scenario;
 use crate::stored::link::Data;
-use crate::tool::{Definition, Tool};
+use crate::tool::{Definition, InputsIn, Tool};
 use crate::toolbox::Toolbox;
 use crate::values::Values;
 use crate::view::View;
@@ -29,6 +29,8 @@ pub struct Engine {
     pub toolbox: &'static Toolbox,
     /// For each tool of the toolbox.
     pub runs: &'static [Option<Run>],
+    /// The same, or empty if it is never given files.
+    pub readers: &'static [InputsIn],
 }
 
 pub type Run = fn(&Values, &mut Context, Option<&mut View>) -> Result<Results, Refusal>;
@@ -96,6 +98,11 @@ impl Engine {
         self.run_of(tool).is_some()
     }
 
+    pub fn inputs_in(&self, tool: &Definition) -> InputsIn {
+        let reader = self.toolbox.tools.iter().zip(self.readers).find(|(own, _)| *own == tool);
+        reader.map_or(|_| None, |(_, reader)| *reader)
+    }
+
     /// A refusal's fixes have been tried.
     ///
     /// # Panics
@@ -118,7 +125,7 @@ impl Engine {
         progress: &dyn Fn(f64),
         on_sketch: Option<&dyn Fn(View)>,
     ) -> Result<Answer, Refusal> {
-        let (scenario, remarks) = &scenario.with_files_as_inputs()?;
+        let (scenario, remarks) = &scenario.with_files_as_inputs(self.inputs_in(scenario.tool))?;
         let entries = scenario.form.entries();
         let sketch = |draw: &dyn Fn(&mut View)| {
             if let Some(on_sketch) = on_sketch {
@@ -175,7 +182,7 @@ impl Engine {
 
     /// Whether a scenario has an answer, which is quicker to tell than the answer.
     pub(crate) fn vet(&self, scenario: &Scenario) -> Result<(), Refusal> {
-        let (scenario, _) = &scenario.with_files_as_inputs()?;
+        let (scenario, _) = &scenario.with_files_as_inputs(self.inputs_in(scenario.tool))?;
         let mut context =
             Context { is_trial: true, ..Context::new(&scenario.form, &scenario.files, &|_| {}) };
         self.run(scenario, &scenario.form.entries(), &mut context, None).map(drop)

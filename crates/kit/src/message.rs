@@ -13,12 +13,24 @@ use crate::refusal::Refusal;
 use crate::report::Answer;
 use crate::scenario::{Part, Scenario};
 use crate::settle::settle;
+use crate::tool::Filling;
 use crate::toolbox::Toolbox;
 use crate::unused::Unused;
 use crate::view::View;
 
 /// The start of the error that the worker throws when its code panics.
 pub const PANICKED: &str = "fabricalc panicked: ";
+
+#[derive(Serialize, Deserialize)]
+pub enum Question {
+    /// It is answered by a [`Reply`].
+    Answer(Request),
+    /// Whether a file only holds values of inputs. It is answered by a [`Filled`], or by `None`.
+    Filling { file: File, tool: String, may_change_tool: bool },
+}
+
+/// The tool whose inputs a file holds, and those.
+pub type Filled = (String, Result<Filling, Refusal>);
 
 /// A draft, by the name of its tool.
 #[derive(Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use crate::file::{File, Lost};
 use crate::form::{Form, preset_named};
 use crate::refusal::{Fix, Refusal};
 use crate::stored::link::{Data, StoredLink};
-use crate::tool::{Definition, Filling};
+use crate::tool::{Definition, Filling, InputsIn};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
@@ -64,17 +64,20 @@ impl Scenario {
 
     /// The same scenario, with any file that only holds values of inputs turned into those. An input
     /// that was given stays, or in a list comes last. Also gives what there is to say of such files.
-    pub(crate) fn with_files_as_inputs(&self) -> Result<(Self, Vec<Finding>), Refusal> {
+    pub(crate) fn with_files_as_inputs(
+        &self,
+        inputs_in: InputsIn,
+    ) -> Result<(Self, Vec<Finding>), Refusal> {
         let (mut scenario, mut all_remarks, mut used) = (self.clone(), Vec::new(), Vec::new());
         for file in self.files.iter() {
-            let Some(Filling { inputs, remarks }) = (self.tool.inputs_in)(file).transpose()? else {
+            let Some(Filling { inputs, remarks }) = inputs_in(file).transpose()? else {
                 continue;
             };
             if !used.is_empty() {
                 return Err(file.refusal(&"another file has set the same inputs already"));
             }
             for (key, text) in inputs {
-                let field = self.tool.field(key)?;
+                let field = self.tool.field(&key)?;
                 let given = self.form.given(field).unwrap_or(&text);
                 // The file would silently hide all that another preset fills in.
                 let preset = preset_named(field, given);

@@ -1,6 +1,7 @@
 //! What a tool is, and the type-erased form in which the front ends hold it.
 
 use fabricalc_model::finding::{Finding, Meanings};
+use serde::{Deserialize, Serialize};
 
 use crate::context::Context;
 use crate::field::{Field, Place, Sharing};
@@ -68,11 +69,20 @@ pub trait Tool: Sized {
     }
 }
 
+/// A tool's [`Tool::inputs_in`].
+pub type InputsIn = fn(&File) -> Option<Result<Filling, Refusal>>;
+
 /// What a file fills in.
+#[derive(Serialize, Deserialize)]
 pub struct Filling {
     /// Keys and text.
-    pub inputs: Vec<(&'static str, String)>,
+    pub inputs: Vec<(String, String)>,
     pub remarks: Vec<Finding>,
+}
+
+impl Filling {
+    /// A larger file is not looked into. It is far more than a link could carry.
+    pub const MOST_BYTES: usize = 2_000_000;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -140,7 +150,7 @@ pub struct Definition {
     fields: fn() -> &'static [&'static Field],
     pub place: fn(&Field) -> Place,
     pub spell_out: fn(&mut Form),
-    pub inputs_in: fn(&File) -> Option<Result<Filling, Refusal>>,
+
     pub opens_with: &'static [(&'static str, &'static str)],
     pub(crate) is_slow: fn(&Values) -> bool,
 }
@@ -152,7 +162,7 @@ impl Definition {
             fields: T::Input::fields,
             place: T::place,
             spell_out: T::spell_out,
-            inputs_in: T::inputs_in,
+
             opens_with: T::OPENS_WITH,
             is_slow: |values| T::is_slow(&T::Input::from_values(values)),
         }

@@ -22,5 +22,5 @@ mod reliability;
 mod size;
 mod train;
 
-pub use dropped::reader_of;
+pub use dropped::{filling_from, reader_of};
 pub use list::{ENGINE, LIGHT_ENGINE, TOOLS};

@@ -15,12 +15,15 @@ macro_rules! tools {
             Toolbox { tools: &[$(Definition::of::<$tool>()),+], home: size::Size::ABOUT.name };
 
         /// Answers every tool.
-        pub static ENGINE: Engine =
-            Engine { toolbox: &TOOLS, runs: &[$(Some(engine::run::<$tool>)),+] };
+        pub static ENGINE: Engine = Engine {
+            toolbox: &TOOLS,
+            runs: &[$(Some(engine::run::<$tool>)),+],
+            readers: &[$(<$tool>::inputs_in),+],
+        };
 
         /// Gives the first screen of the tools that are in the page's first download.
         pub static LIGHT_ENGINE: Engine =
-            Engine { toolbox: &TOOLS, runs: &[$(if_light::<$tool>()),+] };
+            Engine { toolbox: &TOOLS, runs: &[$(if_light::<$tool>()),+], readers: &[] };
     };
 }
 

@@ -1,8 +1,10 @@
 //! Getting an answer from the engine, the module that has every tool.
 
 use fabricalc_kit::draft::Draft;
-use fabricalc_kit::message::{PANICKED, Reply, Request};
+use fabricalc_kit::file::File;
+use fabricalc_kit::message::{Filled, PANICKED, Question, Reply, Request};
 use fabricalc_kit::refusal::Refusal;
+use fabricalc_kit::tool::Definition;
 use fabricalc_kit::view::View;
 use js_sys::{Error, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -41,7 +43,7 @@ pub fn ask(
     is_slow: bool,
     on_progress: Box<dyn Fn(Progress)>,
 ) -> impl Future<Output = Option<Result<Reply, Refusal>>> + use<> {
-    let request = postcard::to_allocvec(&Request::new(draft)).expect("requests can be encoded");
+    let request = encode(&Question::Answer(Request::new(draft)));
     let decode = move |news: JsValue| {
         let sketch = || postcard::from_bytes(&Uint8Array::new(&news).to_vec());
         on_progress(match news.as_f64() {
@@ -63,6 +65,22 @@ pub fn ask(
             Err(error) => Some(Err(why_it_stopped(&error.unchecked_into()))),
         }
     }
+}
+
+/// `None` for a file that does not hold values of inputs, or if the engine cannot say.
+pub async fn filling_from(
+    file: File,
+    current: &Definition,
+    may_change_tool: bool,
+) -> Option<Filled> {
+    let question = Question::Filling { file, tool: current.about.name.to_owned(), may_change_tool };
+    let ignore = Closure::<dyn Fn(JsValue)>::new(|_| {}).into_js_value();
+    let reply = JsFuture::from(run("filling", encode(&question), false, ignore)).await.ok()?;
+    postcard::from_bytes(&Uint8Array::new(&reply).to_vec()).ok()?
+}
+
+fn encode(question: &Question) -> Vec<u8> {
+    postcard::to_allocvec(question).expect("questions can be encoded")
 }
 
 fn why_it_stopped(error: &Error) -> Refusal {

@@ -16,8 +16,8 @@ use leptos::task::spawn_local;
 use web_sys::{DataTransfer, Element, Event, FileList};
 
 use crate::reading::Search;
-use crate::route;
 use crate::state::State;
+use crate::{engine, route};
 
 /// Takes files dropped anywhere on the page, and text pasted outside a field.
 pub fn accept_anywhere(state: State) {
@@ -46,7 +46,7 @@ pub fn receive(state: State, data: &DataTransfer) {
             route::in_new_entry(state, || route::open(state, &text));
         }
         (None, Ok(text)) if !text.trim().is_empty() => {
-            add(state, vec![File::text("pasted text", text)])
+            spawn_local(add(state, vec![File::text("pasted text", text)]));
         }
         _ => {}
     }
@@ -56,8 +56,8 @@ pub fn read(state: State, search: Search) {
     spawn_local(async move {
         let (files, refusals) =
             search.read(Box::new(move |done| state.reading.set(Some(done)))).await;
+        add(state, files).await;
         state.reading.set(None);
-        add(state, files);
         state.notices.write().extend(refusals.into_iter().map(Into::into));
     });
 }
@@ -72,7 +72,7 @@ fn files_in(data: &DataTransfer) -> Option<FileList> {
 
 /// Gives the files to the tool that they belong to, going there if need be. A saved scenario is
 /// opened.
-fn add(state: State, files: Vec<File>) {
+async fn add(state: State, files: Vec<File>) {
     let Some(first) = files.first().filter(|_| untrack(|| state.may_change_files())) else {
         return;
     };
@@ -82,10 +82,20 @@ fn add(state: State, files: Vec<File>) {
     {
         return open_saved(state, saved);
     }
-    let tool = if state.is_embedded() { current } else { reader_of(&files, current) };
-    if let Some(filling) = (tool.inputs_in)(first).filter(|_| files.len() == 1) {
-        return fill_in(state, tool, filling);
+    if files.len() > 1 || first.bytes.len() > Filling::MOST_BYTES {
+        return keep(state, files);
     }
+    match engine::filling_from(first.clone(), current, !state.is_embedded()).await {
+        Some((tool, filling)) => {
+            fill_in(state, TOOLS.find(&tool).expect("the engine has the same tools"), filling)
+        }
+        None => keep(state, files),
+    }
+}
+
+fn keep(state: State, files: Vec<File>) {
+    let current = state.tool.get_untracked();
+    let tool = if state.is_embedded() { current } else { reader_of(&files, current) };
     let Some(Files { takes, .. }) = tool.kept_files() else { return };
     let mut draft = state.resume(tool);
     // Tools that read one file take the new one in place of the old.
@@ -116,7 +126,7 @@ fn fill_in(state: State, tool: &'static Definition, filling: Result<Filling, Ref
         route::go(state, state.resume(tool));
     }
     inputs.retain(|(key, _)| state.may_change_input(key));
-    let is_lost = |(key, text): &(&str, String)| {
+    let is_lost = |(key, text): &(String, String)| {
         let (field, draft) = (tool.field(key).ok()?, state.draft.read_untracked());
         draft.typed().form.given(field).filter(|own| !text.contains(own)).map(|_| field.label)
     };

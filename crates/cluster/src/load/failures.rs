@@ -6,6 +6,7 @@ use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::failure::Failure;
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::live::LiveFabric;
+use fabricalc_fabric::load::loads::Loads;
 use fabricalc_fabric::load::router::{Router, Spreading};
 use fabricalc_fabric::paths::Paths;
 use serde::Serialize;
@@ -16,6 +17,8 @@ use crate::wired::Cluster;
 
 /// How many unlike switches of a tier are tried.
 const TRIED_PER_TIER: usize = 3;
+
+const MOST_LINKS_TO_TRY_LINKS: usize = 200_000;
 
 /// Switches whose loads agree to this many Gb/s are taken to be alike.
 const LIKE_GBPS: f64 = 1e-4;
@@ -85,8 +88,38 @@ pub fn rank(
 ) -> Result<Vec<WorstFailure>, Unroutable> {
     let (graph, fabric) = (&cluster.graph, router.fabric);
     let spreading = routing.for_failures(graph.groups.family);
-    let (candidates, mut tried) = (candidates(cluster, router, demand, spreading), Vec::new());
-    for &failure in &candidates {
+    let loads = router.route(&demand.on(cluster, fabric).traffic, spreading);
+    let candidates = [busiest_links(fabric, &loads), busiest_switches(router, &loads)].concat();
+    try_each(cluster, fabric, demand, spreading, &candidates, progress)
+}
+
+/// The worst of those under uniform traffic, whose `loads` these are. On a large fabric only
+/// switches are tried, since one takes its links with it.
+pub fn worst(
+    cluster: &Cluster,
+    router: &Router,
+    spreading: Spreading,
+    loads: &Loads,
+) -> Option<WorstFailure> {
+    let (fabric, is_large) = (router.fabric, cluster.graph.links.len() > MOST_LINKS_TO_TRY_LINKS);
+    let links = if is_large { Vec::new() } else { busiest_links(fabric, loads) };
+    let candidates = [links, busiest_switches(router, loads)].concat();
+    try_each(cluster, fabric, &Demand::Uniform, spreading, &candidates, &|_| {})
+        .ok()?
+        .into_iter()
+        .next()
+}
+
+fn try_each(
+    cluster: &Cluster,
+    fabric: &LiveFabric,
+    demand: &Demand,
+    spreading: Spreading,
+    candidates: &[Failure],
+    progress: &dyn Fn(f64),
+) -> Result<Vec<WorstFailure>, Unroutable> {
+    let (graph, mut tried) = (&cluster.graph, Vec::new());
+    for &failure in candidates {
         progress(tried.len() as f64 / candidates.len() as f64);
         let mut damage = fabric.damage.clone();
         damage.add(graph, failure).expect("candidates are parts of the graph");
@@ -111,18 +144,16 @@ pub fn traffic_left(graph: &Graph, throughput: f64, stranded: u32) -> f64 {
     throughput * (1.0 - f64::from(stranded) / graph.endpoints().len() as f64)
 }
 
-/// Each class's busiest link, and each tier's busiest switches that are not alike.
-fn candidates(
-    cluster: &Cluster,
-    router: &Router,
-    demand: &Demand,
-    spreading: Spreading,
-) -> Vec<Failure> {
-    let (graph, fabric, twins) = (&cluster.graph, router.fabric, router.twins());
-    let loads = router.route(&demand.on(cluster, fabric).traffic, spreading);
-    let busiest_links = loads.by_class(fabric).into_iter().filter_map(|class| class.busiest);
-    let mut candidates: Vec<Failure> =
-        busiest_links.map(|busiest| Failure::of_link(graph, busiest.link)).collect();
+/// One of each class.
+fn busiest_links(fabric: &LiveFabric, loads: &Loads) -> Vec<Failure> {
+    let busiest = loads.by_class(fabric).into_iter().filter_map(|class| class.busiest);
+    busiest.map(|busiest| Failure::of_link(fabric.graph, busiest.link)).collect()
+}
+
+/// Those of each tier that are not alike.
+fn busiest_switches(router: &Router, loads: &Loads) -> Vec<Failure> {
+    let (fabric, twins) = (router.fabric, router.twins());
+    let (graph, mut candidates) = (fabric.graph, Vec::new());
 
     let mut carried = vec![0.0; graph.ports.len()];
     for (link, [up, down]) in graph.links.iter().zip(&loads.0) {

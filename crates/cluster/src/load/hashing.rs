@@ -21,6 +21,8 @@ codes!(
 
 /// Flows over all the seeds, past which fewer seeds are tried.
 const FLOW_BUDGET: usize = 600_000;
+/// With more flows than this, the fullest link of one hashing is much like that of another.
+const ENOUGH_FLOWS: usize = 100_000;
 /// The most flows in one seed.
 const MOST_FLOWS: usize = 1 << 22;
 
@@ -65,7 +67,8 @@ impl Hashed {
         let hashing = Hashing::new(fabric, twins, traffic, ecmp.flows_per_pair, ecmp.first_seed);
         let flows = hashing.flows();
         TooManyFlows::check(flows, MOST_FLOWS)?;
-        let count = ecmp.seeds.min((FLOW_BUDGET / flows.max(1)).max(1) as u32);
+        let most = if flows > ENOUGH_FLOWS { 1 } else { FLOW_BUDGET / flows.max(1) };
+        let count = ecmp.seeds.min(most as u32);
         if count < ecmp.seeds {
             let (flows, hashings) = (show::count(flows as u64), show::counted(count, "hashing"));
             findings.info(
@@ -81,7 +84,7 @@ impl Hashed {
             );
             findings.info(Sampled, message);
         }
-        let mut seeds = Vec::new();
+        let (mut seeds, mut last) = (Vec::new(), None);
         for done in 0..count {
             progress(f64::from(done) / f64::from(count));
             let seed = ecmp.first_seed.wrapping_add(done);
@@ -92,10 +95,13 @@ impl Hashed {
                 throughput_fraction,
                 fair_fraction: routed.fair_share(fabric.graph),
             });
+            last = Some((seed, routed.loads));
         }
         seeds.sort_by(|a, b| a.throughput_fraction.total_cmp(&b.throughput_fraction));
         let hashed = Self { flows, seeds };
-        let loads = hashing.route(hashed.median().seed).loads;
+        let median = hashed.median().seed;
+        let loads =
+            last.filter(|own| own.0 == median).map_or_else(|| hashing.loads(median), |own| own.1);
         Ok((hashed, loads))
     }
 

@@ -1,8 +1,8 @@
 //! Max-min fair rates by water-filling: all flows speed up together, and each stops when a link on
 //! its route is full.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+/// Within this factor two links fill at the same moment.
+const SAME: f64 = 1.0 + 1e-9;
 
 /// Flows, each with the directed links that it uses and its weight.
 #[derive(Default)]
@@ -28,57 +28,58 @@ impl Routes {
 }
 
 /// Each flow's rate. `weights` is, for each directed link, the sum of the weights of its flows.
+///
+/// A link fills as soon as it is the tightest on the route of every flow that it still has. Each
+/// round settles all such links at once, which takes far fewer steps than one link at a time.
 pub fn rates(routes: &Routes, weights: &[f64], capacity: &dyn Fn(usize) -> f64) -> Vec<f64> {
-    let mut starts = vec![0u32; weights.len() + 1];
-    for &link in &routes.links {
-        starts[link as usize] += 1;
-    }
-    let mut waiting = starts.clone();
-    for link in 0..weights.len() {
-        starts[link + 1] += starts[link];
-    }
-    let mut flows_on = vec![0u32; routes.links.len()];
-    for (flow, (links, _)) in (0..).zip(routes.iter()) {
-        for &link in links {
-            starts[link as usize] -= 1;
-            flows_on[starts[link as usize] as usize] = flow;
-        }
-    }
-
-    let mut room: Vec<(f64, f64)> =
-        weights.iter().enumerate().map(|(link, &weight)| (capacity(link), weight)).collect();
-    // Positive floats sort as their bits do. A link's level only rises, so a stale entry is simply
-    // put back.
-    let entry = |link: usize, (left, weight): (f64, f64)| {
-        Reverse(((left / weight).max(0.0).to_bits(), link))
-    };
-    let mut heap: BinaryHeap<_> = (0..weights.len())
-        .filter(|&link| waiting[link] > 0)
-        .map(|link| entry(link, room[link]))
-        .collect();
-    let mut rates = vec![None; routes.ends.len()];
-    while let Some(Reverse((level, link))) = heap.pop() {
-        if waiting[link] == 0 {
-            continue;
-        }
-        let (level, now) = (f64::from_bits(level), entry(link, room[link]));
-        if f64::from_bits(now.0.0) > level * (1.0 + 1e-9) {
-            heap.push(now);
-            continue;
-        }
-        for &flow in &flows_on[starts[link] as usize..starts[link + 1] as usize] {
-            if rates[flow as usize].is_none() {
-                let (links, weight) = routes.get(flow as usize);
-                rates[flow as usize] = Some(level * weight);
-                for &used in links {
-                    room[used as usize] =
-                        (room[used as usize].0 - level * weight, room[used as usize].1 - weight);
-                    waiting[used as usize] -= 1;
+    let room =
+        |(link, &weight): (usize, &f64)| Room { left: capacity(link), weight, undercut_in: 0 };
+    let mut rooms: Vec<Room> = weights.iter().enumerate().map(room).collect();
+    let mut rates = vec![0.0; routes.ends.len()];
+    let mut open: Vec<usize> = (0..rates.len()).filter(|&flow| routes.get(flow).1 > 0.0).collect();
+    let (mut round, mut settled) = (0, Vec::new());
+    while !open.is_empty() {
+        round += 1;
+        for &flow in &open {
+            let (links, weight) = routes.get(flow);
+            let level =
+                links.iter().map(|&link| rooms[link as usize].level()).fold(f64::MAX, f64::min);
+            rates[flow] = level * weight;
+            for &link in links {
+                let room = &mut rooms[link as usize];
+                if room.level() > level * SAME {
+                    room.undercut_in = round;
                 }
             }
         }
+        let has_a_full_link = |flow: &mut usize| {
+            routes.get(*flow).0.iter().any(|&link| rooms[link as usize].undercut_in != round)
+        };
+        settled.extend(open.extract_if(.., has_a_full_link));
+        for flow in settled.drain(..) {
+            let (links, weight) = routes.get(flow);
+            for &link in links {
+                rooms[link as usize].left -= rates[flow];
+                rooms[link as usize].weight -= weight;
+            }
+        }
     }
-    rates.into_iter().map(Option::unwrap_or_default).collect()
+    rates
+}
+
+/// What a link has for the flows that are not yet settled.
+struct Room {
+    left: f64,
+    weight: f64,
+    /// The last round in which one of them had a tighter link.
+    undercut_in: u32,
+}
+
+impl Room {
+    /// The rate for each unit of weight at which it is full.
+    fn level(&self) -> f64 {
+        (self.left / self.weight).max(0.0)
+    }
 }
 
 #[cfg(test)]
@@ -101,5 +102,40 @@ mod tests {
                 .all(|(rate, sixths)| (rate * 6.0 - sixths).abs() < 1e-9),
             "{found:?}"
         );
+    }
+
+    /// Rates are max-min fair if no link is over full, and each flow is the largest on a full one.
+    #[test]
+    fn every_flow_has_a_bottleneck() {
+        let mut random = fabricalc_model::random::Random::new(1);
+        for _ in 0..200 {
+            let (mut routes, mut weights, mut carried) = (Routes::default(), [0.0; 24], [0.0; 24]);
+            for _ in 0..30 {
+                let (links, weight) = (
+                    [0, 8, 16].map(|tier| tier + random.below(8)),
+                    1.0 + f64::from(random.below(3)),
+                );
+                routes.links.extend(links);
+                routes.finish(weight);
+                for link in links {
+                    weights[link as usize] += weight;
+                }
+            }
+            let capacity = |link: usize| 1.0 + (link % 3) as f64;
+            let (rates, mut highest) = (rates(&routes, &weights, &capacity), [0.0_f64; 24]);
+            for ((links, weight), rate) in routes.iter().zip(&rates) {
+                for &link in links {
+                    carried[link as usize] += rate;
+                    highest[link as usize] = highest[link as usize].max(rate / weight);
+                }
+            }
+            assert!((0..24).all(|link| carried[link] < capacity(link) + 1e-6));
+            for ((links, weight), rate) in routes.iter().zip(&rates) {
+                let holds_it = |link: usize| {
+                    carried[link] > capacity(link) - 1e-6 && rate / weight > highest[link] - 1e-6
+                };
+                assert!(links.iter().any(|&link| holds_it(link as usize)));
+            }
+        }
     }
 }

@@ -71,11 +71,11 @@ impl<'a> Rings<'a> {
         for axis in self.lattice.axes() {
             let (stride, side) = (self.stride(axis) as usize, self.lattice.sides[axis] as usize);
             for position in 0..changes.len() {
-                for way in 0..2 {
+                for (way, &slot) in self.slots[position][axis].iter().enumerate() {
                     if position / stride % side > 0 {
                         changes[position][axis][way] += changes[position - stride][axis][way];
                     }
-                    hops.carried[self.slots[position][axis][way]] += changes[position][axis][way];
+                    hops.carried[slot] += changes[position][axis][way];
                 }
             }
         }

@@ -162,9 +162,10 @@ pub fn note(answer: &Choose, findings: &mut Findings) {
     }
     let [for_best, for_frontier] =
         answer.outcome.unsettled.map(|count| show::counted(count as u64, "design"));
-    match answer.outcome.unsettled {
-        [0, 0] => {}
-        [0, _] => findings.info(Code::Unsettled, format!("The frontier may lack points: {for_frontier} that might be on it were not timed. None of them could be the choice.")),
+    // On a floor the choice is made from the frontier, once that is priced again.
+    let has_floor = answer.shelf.briefs[0].has_floor;
+    match answer.outcome.unsettled { [0, 0] => {} [0, _] if has_floor => findings.warn(Code::Unsettled, format!("The frontier may lack points, and so the choice: {for_frontier} that might be on it were not timed.")),
+[0, _] => findings.info(Code::Unsettled, format!("The frontier may lack points: {for_frontier} that might be on it were not timed. None of them could be the choice.")),
         _ => findings.warn(Code::Unsettled, format!("There may be a better choice: {for_best} that might be it were not timed. Let fewer things change, to narrow the search.")),
     }
 }

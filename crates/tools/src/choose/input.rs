@@ -51,7 +51,7 @@ inputs! {
         /// The most that a step may lengthen against the design given. With none, as by default
         /// under another limit, the quickest design wins.
         within: Option<f64> =
-            Field::number("Step longer by", Unit::Fraction, 0.0, 1.0, "0.03").or("none").derived_word(without_step_limit),
+            Field::number("Step longer by", Unit::Fraction, 0.0, 1.0, "3%").or("none").derived_word(without_step_limit),
         /// The most that the compute fabric may cost.
         budget: Option<Dollars> = Field::number("Budget", Unit::Dollars, 0.0, 1e12, "none").optional(),
         /// The most that it may typically draw.

@@ -60,7 +60,7 @@ pub fn present(answer: &Choose, input: &Input, view: &mut View) {
     let block = view.drawing("Cost against tokens a dollar", &|sheet| {
         tokens_plot(standings, shelf, shown).draw(sheet)
     });
-    block.input("gpu-hour-price").caption(format!(
+    block.caption(format!(
         "GPUs at {} an hour and goodput are counted, since a cheap fabric that idles them is no \
          saving. The most come from {}.",
         input.risks.gpu_hour_price,
@@ -193,14 +193,14 @@ fn present_design(answer: &Choose, place: usize, view: &mut View) {
 }
 
 fn upsets(answer: &Choose, best: &Timed) -> Table {
-    let mut table = Table::new(&["Under", "Yours", "The choice", "Its step is", "The choice then"]);
+    let mut table = Table::new(&["Under", "Yours", "The choice", "Its step is", "It"]);
     for trial in &answer.trials {
         let [given, chosen] =
             [trial.given_step_s, trial.step_s].map(|own| own.map_or(NONE.into(), show::seconds));
         let (verdict, mark) = match overturns(trial, best, &answer.standings().limits) {
-            Some(true) => ("Is overturned", Mark::Warning),
+            Some(true) => ("Falls", Mark::Warning),
             Some(false) => ("Holds", Mark::Good),
-            None => ("Too large to try", Mark::Unsure),
+            None => ("Untried", Mark::Unsure),
         };
         let cells = [
             show::capitalised(upset_name(trial.upset)),
@@ -255,6 +255,9 @@ fn explain(answer: &Choose, input: &Input, view: &mut View) {
         "Tokens a dollar",
         format!("tokens a second × goodput, over GPUs at {} an hour and the fabric spread over {} years", input.risks.gpu_hour_price, show::number(input.years.years)),
     );
+    if answer.shelf.briefs[0].has_floor {
+        view.leave_out(&["A design that wins only by its copper. Open one in the designer to price it on the floor."]);
+    }
     view.leave_out(&[
         "Jobs that you did not give. A thin fabric suits the job that it was chosen for, and lasts for years.",
         "Storage traffic, other tenants and congestion. Try the choice with a scattered job under ECMP before you buy it.",

@@ -45,7 +45,8 @@ pub fn draw(diagram: &Diagram, lattice: Lattice, sheet: &mut Sheet) -> f64 {
     let across = ((sheet.width / width) as usize).max(1);
     let bands = (MOST_ROUTERS / (across * columns.len() * rows.len())).clamp(1, 2);
     let layers = shown_on(2, across * bands);
-    let left = (sheet.width - width * across.min(layers.len()) as f64) / 2.0;
+    let across = layers.len().div_ceil(layers.len().div_ceil(across));
+    let left = (sheet.width - width * across as f64) / 2.0;
     let corner = |layer: usize| {
         (
             left + (layer % across) as f64 * width + MARGIN,

@@ -120,6 +120,7 @@ pub fn in_config(file: &File) -> Option<Result<Filling, Refusal>> {
         if !left_out.is_empty() {
             message += &format!(" The prediction leaves out {}.", show::list(&left_out, "and"));
         }
+        let inputs = inputs.into_iter().map(|(key, text)| (key.to_owned(), text)).collect();
         Ok(Filling { inputs, remarks: vec![Finding::new(Level::Info, Code::FilledIn, message)] })
     })
 }

@@ -37,6 +37,25 @@ inputs! {
     }
 }
 
+/// The inputs of `load` for two such leaves, each sending to the other, if the designer can wire them.
+fn as_designed(input: &Input) -> Option<Vec<(&'static str, String)>> {
+    let (hosts, uplinks) = (input.hosts_per_leaf, input.uplinks);
+    let is_plain = input.host_gbs == input.uplink_gbs && input.local_fraction == 0.0;
+    let counts = [
+        ("gpus", 2 * hosts),
+        ("gpus-per-node", 1),
+        ("nics-per-node", 1),
+        ("radix", hosts + uplinks),
+        ("tiers", 2),
+        ("hosts-per-leaf", hosts),
+    ];
+    let mut inputs = counts.map(|(key, count)| (key, count.to_string())).to_vec();
+    let ratio = f64::from(hosts) / f64::from(uplinks);
+    inputs.extend([("oversubscription", ratio.to_string()), ("pattern", "shift".into())]);
+    (is_plain && (1.0..=16.0).contains(&ratio) && (4..=512).contains(&(hosts + uplinks)))
+        .then_some(inputs)
+}
+
 fn sender_stops(values: &Values) -> Vec<f64> {
     (1..=values.get::<u32>("hosts_per_leaf").unwrap_or(1)).map(f64::from).collect()
 }
@@ -173,7 +192,10 @@ impl Tool for Oversubscription {
                 .map_or("never".into(), |(from, to)| format!("{from} to {to} senders"));
             table.row([name.into(), meaning.into(), range]).stands_out = verdict == self.verdict;
         }
-        view.table("The three verdicts", table);
+        let table = view.table("The three verdicts", table);
+        if let Some(inputs) = as_designed(input) {
+            table.open_afresh("Wire two such leaves, and let every host send", "load", &inputs);
+        }
         view.step(
             "A sender offers",
             format!(

@@ -1,5 +1,6 @@
 //! `torus`: what a grid of direct links gives up as it grows.
 
+use fabricalc_fabric::lattice::LONGEST_SIDE;
 use fabricalc_figures::Ink;
 use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::chart::{Chart, Stroke};
@@ -21,6 +22,8 @@ use crate::inputs::sides;
 
 const MOST_NODES: u32 = 1 << 30;
 const MOST_DIMS: u32 = 30;
+/// The most nodes that are offered to the designer.
+const MOST_WIRED: u32 = 1 << 16;
 
 inputs! {
     pub struct Input {
@@ -198,14 +201,16 @@ impl Tool for Torus {
                 show::counted(small.bisection_links(), "link")
             ));
         }
-        view.table(
-            &format!("Ways to arrange {}", show::counted(self.nodes, "node")),
+        let table = view.table( &format!("Ways to arrange {}", show::counted(self.nodes, "node")),
             self.comparison(input),
         )
         .caption(
             "The most even sides for each number of dimensions. More of them buy bisection at the \
              price of ports. A fat-tree's diameter counts links to and between switches.",
         );
+        if let Some(inputs) = self.as_designed() {
+            table.open_afresh("Wire it, and load it with all-to-all traffic", "load", &inputs);
+        }
         self.explain(input, view);
     }
 }
@@ -339,6 +344,22 @@ impl Torus {
             table.row(row(name, [1, fat_tree::link_traversals(levels), self.nodes / 2], 1.0));
         }
         table
+    }
+
+    /// The designer's inputs for it, with a host on each router, if it can be wired.
+    fn as_designed(&self) -> Option<Vec<(&'static str, String)>> {
+        let is_wired = self.grid.wraps
+            && self.sides.len() <= 3
+            && self.nodes <= MOST_WIRED
+            && self.sides.iter().all(|side| (3..=LONGEST_SIDE).contains(side));
+        let inputs = [
+            ("layout", "torus".into()),
+            ("shape", sides(&self.grid, "x")),
+            ("gpus", self.nodes.to_string()),
+            ("gpus-per-node", "1".into()),
+            ("nics-per-node", "1".into()),
+        ];
+        is_wired.then(|| inputs.into())
     }
 
     fn explain(&self, input: &Input, view: &mut View) {

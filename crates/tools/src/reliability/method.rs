@@ -60,8 +60,8 @@ pub fn explain(answer: &Reliability, view: &mut View) {
             .into(),
     );
     view.leave_out(&[
-        "Any check against a real cluster's log. The rates are published ones, which differ a \
-         hundredfold, and the simulation checks only the formulas.",
+        "Any check against a real cluster's log. The rates are published ones, which differ up to \
+         fiftyfold, and the simulation checks only the formulas.",
         "Failures that come together: early life, a bad batch, a power feed, or a twin module that \
          takes two links. Planned stops and silent corruption too.",
         "Nodes to stand in for those on a failed link or leaf. The job is taken to restart in full.",

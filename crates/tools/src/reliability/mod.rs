@@ -135,9 +135,9 @@ fn prepare(input: &Input, context: &mut Context) -> Result<(Order, Vec<bool>, Jo
     let brief = input.purchase.brief(&input.cluster, &matched)?;
     let order = Order::new(design, &brief, &mut context.findings)
         .map_err(|own| unmet::explain(own, &spec, &brief))?;
-    
+
     if input.risks.flaps == 0.0 {
-        context.ignores(&["flap-s", "ib-timeout", "ib-retries"], "no rate of flaps is given");
+        context.ignores(&["flap-s"], "no rate of flaps is given");
     }
     context.ignores(&["flows-per-pair"], "failures are weighed without hashing");
     let copper = order.copper_links(&brief);

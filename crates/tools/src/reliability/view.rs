@@ -3,7 +3,7 @@
 use fabricalc_cluster::reliability::outlook::{Outlook, Rates, Spares};
 use fabricalc_cluster::reliability::slowing::Slowing;
 use fabricalc_kit::results::Basis;
-use fabricalc_kit::view::{Annotate, Mark, NONE, Table, View};
+use fabricalc_kit::view::{Annotate, NONE, Table, View};
 use fabricalc_model::reliability::MONTH_S;
 use fabricalc_model::round;
 use fabricalc_model::show::{self, duration, percent};
@@ -56,7 +56,7 @@ pub fn present(answer: &Reliability, input: &Input, view: &mut View) {
             "With {} confidence, for steady running. Add 1 to 2% of cables and modules for installation.",
             percent(input.purchase.stock.confidence)
         ))
-        .input("lead-days")
+
         .open("Put spares by these rates on the bill", "size", &[("spares-by", "failures".into())]);
 }
 
@@ -170,18 +170,17 @@ fn parts(answer: &Reliability) -> Table {
     let mut table = Table::new(&["Part", "Count", "Copper", "Failures a month", "One failure"]);
     for Slowing { kind, longer_by, .. } in &answer.slowings {
         let repair = duration(answer.risks.recovery.repair_s(kind.part));
-        let (effect, mark) = match longer_by {
-            _ if kind.stops_job => ("Stops the job".into(), Mark::Fault),
-            None => ("Routed round; too large to time".into(), Mark::Unsure),
-            Some(share) if *share < UNNOTICED => ("Does nothing to this job".into(), Mark::Good),
-            Some(share) => {
-                (format!("Adds {} to the step for {repair}", percent(*share)), Mark::Warning)
-            }
+        let effect = match longer_by {
+            _ if kind.stops_job => "Stops the job".into(),
+            None => "Routed round; too large to time".into(),
+            Some(share) if *share < UNNOTICED => "Does nothing to this job".into(),
+            Some(share) => format!("Adds {} to the step for {repair}", percent(*share)),
         };
         let copper = if kind.part.is_link() { show::count(kind.copper) } else { NONE.into() };
         let failures = a_month(answer.risks.rates.failures(kind));
-        table.row([kind.part.label(), show::count(kind.count), copper, failures, effect]).marks =
-            [[Mark::Plain; 4].as_slice(), &[mark]].concat();
+        table
+            .row([kind.part.label(), show::count(kind.count), copper, failures, effect])
+            .stands_out = kind.stops_job;
     }
     table
 }

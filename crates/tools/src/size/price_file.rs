@@ -16,12 +16,9 @@ codes!(
     }
 );
 
-/// A larger file is not looked into. It is far more than a link could carry.
-const MOST_BYTES: usize = 2_000_000;
-
 /// `None` if the file is not a price list.
 pub fn read(file: &File) -> Option<Result<Filling, Refusal>> {
-    let text = (file.bytes.len() <= MOST_BYTES).then(|| file.decode().ok())??;
+    let text = (file.bytes.len() <= Filling::MOST_BYTES).then(|| file.decode().ok())??;
     let sheet = match sheet::read(&text)? {
         Ok(sheet) => sheet,
         Err(problem) => return Some(Err(file.refusal(&problem))),
@@ -36,5 +33,5 @@ pub fn read(file: &File) -> Option<Result<Filling, Refusal>> {
         remarks
             .warn(Code::PricesUnread, format!("Left out of {name}: {rows}. The first is {first}."));
     }
-    Some(Ok(Filling { inputs: vec![("prices", changes)], remarks: remarks.0 }))
+    Some(Ok(Filling { inputs: vec![("prices".into(), changes)], remarks: remarks.0 }))
 }

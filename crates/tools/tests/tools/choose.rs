@@ -74,10 +74,14 @@ fn a_search_that_finds_nothing_says_which_limit_binds() {
 #[test]
 fn every_job_must_keep_the_limit() {
     let question = "choose?gpus=1024&within=1%&other-families=off&other-planes=off&tp=8&cp=1&pp=1";
- let experts = "#/v2/train?model=mixtral-8x7b";
+    let experts = "#/v2/train?model=mixtral-8x7b";
     let (alone, both) = (result(question), {
         let mut both = scenario(question);
-        both.set("job-b", &format!("{experts}&tp=8&pp=2&ep=8&order=tp,cp,pp,dp&tp-experts=split&batch=256")).unwrap();
+        both.set(
+            "job-b",
+            &format!("{experts}&tp=8&pp=2&ep=8&order=tp,cp,pp,dp&tp-experts=split&batch=256"),
+        )
+        .unwrap();
         answer(&both).report.result
     });
     assert!(number(&both["best"], "cost_usd") > number(&alone["best"], "cost_usd"));

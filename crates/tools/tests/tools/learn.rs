@@ -1,9 +1,12 @@
 //! Figures worked by hand from the formulas in docs/learn.md.
 
+use fabricalc_kit::view::Effect;
 use fabricalc_tools::TOOLS;
 use serde_json::json;
 
-use crate::{answer, assert_holds, codes, refusal, reopened, result, scenario, with_files};
+use crate::{
+    answer, assert_holds, assert_near, codes, refusal, reopened, result, scenario, with_files,
+};
 
 const GIB: f64 = 1073741824.0;
 
@@ -126,4 +129,61 @@ fn a_list_too_long_for_a_link_is_offered_as_a_file() {
     assert!(answer.report.link.ends_with("data=omitted") && answer.too_long_for_link.is_some());
     let lost = fabricalc_kit::link::open(&TOOLS, &answer.report.link).scenario;
     assert!(refusal(&lost).contains("give them again"));
+}
+
+/// The inputs with which a Learn tool offers to open the graph.
+fn offered(link: &str) -> String {
+    let view = answer(&scenario(link)).view;
+    let mut offers = view.blocks.iter().flat_map(|block| &block.offers);
+    let inputs = offers.find_map(|offer| match &offer.effect {
+        Effect::Open { inputs, .. } => Some(inputs),
+        _ => None,
+    });
+    let pairs = inputs.expect(link).iter().map(|(key, value)| format!("{key}={value}"));
+    pairs.collect::<Vec<_>>().join("&")
+}
+
+fn most_switch_hops(design: &str) -> u64 {
+    let pairs = result(&format!("paths?{design}"))["telling"].clone();
+    let hops = pairs.as_array().unwrap().iter().filter_map(|pair| pair["switch_hops"].as_u64());
+    hops.max().unwrap()
+}
+
+#[test]
+fn the_torus_that_is_opened_has_the_closed_forms() {
+    for shape in ["4x4x8", "6x6x6", "10x12", "16"] {
+        let link = format!("torus?shape={shape}");
+        let (closed, design) = (result(&link), offered(&link));
+        assert_eq!(most_switch_hops(&design) - 1, closed["diameter"], "{shape}");
+        // Half of each host's traffic crosses the cut, less what it would send to itself.
+        let [nodes, share] =
+            ["nodes", "bisection_fraction"].map(|key| closed[key].as_f64().unwrap());
+        let throughput = result(&format!("load?{design}"))["throughput_fraction"].as_f64().unwrap();
+        assert_near(throughput, (2.0 * share * (nodes - 1.0) / nodes).min(1.0), 1e-9);
+    }
+}
+
+#[test]
+fn the_fat_tree_that_is_opened_has_the_closed_forms() {
+    for inputs in
+        ["radix=8&levels=2&nodes=32", "radix=8&levels=3&nodes=128", "radix=12&levels=3&nodes=432"]
+    {
+        let link = format!("fat-tree?{inputs}");
+        let (closed, design) = (result(&link), offered(&link));
+        let wired = result(&format!("size?{design}"));
+        assert_eq!(wired["nodes"], closed["capacity"]);
+        assert_eq!(wired["bisection_fraction"], closed["bisection_fraction"]);
+        assert_eq!(most_switch_hops(&design) + 1, closed["link_traversals"], "{inputs}");
+    }
+}
+
+#[test]
+fn the_leaves_that_are_opened_have_the_closed_form() {
+    for (hosts, uplinks) in [(32, 16), (20, 20), (48, 8), (30, 7), (35, 29)] {
+        let link =
+            format!("oversubscription?hosts-per-leaf={hosts}&senders={hosts}&uplinks={uplinks}");
+        let throughput =
+            result(&format!("load?{}", offered(&link)))["throughput_fraction"].as_f64().unwrap();
+        assert_near(50.0 * throughput, result(&link)["per_host_gbs"].as_f64().unwrap(), 1e-9);
+    }
 }

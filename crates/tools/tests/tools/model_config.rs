@@ -1,7 +1,7 @@
 //! Models from a `config.json`. The files here are written for the tests, with published sizes.
 
 use fabricalc_kit::file::File;
-use fabricalc_tools::{TOOLS, reader_of};
+use fabricalc_tools::{TOOLS, filling_from};
 use serde_json::{Value, json};
 
 use crate::{answer, assert_holds, assert_near, refusal, reopened, with_files};
@@ -98,8 +98,9 @@ fn a_file_that_gives_no_plain_shape_is_refused_by_its_key() {
 
 #[test]
 fn dropped_anywhere_it_goes_to_a_tool_that_takes_a_model() {
-    let file = [File::text("config.json", dense().to_string())];
+    let file = File::text("config.json", dense().to_string());
     for (from, to) in [("size", "train"), ("inference", "inference"), ("han", "train")] {
-        assert_eq!(reader_of(&file, TOOLS.find(from).unwrap()).about.name, to);
+        assert_eq!(filling_from(&file, TOOLS.find(from).unwrap(), true).unwrap().0, to);
     }
+    assert!(filling_from(&file, TOOLS.home(), false).is_none());
 }

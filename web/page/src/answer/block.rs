@@ -82,9 +82,10 @@ pub fn BlockSection(
         view! { <p class="refusal" role="alert">{message}<Remedies problem /></p> }
     };
     let fields = move || {
-        let fields =
-            inputs.get().into_iter().filter_map(|key| state.tool.get_untracked().field(&key).ok());
-        let own = fields.filter(|field| field.place == Place::Figure && state.may_change(field));
+        let tool = state.tool.get_untracked();
+        let fields = inputs.get().into_iter().filter_map(|key| tool.field(&key).ok());
+        let own =
+            fields.filter(|field| (tool.place)(field) == Place::Figure && state.may_change(field));
         own.map(|field| view! { <InputField field /> }).collect_view()
     };
     Some(view! {

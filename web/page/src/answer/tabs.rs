@@ -25,9 +25,10 @@ impl Tabs {
         let chosen = state.tab;
         let selecting = move || {
             let (shown, entries) = (state.shown.read_untracked(), state.entries.read_untracked());
+            let place = state.tool.get_untracked().place;
             let is_given = |key: &String| {
                 entries.iter().any(|own| {
-                    own.field.is(key) && own.field.place == Place::Figure && own.is_changed()
+                    own.field.is(key) && place(own.field) == Place::Figure && own.is_changed()
                 })
             };
             let block = shown.view.blocks.iter().find(|block| block.inputs.iter().any(is_given));
