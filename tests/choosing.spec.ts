@@ -4,12 +4,12 @@ import { cli, expect, test } from "./support/app";
 
 const SEARCH = "#/v2/choose?gpus=1024&tp=8&pp=8&cp=1";
 
-test("a point of the frontier opens in the designer at its price, and Training gives its step", async ({ app }) => {
+test("a design opens in the designer at its price, and Training gives its step", async ({ app }) => {
   await app.open(SEARCH);
-  const { frontier, best } = (await app.report()).result;
-  const other = frontier.findLast((design) => design.number !== best.number);
+  const { layouts, best } = (await app.report()).result;
+  const other = layouts.findLast((design) => design.number !== best.number);
   await app.tab("All designs");
-  await app.block("The frontier").getByRole("row", { name: other.name }).first().click();
+  await app.block("Each layout at its best").getByRole("button", { name: other.name }).click();
   await app.tab("The choice");
   await expect(app.block(`Design ${other.number}:`)).toContainText(other.name);
 
@@ -78,5 +78,6 @@ test("quicker checkpoints raise the goodput, and the spares go on the bill", asy
   await expect(app.figure("Switches")).toBeVisible();
   const { input, result } = await app.report();
   expect(input).toMatchObject({ gpus: 4096, spares_by: "failures" });
-  expect(result.bill[0].spares).toBe(before.spares.switches);
+  // 128 leaves at 700 FIT lose 0.19 in 90 days, which one spare covers with 98%.
+  expect(result.bill[0]).toMatchObject({ installed: 128, spares: 1 });
 });

@@ -149,7 +149,7 @@ impl Kind {
 /// `flows` hashed onto it. A link's number is binomial.
 fn sure_collision(flows: u32, cut: &Cut) -> f64 {
     let (ways, links) = (f64::from(cut.ways), f64::from(cut.links) * f64::from(cut.count));
-    let mut exactly = (1.0 - 1.0 / ways).powi(flows as i32);
+    let mut exactly = libm::pow(1.0 - 1.0 / ways, f64::from(flows));
     if cut.ways == 1 || exactly == 0.0 {
         return 0.0;
     }

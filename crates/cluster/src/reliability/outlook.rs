@@ -187,7 +187,7 @@ impl Risks {
     }
 
     pub fn share_of_flaps_that_stop(&self) -> f64 {
-        (-self.recovery.retry_window_s / self.rates.flap_s).exp()
+        libm::exp(-self.recovery.retry_window_s / self.rates.flap_s)
     }
 
     /// Links and switches come from a supplier, and nodes back from repair.

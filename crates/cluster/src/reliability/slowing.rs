@@ -51,7 +51,7 @@ pub fn measure(
         all.push(Slowing {
             kind: *kind,
             longer_by: longer_by(kind),
-            down_share: -(-in_repair).exp_m1(),
+            down_share: -libm::expm1(-in_repair),
         });
     }
     all

@@ -47,10 +47,10 @@ impl Interrupted {
     /// The share of its time that goes into work that is kept. This is Daly's exact form, in which
     /// a checkpoint or a restart may itself be interrupted.
     pub fn goodput(&self, interval_s: f64) -> f64 {
-        let restarted = (-self.restart_s / self.mtbf_s).exp();
+        let restarted = libm::exp(-self.restart_s / self.mtbf_s);
         match (interval_s + self.checkpoint_s) / self.mtbf_s {
             0.0 => restarted,
-            round => restarted * interval_s / self.mtbf_s / round.exp_m1(),
+            round => restarted * interval_s / self.mtbf_s / libm::expm1(round),
         }
     }
 }

@@ -59,7 +59,7 @@ impl Run {
                     waiting_s = repairs.pop_front().map_or(0.0, |back_s| back_s - now_s);
                 }
             }
-            let up_s = -job.mtbf_s * (1.0 - random.fraction()).ln();
+            let up_s = -job.mtbf_s * libm::log(1.0 - random.fraction());
             let restarting_s = job.restart_s.min(up_s);
             let working_s = up_s - restarting_s;
             let lost_s = if round_s > 0.0 { working_s % round_s } else { 0.0 };

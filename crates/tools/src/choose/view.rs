@@ -193,7 +193,7 @@ fn present_design(answer: &Choose, place: usize, view: &mut View) {
 }
 
 fn upsets(answer: &Choose, best: &Timed) -> Table {
-    let mut table = Table::new(&["Under", "Yours", "The choice", "Its step is", "It"]);
+    let mut table = Table::new(&["Under", "Yours", "The choice", "Its step is", "Verdict"]);
     for trial in &answer.trials {
         let [given, chosen] =
             [trial.given_step_s, trial.step_s].map(|own| own.map_or(NONE.into(), show::seconds));

@@ -40,7 +40,7 @@ inputs! {
     pub struct RisksInput: Shared {
         ..fit: FitInput,
         /// Stops from a node or its software, in 1,000 node-days. Published: 2.3 to 17.5.
-        node_failures: f64 = plain("Node stops in 1,000 days", "", 1000.0, "3.5"),
+        node_failures: f64 = plain("Node failures", "/1k days", 1000.0, "3.5"),
         /// How long a checkpoint blocks the job.
         checkpoint_s: f64 = plain("Checkpoint", "s", 1e5, "100"),
         /// From a stop until work goes on, finding the fault included.
