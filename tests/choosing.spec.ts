@@ -19,9 +19,9 @@ test("a design opens in the designer at its price, and Training gives its step",
   expect(JSON.parse(cli("open", other.link, "--json")).result.step_s).toBeCloseTo(other.step_s, 9);
 });
 
-test("selecting a point shows its design, and the choice can be pinned", async ({ app }) => {
+test("selecting a point shows its design, and the choice can be pinned beside yours", async ({ app }) => {
   await app.open(SEARCH);
-  const { best } = (await app.report()).result;
+  const { given, best } = (await app.report()).result;
   await app.block("Cost against step time").locator('svg:visible [data-value="1"]').click();
   await expect(app.block("Design 1:")).toBeVisible();
   await app.button("Back to the choice").click();
@@ -30,7 +30,7 @@ test("selecting a point shows its design, and the choice can be pinned", async (
   await app.button("Pin to compare").click();
   await expect(app.page).toHaveURL(/compare/);
   const { designs } = (await app.report()).result;
-  expect(designs.map((design) => design.size.cost_usd)).toContain(best.cost_usd);
+  expect(designs.map((design) => design.size.cost_usd)).toEqual([given.cost_usd, best.cost_usd]);
 });
 
 test("points appear while the search goes on", async ({ app, page }) => {

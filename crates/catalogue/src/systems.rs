@@ -52,7 +52,8 @@ const TPU_V4: System = System {
     layout: Layout::Torus,
     rules: &[("on-chip", "on"), ("hosts-per-leaf", "1"), ("uplink-gbps", "400")],
     note: "A pod is 4,096 chips, 16x16x16. Line rate is all six links of a chip. The optical \
-           switches between cubes are left out, and a slice under 4x4x4 really has no wraparound.",
+           switches between cubes are left out, and a slice under 4x4x4 really has no wraparound. \
+           Links are timed as InfiniBand and priced as optics, where a real cube has copper.",
     source: "https://arxiv.org/abs/2304.01433",
     ..DGX_H100
 };
@@ -207,7 +208,8 @@ pub const SYSTEMS: &[System] = &[
         switch: Switch::Assumed(7, Gbps(4800.0)),
         rules: &[("on-chip", "on"), ("hosts-per-leaf", "1"), ("uplink-gbps", "800")],
         note: "A pod is 8,960 chips, 16x20x28. Line rate is all six links of a chip. The optical \
-               switches between cubes are left out, and a slice under 4x4x4 really has no wraparound.",
+               switches between cubes are left out, and a slice under 4x4x4 really has no wraparound. \
+               Links are timed as InfiniBand and priced as optics, where a real cube has copper.",
         source: "https://docs.cloud.google.com/tpu/docs/v5p",
         ..TPU_V4
     },

@@ -2,6 +2,7 @@
 
 use fabricalc_fabric::blueprint::Blueprint;
 use fabricalc_fabric::capacity::most_gpus;
+use fabricalc_fabric::families::dragonfly::Dragonfly;
 use fabricalc_fabric::plan::{Plan, Top};
 use fabricalc_fabric::spec::{Build, Layout, MANAGER_LINKS, Spec};
 use fabricalc_fabric::survey::{Survey, survey};
@@ -35,6 +36,8 @@ codes!(
         PartDomain = "part-domain",
         /// Some switches of a dragonfly or a torus have no hosts.
         EmptySwitches = "empty-switches",
+        /// A dragonfly's groups have too few links inside them for their hosts.
+        ThinGroups = "thin-groups",
     }
 );
 
@@ -71,6 +74,9 @@ pub fn review(sizing @ Sizing { design, survey, .. }: &Sizing, findings: &mut Fi
         Blueprint::Tree(plan) => review_tree(spec, plan, findings),
         _ => review_filling(sizing, findings),
     }
+    if let Blueprint::Dragonfly(dragonfly) = design.blueprint() {
+        review_groups(spec, dragonfly, findings);
+    }
     if spec.fabric_manager && survey.networks > MANAGER_LINKS {
         let networks = survey.networks;
         let message = format!(
@@ -84,6 +90,20 @@ pub fn review(sizing @ Sizing { design, survey, .. }: &Sizing, findings: &mut Fi
         let nodes = design.nodes() % domain;
         let message = format!("The last scale-up domain has {nodes} of its {domain} nodes.");
         findings.info(Code::PartDomain, message);
+    }
+}
+
+/// A route between groups takes nearly two local links, which no cut between groups shows.
+fn review_groups(spec: &Spec, own: &Dragonfly, findings: &mut Findings) {
+    let local = spec.rate_between_switches() * f64::from(own.leaves * own.parallel);
+    let share = local / (spec.port_rate * f64::from(2 * own.hosts));
+    if own.spines == 0 && own.groups > 1 && own.leaves > 1 && share * spec.oversubscription < 0.5 {
+        let message = format!(
+            "The links inside a group hold even traffic to about {} of line rate, whatever the \
+             bisection. Give a group more leaves or more parallel links.",
+            show::rough_percent(share)
+        );
+        findings.warn(Code::ThinGroups, message);
     }
 }
 
@@ -104,7 +124,7 @@ fn review_filling(Sizing { design, survey, .. }: &Sizing, findings: &mut Finding
         findings.warn(Code::EmptySwitches, message);
     } else {
         let message = format!(
-            "It is built whole, and its leaves without hosts, {empty}, only pass traffic on. There is room for {room}."
+            "It is built whole, with {empty} of its leaves only passing traffic on. There is room for {room}."
         );
         findings.info(Code::EmptySwitches, message);
     }

@@ -5,42 +5,46 @@ use crate::device::Device;
 use crate::graph::Graph;
 use crate::groups::Family;
 
-/// The share of line rate that the first network's hosts get when one half sends to the other.
+/// The bandwidth of that cut in the first network over that of half its hosts, at most 1.
 pub fn bisection_fraction(graph: &Graph) -> f64 {
     let groups = &graph.groups;
     if let Family::Torus(lattice) = groups.family {
         // Halving an odd side leaves a middle slice, which the next axis halves in turn.
         let across = |axes: [usize; 3]| {
-            let rank = |switch: Device| {
+            share_across(graph, &|switch| {
                 let place = lattice.place(groups.place(switch));
                 axes.iter().fold(0, |rank, &axis| rank * lattice.sides[axis] + place[axis])
-            };
-            share_across(graph, &|switch| rank(switch) < lattice.places() / 2)
+            })
         };
         let orders = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
         return orders.into_iter().map(across).fold(1.0, f64::min);
     }
-    let in_first = || graph.switches().filter(|&switch| groups.network(switch) == 0);
-    match in_first().map(|switch| groups.group(switch) + 1).max().unwrap_or(1) {
-        1 => {
-            let middle = graph.switches().start + in_first().count() as u32 / 2;
-            share_across(graph, &|switch| switch < middle)
-        }
-        count => share_across(graph, &|switch| groups.group(switch) < count / 2),
+    if graph.switches().any(|switch| groups.network(switch) == 0 && groups.group(switch) > 0) {
+        share_across(graph, &|switch| groups.group(switch))
+    } else {
+        share_across(graph, &|switch| switch - graph.switches().start)
     }
 }
 
-/// The bandwidth of a cut over that of the hosts on its emptier side, at most 1.
-fn share_across(graph: &Graph, is_left: &dyn Fn(Device) -> bool) -> f64 {
-    let (mut hosts, mut cut) = ([0.0; 2], 0.0);
+/// For the cut between two ranks that comes nearest to halving the hosts.
+fn share_across(graph: &Graph, rank: &dyn Fn(Device) -> u32) -> f64 {
+    let mut hosts = vec![0.0; graph.switches().len()];
     for link in graph.endpoints().iter().filter(|link| graph.groups.network(link.upper) == 0) {
-        hosts[usize::from(is_left(link.upper))] += graph.type_of(link).rate.0;
+        hosts[rank(link.upper) as usize] += graph.type_of(link).rate.0;
     }
+    let half = hosts.iter().sum::<f64>() / 2.0;
+    let (mut first_right, mut left) = (0, 0.0);
+    while left + hosts[first_right] / 2.0 < half {
+        left += hosts[first_right];
+        first_right += 1;
+    }
+    let is_left = |switch: Device| (rank(switch) as usize) < first_right;
+    let mut cut = 0.0;
     for link in graph.switch_links().iter().filter(|link| graph.groups.network(link.upper) == 0) {
         if is_left(link.lower) != is_left(link.upper) {
             cut += graph.type_of(link).rate.0;
         }
     }
-    let sending = f64::min(hosts[0], hosts[1]);
-    if cut < sending { cut / sending } else { 1.0 }
+    // With all the hosts on one switch there is nothing to cut.
+    if first_right == 0 { 1.0 } else { f64::min(cut / half, 1.0) }
 }

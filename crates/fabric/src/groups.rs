@@ -26,6 +26,13 @@ impl Family {
         if self == Self::DragonflyPlus { Role::Spine } else { Role::Leaf }
     }
 
+    /// Such as `an 8x8x8 torus`.
+    pub fn with_article(self) -> String {
+        let noun = self.noun();
+        let is_vowel = ["8", "11x", "18x"].iter().any(|start| noun.starts_with(start));
+        format!("{} {noun}", if is_vowel { "an" } else { "a" })
+    }
+
     /// Such as `twisted 4x4x8 torus`.
     pub fn noun(self) -> String {
         match self {

@@ -109,10 +109,17 @@ impl Plot {
                             && (tag.centre().1 - top).abs() < 14.0
                     })
                 };
-                let top = [-17.0, 17.0, -32.0]
-                    .map(|by| at.1 + by)
+                let covered = |top: f64| {
+                    let is_under = |other: &&Spot| {
+                        (x(other.x) - centre).abs() < width / 2.0 && (y(other.y) - top).abs() < 10.0
+                    };
+                    self.spots.iter().filter(is_under).count()
+                };
+                let tops = [-17.0, 17.0, -32.0].map(|by| at.1 + by);
+                let top = tops
                     .into_iter()
-                    .find(|&own| !is_taken(own));
+                    .filter(|&own| own < bottom && !is_taken(own))
+                    .min_by_key(|&own| covered(own));
                 let top = top.unwrap_or(at.1 - 47.0);
                 sheet.tag((centre, top), spot.label, Ink::Text);
                 tags.push(Frame::around((centre, top), width, 14.0));

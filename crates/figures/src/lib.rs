@@ -79,5 +79,10 @@ pub const FONT: &str = "Inter, system-ui, sans-serif";
 /// A generous guess at the width of text in [`FONT`], since layout happens where no font is at
 /// hand.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    text.chars().map(|c| if c.is_ascii_uppercase() { 0.68 } else { 0.57 }).sum::<f64>() * size
+    let width = |letter: char| match letter {
+        '%' => 1.1,
+        'A'..='Z' => 0.68,
+        _ => 0.57,
+    };
+    text.chars().map(width).sum::<f64>() * size
 }

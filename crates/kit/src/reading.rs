@@ -90,8 +90,12 @@ impl Field {
                     .try_values([unit.write(min)]))
             }
             Ok(value) if value > max => {
+                let is_percentage = unit == Unit::Fraction
+                    && !text.contains('%')
+                    && (min..=max).contains(&(value / 100.0));
+                let meant = if is_percentage { format!("{value}%") } else { unit.write(max) };
                 Err(refuse(format!("is more than the most, {}", unit.brief(max)))
-                    .try_values([unit.write(max)]))
+                    .try_values([meant]))
             }
             Ok(value) => Ok(value),
             Err(why) => Err(match &why {

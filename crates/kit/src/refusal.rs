@@ -95,7 +95,8 @@ impl fmt::Display for Refusal {
 }
 
 fn nearest<'a>(text: &str, known: &[&'a str]) -> Option<&'a str> {
-    let text: String = text.chars().take(64).collect::<String>().to_lowercase();
+    let text: String =
+        text.chars().take(64).collect::<String>().to_lowercase().replace('+', "-plus");
     let scored = known.iter().map(|name| (strsim::levenshtein(&text, &name.to_lowercase()), *name));
     scored
         .min_by_key(|&(distance, _)| distance)

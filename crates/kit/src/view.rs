@@ -118,11 +118,11 @@ pub enum Effect {
     Print,
     /// Asks for a file, and takes it as if it had been dropped.
     Load,
-    /// Gives a link, or else the home tool's, to the first free link input of this tool, and goes
+    /// Gives these links, or else the home tool's, to the free link inputs of this tool, and goes
     /// there.
     Pin {
         tool: String,
-        link: Option<String>,
+        links: Vec<String>,
     },
     /// Goes to a tool with this file in place of its others.
     Carry {
@@ -278,7 +278,7 @@ pub trait Annotate: Sized {
     }
 
     fn pin(self, label: &str, tool: &str) -> Self {
-        self.offer(label, || Effect::Pin { tool: tool.to_owned(), link: None })
+        self.offer(label, || Effect::Pin { tool: tool.to_owned(), links: Vec::new() })
     }
 
     /// Offers to go to `tool` with these inputs, and its others at their defaults.

@@ -33,6 +33,13 @@ pub fn number(x: f64) -> String {
     decimals(x, (SIGNIFICANT_DIGITS - 1 - magnitude).max(0) as usize)
 }
 
+/// Raised to the digits that [`number`] shows, so that a positive least still suffices when it is
+/// typed back.
+pub fn rounded_up(x: f64) -> f64 {
+    let step = 10f64.powi((x.max(1.0).log10().floor() as i32 + 1 - SIGNIFICANT_DIGITS).max(0));
+    round::ceil(x / step) * step
+}
+
 /// A large count: `123.6 million`, `70.55 billion`.
 pub fn in_words(x: f64) -> String {
     scaled(x, &[(1e6, "million"), (1e9, "billion"), (1e12, "trillion")])

@@ -8,10 +8,14 @@ use leptos::prelude::*;
 use crate::route;
 use crate::state::State;
 
-/// Goes to `tool`, and says so if the design is there already or has no room.
-pub fn pin(state: State, tool: &'static Definition, design: &str) {
+/// Goes to `tool`, and says so if the last of the designs is there already or has no room.
+pub fn pin(state: State, tool: &'static Definition, designs: &[String]) {
     let (mut draft, mut outcome) = (state.resume(tool), None);
-    draft.change(|scenario| outcome = pins::pin(&TOOLS, &mut scenario.form, design).err());
+    draft.change(|scenario| {
+        for design in designs {
+            outcome = pins::pin(&TOOLS, &mut scenario.form, design).err();
+        }
+    });
     let remark = outcome.map(|unpinned| match unpinned {
         Unpinned::Already(slot) => {
             format!("This design is pinned already, as {}.", slot.title(&draft.typed().form))

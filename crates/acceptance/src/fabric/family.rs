@@ -11,7 +11,7 @@ use super::built::Built;
 use crate::case::{Case, Notes};
 use crate::check::Check;
 use crate::codes::Code;
-use crate::symptom::{MANY, Symptom, between};
+use crate::symptom::{self, MANY, Symptom, between};
 
 /// Against its own pattern.
 pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
@@ -22,9 +22,10 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
     let missing =
         |what: String| Symptom::warning(Code::Missing, Check::Cabling, what).seen(built.source);
     let of = |found: u32, usual: u32| {
-        format!("{}, where most have {usual}", show::counted(found, "link"))
+        format!("{}, where others have {usual}", show::counted(found, "link"))
     };
     let group = |first: Device| format!("the group of {}", graph.called(first));
+    let absent = AbsentSwitches::of(graph);
     for flaw in flaws::find(graph) {
         notes.add(match flaw {
             Flaw::Thin { ends, found, usual } => {
@@ -32,23 +33,31 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
                 missing(format!("These neighbours have {}.", of(found, usual)))
                     .at(&format!("{a} to {b}"))
                     .tied_to(between(&a, &b))
-                    .gathered_as(MANY, "These neighbours have fewer links than most.")
+                    .gathered_as(MANY, "These neighbours have fewer links than others.")
             }
             Flaw::ThinBetweenGroups { firsts, found, usual } => {
-                missing(format!("These groups have {}.", of(found, usual)))
+                let symptom = missing(format!("These groups have {}.", of(found, usual)))
                     .at(&firsts.map(group).join(" to "))
-                    .gathered_as(MANY, "These groups have fewer links than most.")
+                    .gathered_as(MANY, "These groups have fewer links than others.");
+                absent.explain(symptom, &firsts)
+            }
+            Flaw::FewGlobal { switch, found, usual } => {
+                missing(format!("To the other group it has {}.", of(found, usual)))
+                    .at(&graph.called(switch))
+                    .gathered_as(2, "These have fewer links to the other group than their peers.")
             }
             Flaw::SmallGroup { first, found, usual } => {
                 missing(format!("It has {found} switches, where most have {usual}."))
                     .at(&group(first))
+                    .tied_to(switch_of(graph.groups.group(first)))
             }
             Flaw::NoRouter { beside } => {
                 missing("A place of the torus beside it has no router.".into())
                     .at(&graph.called(beside))
             }
             Flaw::Stray(link) => {
-                let what = format!("These are not neighbours in a {}.", graph.groups.family.noun());
+                let what =
+                    format!("These are not neighbours in {}.", graph.groups.family.with_article());
                 let wire = case.atlas.link(graph, link);
                 wire.holds(Symptom::warning(Code::Miscabled, Check::Cabling, what))
                     .seen(wire.source)
@@ -56,6 +65,35 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
             }
         });
     }
+}
+
+/// The groups of a dragonfly that lack a switch, which explains the links that they lack too.
+pub struct AbsentSwitches<'a> {
+    graph: &'a Graph,
+    groups: Vec<u32>,
+}
+
+impl<'a> AbsentSwitches<'a> {
+    pub fn of(graph: &'a Graph) -> Self {
+        let group = |flaw| match flaw {
+            Flaw::SmallGroup { first, .. } => Some(graph.groups.group(first)),
+            _ => None,
+        };
+        Self { graph, groups: flaws::find(graph).into_iter().filter_map(group).collect() }
+    }
+
+    /// `symptom` is of links that are missed beside these switches.
+    pub fn explain(&self, symptom: Symptom, beside: &[Device]) -> Symptom {
+        let mut groups = beside.iter().map(|&switch| self.graph.groups.group(switch));
+        match groups.find(|group| self.groups.contains(group)) {
+            Some(group) => symptom.tied_to(switch_of(group)).acting_as(symptom::Role::Absence),
+            None => symptom,
+        }
+    }
+}
+
+fn switch_of(group: u32) -> String {
+    format!("a switch of group {group}")
 }
 
 /// Against a design whose devices it cannot be matched with, one by one.
@@ -66,7 +104,11 @@ pub fn against_design(built: &Built, case: &Case, notes: &mut Notes) {
     let [found, wanted] = [graph, design].map(|own| comparable(own.groups.family));
     // A dragonfly of one group is too plain to be told from other things, and so is a small torus.
     if found != wanted && (found != Family::Tree || graph.count(Role::Core) != 0) {
-        let what = format!("This is a {}, and the design is a {}.", found.noun(), wanted.noun());
+        let what = format!(
+            "This is {}, and the design is {}.",
+            found.with_article(),
+            wanted.with_article()
+        );
         return notes.add(Symptom::fault(Code::Miscabled, Check::Cabling, what).seen(built.source));
     }
     for ((noun, here), (_, there)) in counts(graph).into_iter().zip(counts(design)) {

@@ -52,7 +52,10 @@ impl Oddities {
     pub fn find(capture: &Capture, peers: &Peers) -> Self {
         let (graph, mut found) = (&capture.graph, Self::default());
         if capture.is_whole() {
-            found.find_gaps(capture, peers);
+            // Only a fat-tree has a leaf for each rail.
+            if graph.groups.family == Family::Tree {
+                found.find_gaps(capture, peers);
+            }
             found.compare_spines(graph);
         }
         found.compare_links(graph, peers);

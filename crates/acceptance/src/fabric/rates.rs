@@ -44,13 +44,20 @@ fn whole_classes(built: &Built, case: &Case, notes: &mut Notes) -> Vec<(LinkClas
     let (mut slow, mut below) = (Vec::new(), None);
     let is_tree = graph.groups.family == Family::Tree;
     let classes = [LinkClass::EndpointLeaf].into_iter().chain(LinkClass::BETWEEN_SWITCHES);
-    // A fat-tree's links within a tier are too few, and too various, to be a class.
-    for class in classes.filter(|&class| !(is_tree && class == LinkClass::Local)) {
+    // A fat-tree's links within a tier are too few, and too various, to be a class unless the
+    // design has them. A small torus passes for a fat-tree.
+    let is_class = |&class: &_| !is_tree || class != LinkClass::Local || designed(class).is_some();
+    for class in classes.filter(is_class) {
         let is_hosts = class == LinkClass::EndpointLeaf;
         let usual = if is_hosts { built.node_rate() } else { graph.usual_rate(class) };
         let Some(usual) = usual else { continue };
         let wanted = if is_hosts && built.is_main { case.nic_rate() } else { designed(class) };
-        let most = format!("Most {} links run at {usual}", class.label());
+        let most = match class {
+            LinkClass::Local | LinkClass::Global => {
+                format!("Most links {} run at {usual}", class.label())
+            }
+            _ => format!("Most {} links run at {usual}", class.label()),
+        };
         let symptom = match (wanted, below.replace(usual)) {
             (Some(wanted), _) if usual < wanted => Symptom::fault(
                 Code::DesignRate,

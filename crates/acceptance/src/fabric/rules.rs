@@ -1,10 +1,10 @@
 //! What is said about each fabric that was given.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use fabricalc_fabric::device::Role;
 use fabricalc_fabric::groups::Family;
-use fabricalc_fabric::link::LinkClass;
+use fabricalc_fabric::link::{Link, LinkClass};
 use fabricalc_formats::fabric::capture::Format;
 use fabricalc_model::round::at_most;
 use fabricalc_model::show;
@@ -51,9 +51,6 @@ const UNPLANNED_RULES: &[Rule] = &[
 
 /// Few fabrics are designed between 1:1 and this, and many get there by losing a spine.
 const LEAST_MEANT_RATIO: f64 = 1.5;
-
-/// So few switches need make no pattern.
-const MOST_IN_NO_PATTERN: u32 = 8;
 
 /// Returns the one to show.
 pub fn judge(case: &Case, notes: &mut Notes) -> Option<Built> {
@@ -263,9 +260,16 @@ fn sideways_links(built: &Built, case: &Case, notes: &mut Notes) {
         return;
     }
     // Ethernet leaves come in joined pairs, and a fabric without spines has only such links.
-    if built.spines == 0 && built.leaves > MOST_IN_NO_PATTERN {
+    let mut partners = HashMap::new();
+    let are_pairs =
+        links.iter().map(|&link| graph.links[link]).all(|Link { lower, upper, .. }| {
+            [(lower, upper), (upper, lower)]
+                .into_iter()
+                .all(|(own, other)| *partners.entry(own).or_insert(other) == other)
+        });
+    if built.spines == 0 && !are_pairs {
         let why = "The switches have no tiers, and make no dragonfly or torus that was recognised, \
-                   so a missing link would not show. Give a cabling plan.";
+                   so a missing link would not show. Give a design or a cabling plan.";
         notes.coverage.doubt(None, Check::Cabling, why);
     }
     if built.capture.format == Format::Lldp || built.spines == 0 {

@@ -64,6 +64,13 @@ impl Timed {
         self.steps[0].1
     }
 
+    /// The place of the job whose step is longest against its step on `given`.
+    pub fn worst_job(&self, given: &Self) -> usize {
+        let slowness = |nth: usize| self.steps[nth].1 / given.steps[nth].1;
+        (0..self.steps.len())
+            .fold(0, |worst, nth| if slowness(nth) > slowness(worst) { nth } else { worst })
+    }
+
     pub fn layout(&self) -> Layout {
         self.design.spec().layout
     }

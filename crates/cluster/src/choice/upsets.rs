@@ -38,7 +38,7 @@ pub enum Upset {
 #[derive(Serialize)]
 pub struct Trial {
     pub upset: Upset,
-    /// Of the first job. `None` where the fabric is too large to try it on.
+    /// Of the job that fares worst. `None` where the fabric is too large to try it on.
     pub given_step_s: Option<f64>,
     pub step_s: Option<f64>,
 }
@@ -61,48 +61,56 @@ pub fn try_all(
     let (hashes, is_packed) =
         (matches!(routing, Routing::Ecmp(_)), seating.placement == Placement::Packed);
     let experts = expert_job(request, given.design.hardware().gpus() as u32);
+    let is_dense = given.steps.iter().all(|(job, _)| job.shape.experts.is_none());
     let upsets = [
         (Upset::Ecmp, !hashes),
         (Upset::Scattered, is_packed),
         (Upset::ScatteredEcmp, !hashes && is_packed),
         (Upset::Minimal, is_upper_bound(chosen)),
-        (Upset::Experts, request.shape.experts.is_none() && experts.is_some()),
+        (Upset::Experts, is_dense && experts.is_some()),
         (Upset::Band, true),
     ];
     let upsets: Vec<Upset> = upsets.into_iter().filter(|own| own.1).map(|own| own.0).collect();
     let [given_s, chosen_s] = [given, chosen].map(|timed| {
         let cluster = timed.design.wire_unaudited();
-        let (fabric, job) = (LiveFabric::healthy(&cluster.graph), timed.steps[0].0);
+        let fabric = LiveFabric::healthy(&cluster.graph);
         let bench = Bench::new(
             &cluster,
             &fabric,
             question.assumptions,
             Conditions { routing: timed.routing, seating },
         );
-        let under = |routing, placement| {
-            let conditions = Conditions { routing, seating: Seating { placement, ..seating } };
-            (bench.effort(routing) <= MOST_EFFORT)
-                .then(|| bench.step_under(&job, conditions).seconds)
-        };
-        let step_s = |&upset: &Upset| match upset {
-            Upset::Ecmp => under(Routing::Ecmp(ecmp), seating.placement),
-            Upset::Scattered => under(timed.routing, Placement::Scattered),
-            Upset::ScatteredEcmp => under(Routing::Ecmp(ecmp), Placement::Scattered),
-            Upset::Minimal if is_upper_bound(timed) => {
-                under(Routing::Spread(Spreading::Minimal), seating.placement)
+        let step_s = |upset: Upset, &(job, own_s): &(Job, f64)| {
+            let under = |routing, placement| {
+                let conditions = Conditions { routing, seating: Seating { placement, ..seating } };
+                (bench.effort(routing) <= MOST_EFFORT)
+                    .then(|| bench.step_under(&job, conditions).seconds)
+            };
+            match upset {
+                Upset::Ecmp => under(Routing::Ecmp(ecmp), seating.placement),
+                Upset::Scattered => under(timed.routing, Placement::Scattered),
+                Upset::ScatteredEcmp => under(Routing::Ecmp(ecmp), Placement::Scattered),
+                Upset::Minimal if is_upper_bound(timed) => {
+                    under(Routing::Spread(Spreading::Minimal), seating.placement)
+                }
+                Upset::Minimal => Some(own_s),
+                Upset::Experts => experts.map(|job| bench.step(&job).seconds),
+                Upset::Band => Some(own_s + Outcome::new(&bench, job).contention_s / 2.0),
             }
-            Upset::Minimal => Some(timed.step_s()),
-            Upset::Experts => experts.map(|job| bench.step(&job).seconds),
-            Upset::Band => Some(timed.step_s() + Outcome::new(&bench, job).contention_s / 2.0),
         };
-        upsets.iter().map(step_s).collect::<Vec<_>>()
+        let mut all = Vec::new();
+        for &upset in &upsets {
+            all.extend(timed.steps.iter().map(|step| step_s(upset, step)));
+        }
+        all
     });
-    let steps = given_s.into_iter().zip(chosen_s);
-    upsets
-        .into_iter()
-        .zip(steps)
-        .map(|(upset, (given_step_s, step_s))| Trial { upset, given_step_s, step_s })
-        .collect()
+    let (mut trials, jobs) = (Vec::new(), given.steps.len());
+    for (nth, upset) in upsets.into_iter().enumerate() {
+        let of_job = |at: usize| Trial { upset, given_step_s: given_s[at], step_s: chosen_s[at] };
+        let worse = |a: Trial, b: Trial| if b.slowness() > a.slowness() { b } else { a };
+        trials.extend((nth * jobs..(nth + 1) * jobs).map(of_job).reduce(worse));
+    }
+    trials
 }
 
 fn is_upper_bound(timed: &Timed) -> bool {

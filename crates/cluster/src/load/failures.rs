@@ -31,6 +31,8 @@ pub struct PathsLeft {
     pub link_paths_before: u64,
     /// Of the same length as before.
     pub link_paths: u64,
+    /// By any path, however long.
+    pub is_joined: bool,
 }
 
 #[derive(Serialize)]
@@ -69,6 +71,7 @@ pub fn paths_left(before: &LiveFabric, after: &LiveFabric) -> Option<PathsLeft> 
             to: graph.called(after.device(leaf)),
             link_paths_before: was.link_paths,
             link_paths: as_short.map_or(0, |is| is.link_paths),
+            is_joined: is.reach[leaf as usize].is_some(),
         })
     };
     let share = |left: &PathsLeft| left.link_paths as f64 / left.link_paths_before as f64;

@@ -28,8 +28,9 @@ codes!(
 
 /// How many of the layouts that are quickest without contention go through the load engine.
 const RANKED: usize = 6;
-/// The same for each design of a search.
-const SHORTLISTED: usize = 3;
+/// For each design of a search: how many times slower the fabric is taken to be, and how many of the
+/// layouts that are then quickest are tried. A thin fabric wants another layout than a full one.
+const SHORTLISTED: [(f64, usize); 3] = [(1.0, 2), (3.0, 1), (10.0, 1)];
 
 /// The [`Bench::effort`] that the ranking may take in all, and that of a step beyond which the
 /// fabric is not designed again.
@@ -87,7 +88,7 @@ pub fn layouts(bench: &Bench, request: &Request, job: &Job, findings: &mut Findi
         findings.info(Code::FewerOptions, message);
     }
     let mut quickest = Vec::new();
-    for (estimate_s, job) in by_estimate(&bench.timer, valid) {
+    for (estimate_s, job) in by_estimate(&bench.timer, &valid, 1.0, RANKED) {
         let step_s = if on_the_fabric == 0 { estimate_s } else { bench.step(&job).seconds };
         let Job { tp, cp, pp, dp, ep, .. } = job;
         let memory_bytes = Memory::new(&job, hardware).total_bytes;
@@ -100,8 +101,9 @@ pub fn layouts(bench: &Bench, request: &Request, job: &Job, findings: &mut Findi
     Layouts { quickest, valid: count }
 }
 
-/// The few layouts that keep the degrees which are not open, fit in memory, and are quickest
-/// without contention. They have the ranks and the batch of `start`, which stands in if none fits.
+/// The few layouts that keep the degrees which are not open, fit in memory, and are quickest on a
+/// full fabric or on a thin one. They have the ranks and the batch of `start`, which stands in if
+/// none fits.
 pub fn shortlist(timer: &Timer, request: &Request, start: Job, open: Open) -> Vec<Job> {
     if open == Open::NONE {
         return vec![start];
@@ -114,27 +116,33 @@ pub fn shortlist(timer: &Timer, request: &Request, start: Job, open: Open) -> Ve
             && (open.ep || job.ep == start.ep)
             && request.dp.is_none_or(|dp| job.dp == dp)
     });
-    let quickest = by_estimate(timer, valid).into_iter().take(SHORTLISTED);
-    let shortlist: Vec<Job> = quickest.map(|(_, job)| job).collect();
+    let (mut shortlist, degrees) = (Vec::new(), |job: &Job| [job.tp, job.cp, job.pp, job.ep]);
+    for (slowdown, count) in SHORTLISTED {
+        for (_, job) in by_estimate(timer, &valid, slowdown, count) {
+            if shortlist.iter().all(|own| degrees(own) != degrees(&job)) {
+                shortlist.push(job);
+            }
+        }
+    }
     if shortlist.is_empty() { vec![start] } else { shortlist }
 }
 
-/// The [`RANKED`] that are quickest without contention. A layout is passed over if its computing
-/// and its bubble alone take longer than those.
-fn by_estimate(timer: &Timer, layouts: Vec<Job>) -> Vec<(f64, Job)> {
+/// The `count` that are quickest if the fabric slows all traffic alike. A layout is passed over if
+/// its computing and its bubble alone take longer than those.
+fn by_estimate(timer: &Timer, layouts: &[Job], slowdown: f64, count: usize) -> Vec<(f64, Job)> {
     let most = layouts.first().map_or(0, |job| MOST_RANKS_ESTIMATED / job.ranks());
     let mut bounded: Vec<(f64, usize)> =
         layouts.iter().map(|job| timer.least_s(job)).zip(0..).collect();
     bounded.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut quickest: Vec<(f64, Job)> = Vec::new();
     for (least_s, place) in bounded.into_iter().take(most as usize) {
-        if quickest.get(RANKED - 1).is_some_and(|&(slowest_s, _)| slowest_s <= least_s) {
+        if quickest.get(count - 1).is_some_and(|&(slowest_s, _)| slowest_s <= least_s) {
             break;
         }
-        let seconds = timer.uncontended(&layouts[place]).seconds;
+        let seconds = timer.held_up(&layouts[place], slowdown).seconds;
         quickest
             .insert(quickest.partition_point(|own| own.0 <= seconds), (seconds, layouts[place]));
-        quickest.truncate(RANKED);
+        quickest.truncate(count);
     }
     quickest
 }

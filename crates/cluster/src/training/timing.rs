@@ -78,8 +78,16 @@ impl Lie {
 impl Timer {
     /// On a fabric that holds nothing up, and so without the load engine.
     pub fn uncontended(&self, job: &Job) -> Step {
+        self.held_up(job, 1.0)
+    }
+
+    /// The same on one that slows all its traffic alike.
+    pub(super) fn held_up(&self, job: &Job, slowdown: f64) -> Step {
         let per_domain = self.hardware.gpus_per_domain();
-        self.step(job, &mut |peers| Lie::alone(&job.first_group(peers), per_domain))
+        self.step(job, &mut |peers| Lie {
+            slowdown,
+            ..Lie::alone(&job.first_group(peers), per_domain)
+        })
     }
 
     /// What the step would take if all its traffic were hidden.

@@ -6,7 +6,6 @@
 use std::collections::VecDeque;
 
 use fabricalc_model::round::divisors;
-use fabricalc_model::stats::most_common;
 
 use crate::lattice::{LONGEST_SIDE, Lattice};
 
@@ -14,6 +13,8 @@ use crate::lattice::{LONGEST_SIDE, Lattice};
 const FEWEST_ROUTERS: usize = 9;
 /// Dead routers, which a capture leaves out.
 const MOST_ABSENT: u32 = 2;
+/// At least one router in this many has all its links.
+const RAREST_WHOLE: usize = 16;
 const LATTICES_TRIED: usize = 4;
 const SEEDS_TRIED: usize = 3;
 
@@ -22,11 +23,15 @@ const LEAST_MATCHED: f64 = 0.85;
 
 /// The lattice, and each switch's index in it.
 pub fn find(neighbours: &[Vec<u32>]) -> Option<(Lattice, Vec<u32>)> {
-    let degree =
-        most_common(neighbours.iter().map(Vec::len)).filter(|degree| (3..=6).contains(degree))?;
     if neighbours.len() < FEWEST_ROUTERS {
         return None;
     }
+    // Lost links lower the degree of many switches, and stray ones raise that of only a few.
+    let mut degrees: Vec<usize> = neighbours.iter().map(Vec::len).collect();
+    degrees.sort_unstable();
+    let with_strays = 2 + degrees.len() / RAREST_WHOLE;
+    let degree =
+        Some(degrees[degrees.len() - 1 - with_strays]).filter(|own| (3..=6).contains(own))?;
     let is_whole = |switch: u32| neighbours[switch as usize].len() == degree;
     let mut seeds: Vec<u32> = (0..neighbours.len() as u32).filter(|&own| is_whole(own)).collect();
     seeds.sort_by_key(|&own| !neighbours[own as usize].iter().all(|&next| is_whole(next)));

@@ -12,10 +12,13 @@ use crate::link::LinkClass;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Flaw {
-    /// Two switches that should be neighbours have fewer links than most such.
+    /// Two switches that should be neighbours have fewer links than others such.
     Thin { ends: [Device; 2], found: u32, usual: u32 },
     /// The same for two groups, each named by its first switch.
     ThinBetweenGroups { firsts: [Device; 2], found: u32, usual: u32 },
+    /// Of two groups, whose links have no others to be compared with, a switch has fewer of them
+    /// than its peers.
+    FewGlobal { switch: Device, found: u32, usual: u32 },
     /// A group has fewer switches than most.
     SmallGroup { first: Device, found: usize, usual: usize },
     /// A place of the torus beside this router has none.
@@ -35,13 +38,16 @@ pub fn find(graph: &Graph) -> Vec<Flaw> {
     }
 }
 
-/// Those of the bundles that have less than the commonest, with what they have and that.
-fn thin(bundles: &Bundles) -> impl Iterator<Item = ([Device; 2], u32, u32)> {
-    let usual = most_common(bundles.values().copied().filter(|&count| count > 0)).unwrap_or(1);
-    bundles
+/// Those that have less than the upper quartile, with what they have and that. Links go missing and
+/// do not appear, so the commonest count may itself be too low.
+fn thin<K: Copy>(counts: &BTreeMap<K, u32>) -> impl Iterator<Item = (K, u32, u32)> {
+    let mut rising: Vec<u32> = counts.values().copied().filter(|&count| count > 0).collect();
+    rising.sort_unstable();
+    let usual = rising.get(rising.len() * 3 / 4).copied().unwrap_or(1);
+    counts
         .iter()
         .filter(move |&(_, &found)| found < usual)
-        .map(move |(&ends, &found)| (ends, found, usual))
+        .map(move |(&key, &found)| (key, found, usual))
 }
 
 fn of_dragonfly(graph: &Graph) -> Vec<Flaw> {
@@ -85,7 +91,23 @@ fn of_dragonfly(graph: &Graph) -> Vec<Flaw> {
         found,
         usual,
     }));
+    if 2 * global.len() == groups.len() && flaws.is_empty() {
+        flaws.extend(few_global(graph));
+    }
     flaws
+}
+
+fn few_global(graph: &Graph) -> Vec<Flaw> {
+    let mut counts = BTreeMap::new();
+    for switch in graph.devices(graph.groups.family.gateway()) {
+        counts.insert(switch, 0);
+    }
+    for link in graph.links.iter().filter(|link| graph.type_of(link).class == LinkClass::Global) {
+        for end in [link.lower, link.upper] {
+            *counts.entry(end).or_default() += 1;
+        }
+    }
+    thin(&counts).map(|(switch, found, usual)| Flaw::FewGlobal { switch, found, usual }).collect()
 }
 
 fn of_torus(graph: &Graph, lattice: Lattice) -> Vec<Flaw> {

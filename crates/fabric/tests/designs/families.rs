@@ -116,7 +116,7 @@ fn a_torus_has_the_links_the_diameter_and_the_bisection_of_its_closed_forms() {
         let (grid, found) = (Grid::new(&sides, true).unwrap(), survey(&graph));
         assert_eq!(2 * found.links.local, grid.nodes() * grid.links_per_node());
         assert_eq!([furthest(&graph), found.longest_path_links - 2], [grid.diameter(); 2]);
-        let cut = found.bisection_fraction * f64::from(16 * (grid.nodes() / 2));
+        let cut = found.bisection_fraction * f64::from(16 * grid.nodes() / 2);
         assert_eq!(cut.round() as u32, grid.bisection_links(), "{sides:?}");
     }
 }

@@ -34,7 +34,7 @@ impl Shelf {
     pub fn name(&self, timed: &Timed) -> String {
         let (design, spec) = (&timed.design, timed.design.spec());
         let mut name = match design.blueprint() {
-            Blueprint::Torus(_) => format!("A {}", design.blueprint().family().noun()),
+            Blueprint::Torus(_) => show::capitalised(&design.blueprint().family().noun()),
             _ => spec.layout.label().to_owned(),
         };
         let (upper, has_upper) = match design.blueprint() {

@@ -4,11 +4,12 @@ use fabricalc_cluster::choice::standings::{AS_QUICK, Limits, Standings, Timed};
 use fabricalc_cluster::choice::upsets::{Trial, Upset};
 use fabricalc_kit::results::Basis;
 use fabricalc_kit::view::View;
-use fabricalc_model::finding::Findings;
+use fabricalc_model::finding::{Finding, Findings, Level};
 use fabricalc_model::{codes, show};
 
 use super::answer::Choose;
 use crate::inputs::cluster::{hardware_line, show_in_use};
+use crate::inputs::model;
 
 codes!(
     pub enum Code {
@@ -27,7 +28,7 @@ const USUAL_LEEWAY: f64 = 0.03;
 /// Such as `1.2% longer`.
 pub fn longer(slowness: f64) -> String {
     match slowness - 1.0 {
-        more if more.abs() < AS_QUICK / 2.0 => "no longer".into(),
+        more if more.abs() < AS_QUICK / 2.0 => "just as quick".into(),
         _ if slowness >= 2.0 => format!("{} times as long", show::decimals(slowness, 1)),
         more if more > 0.0 => format!("{}% longer", show::decimals(100.0 * more, 1)),
         less => format!("{}% shorter", show::decimals(-100.0 * less, 1)),
@@ -87,7 +88,11 @@ pub fn present(answer: &Choose, view: &mut View) {
             yours(show::millions(given.cost.0)),
             Basis::Modelled,
         );
-        let [step, own] = [best, given].map(|own| show::seconds(own.step_s()));
+        let worst = best.worst_job(given);
+        let [step, mut own] = [best, given].map(|own| show::seconds(own.steps[worst].1));
+        if best.steps.len() > 1 {
+            own += &format!(", for {}", model::label(&best.steps[worst].0.shape));
+        }
         view.key_figure("Step", step, yours(own), Basis::Modelled);
         view.key_figure(
             "Power",
@@ -164,10 +169,31 @@ pub fn note(answer: &Choose, findings: &mut Findings) {
         answer.outcome.unsettled.map(|count| show::counted(count as u64, "design"));
     // On a floor the choice is made from the frontier, once that is priced again.
     let has_floor = answer.shelf.briefs[0].has_floor;
-    match answer.outcome.unsettled { [0, 0] => {} [0, _] if has_floor => findings.warn(Code::Unsettled, format!("The frontier may lack points, and so the choice: {for_frontier} that might be on it were not timed.")),
-[0, _] => findings.info(Code::Unsettled, format!("The frontier may lack points: {for_frontier} that might be on it were not timed. None of them could be the choice.")),
-        _ => findings.warn(Code::Unsettled, format!("There may be a better choice: {for_best} that might be it were not timed. Let fewer things change, to narrow the search.")),
-    }
+    let (level, message) = match answer.outcome.unsettled {
+        [0, 0] => return,
+        [0, _] if has_floor => (
+            Level::Warning,
+            format!(
+                "The frontier may lack points, and so the choice: {for_frontier} that might be on \
+                 it were not timed."
+            ),
+        ),
+        [0, _] => (
+            Level::Info,
+            format!(
+                "The frontier may lack points: {for_frontier} that might be on it were not timed. \
+                 None of them could be the choice."
+            ),
+        ),
+        _ => (
+            Level::Warning,
+            format!(
+                "There may be a better choice: {for_best} that might be it were not timed. Let \
+                 fewer things change, to narrow the search."
+            ),
+        ),
+    };
+    findings.0.push(Finding::new(level, Code::Unsettled, message));
 }
 
 /// The design that was given keeps any limit on the step, so it is the budget or the power that binds.
@@ -180,12 +206,13 @@ fn binding_limit(Standings { timed, limits }: &Standings) -> String {
     let affordable =
         || quick_enough().filter(|own| limits.budget.is_none_or(|most| own.cost <= most));
     if let Some(budget) = limits.budget.filter(|_| affordable().next().is_none()) {
-        let [budget, cheapest] = [budget.0, cheapest].map(show::millions);
+        let [budget, cheapest] = [budget.0, show::rounded_up(cheapest)].map(show::millions);
         return format!(
             "The budget of {budget} binds: the cheapest design{within} costs {cheapest}."
         );
     }
-    let least = show::watts(affordable().map(|own| own.power.0).fold(f64::MAX, f64::min));
+    let least = affordable().map(|own| own.power.0).fold(f64::MAX, f64::min);
+    let least = show::watts(show::rounded_up(least));
     let and_budget = if limits.budget.is_some() { " that is in budget" } else { "" };
     format!(
         "The power of {} binds: the most frugal design{within}{and_budget} draws {least}.",

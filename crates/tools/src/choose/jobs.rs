@@ -41,8 +41,8 @@ pub fn layouts(
         if !Memory::new(job, &timer.hardware).fits {
             let model = show::capitalised(&model::label(&job.shape));
             let message = format!(
-                "{model} does not fit in memory, so no real step would take this time. Leave its \
-                 layout open, or try recomputation or more sharding."
+                "{model} does not fit in memory, so no real step would take this time. Try more \
+                 GPUs, recomputation or more sharding, with no degree of its layout fixed."
             );
             findings.warn(Code::OutOfMemory, message);
         }

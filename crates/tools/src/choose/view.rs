@@ -47,8 +47,9 @@ pub fn present(answer: &Choose, input: &Input, view: &mut View) {
             .iter()
             .all(|trial| !matches!(trial.upset, Upset::Ecmp | Upset::Scattered));
         let block = view.table("What would overturn the choice", upsets(answer, &standings.timed[best])).caption(
-            "Both designs are timed again, with the same layout of the job. What a full link costs \
-             comes from the flow model alone: no published run varies the fabric under one job.",
+            "Both designs are timed again with the same parallel layouts, and the job that fares worst \
+             is shown. What a full link costs comes from the flow model alone: no published run \
+             varies the fabric under one job.",
         );
         if !is_busy {
             let busy = [("routing", "ecmp".into()), ("placement", "scattered".into())];
@@ -171,16 +172,20 @@ fn present_design(answer: &Choose, place: usize, view: &mut View) {
         });
         add("Its TP × CP × PP × DP", &|own| {
             let job = own.steps[nth].0;
-            let experts = if job.ep > 1 { format!(", EP {}", job.ep) } else { String::new() };
-            format!("{} × {} × {} × {}{experts}", job.tp, job.cp, job.pp, job.dp)
+            format!("{}×{}×{}×{}", job.tp, job.cp, job.pp, job.dp)
         });
+        if job.shape.experts.is_some() {
+            add("Its EP", &|own| show::count(own.steps[nth].0.ep));
+        }
     }
     add("Goodput", &|own| show::percent(own.goodput));
     add("Tokens a dollar", &|own| show::rough(own.tokens_per_dollar));
     let form = answer.shelf.form(own);
     let inputs: Vec<_> =
         form.all_given().map(|(field, text)| (field.name, text.to_owned())).collect();
-    let pin = || Effect::Pin { tool: "compare".into(), link: Some(link::write("size", &form)) };
+    let links = || [&answer.shelf.form(given), &form].map(|own| link::write("size", own));
+    let pin =
+        || Effect::Pin { tool: "compare".into(), links: links()[usize::from(place == 0)..].into() };
     let link = (!view.with_pictures).then(|| answer.link(own));
     let mut block = view
         .table(&format!("Design {}: {}", place + 1, answer.shelf.name(own)), table)
@@ -198,7 +203,7 @@ fn upsets(answer: &Choose, best: &Timed) -> Table {
         let [given, chosen] =
             [trial.given_step_s, trial.step_s].map(|own| own.map_or(NONE.into(), show::seconds));
         let (verdict, mark) = match overturns(trial, best, &answer.standings().limits) {
-            Some(true) => ("Falls", Mark::Warning),
+            Some(true) => ("Overturned", Mark::Warning),
             Some(false) => ("Holds", Mark::Good),
             None => ("Untried", Mark::Unsure),
         };
@@ -215,12 +220,13 @@ fn upsets(answer: &Choose, best: &Timed) -> Table {
 }
 
 fn designs(answer: &Choose, places: &[usize], shown: usize) -> Table {
+    let given = answer.standings().given();
     let mut table = Table::new(&[
         "Design",
         "Number",
         "Cost",
         "Power",
-        "Step",
+        if given.steps.len() > 1 { "Worst job's step" } else { "Step" },
         "Against yours",
         "Tokens a dollar",
     ]);
@@ -231,7 +237,7 @@ fn designs(answer: &Choose, places: &[usize], shown: usize) -> Table {
             (place + 1).to_string(),
             show::millions(own.cost.0),
             own.power.to_string(),
-            show::seconds(own.step_s()),
+            show::seconds(own.steps[own.worst_job(given)].1),
             longer(own.slowness),
             show::rough(own.tokens_per_dollar),
         ]);
@@ -246,7 +252,7 @@ fn explain(answer: &Choose, input: &Input, view: &mut View) {
     view.step("Bounds", "a design is wired and timed only if it might still win with every cage full, and with only the links that leave its leaves and its groups to hold it up".into());
     view.step("Routing", "as given; but where that is a family's own, each family has its own, and a dragonfly's is an upper bound".into());
     if answer.is_open {
-        view.step("Parallel layout", "on each design, the quickest of the three that fit in memory and are quickest without contention".into());
+        view.step("Parallel layout", "on each design, the quickest of up to four that fit in memory: the best two on a full fabric, and the best on ones 3 and 10 times slower".into());
     }
     if answer.shelf.briefs[0].has_floor {
         view.step("The floor", "designs are sifted with every link taken as optical; the frontier and the best of each layout are then laid out and priced again".into());

@@ -120,7 +120,7 @@ impl Subject {
             Some(design) => {
                 view.hardware = line;
                 if !design.spec().layout.is_tree() {
-                    view.hardware += &format!(", on a {}", self.graph().groups.family.noun());
+                    view.hardware += &format!(", on {}", self.graph().groups.family.with_article());
                 }
                 cluster::show_in_use(design, view);
             }

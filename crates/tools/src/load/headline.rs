@@ -36,8 +36,14 @@ pub fn present(
     let all = format!("of {}", show::counted(endpoints(subject), "endpoint"));
     view.key_figure("Stranded", show::count(load.stranded), all, Basis::Exact);
     if let Some(left) = subject.before().and_then(|before| paths_left(&before, &subject.fabric())) {
-        let note =
-            format!("of {}, {} to {}", show::count(left.link_paths_before), left.from, left.to);
+        let longer =
+            if left.link_paths == 0 && left.is_joined { "; longer ones remain" } else { "" };
+        let note = format!(
+            "of {}, {} to {}{longer}",
+            show::count(left.link_paths_before),
+            left.from,
+            left.to
+        );
         view.key_figure("Paths left", show::count(left.link_paths), note, Basis::Exact);
     }
 }

@@ -137,8 +137,8 @@ fn traffic_rule(input: &Input) -> String {
             show::count(input.offset)
         ),
         Pattern::Tornado => {
-            "each endpoint sends just short of halfway round: along every axis of a \
-                             torus, or else round the groups"
+            "each endpoint sends just short of halfway round: along every axis of a torus, if the \
+             router there has hosts, or else round the groups"
                 .into()
         }
         Pattern::Train => "the job's transfers all at once, in proportion to their bytes in a \

@@ -78,15 +78,21 @@ inputs! {
 }
 
 impl Input {
-    /// The cluster, if one was given.
+    /// The cluster, if one was given. A dragonfly or a torus has no closed form, so without a size
+    /// it is built of the nodes that take part.
     pub fn design(&self) -> Result<Option<Design>, Refusal> {
-        let own = self.cluster.description();
+        let mut own = self.cluster.description();
         if let Some(link) = &self.design {
             return cluster::linked_design("design", over_defaults(cluster::linked(link)?, own))
                 .map(Some);
         }
         if self.gpus.is_none() {
-            return Ok(None);
+            if self.cluster.layout.is_tree() {
+                return Ok(None);
+            }
+            let nodes =
+                self.query.nodes.unwrap_or(USUAL_NODES) + u32::from(own.spec.fabric_manager);
+            own.spec.gpus = nodes.saturating_mul(own.spec.gpus_per_node);
         }
         let (nics, most) = (self.nics_per_node, f64::from(MOST_NODE_PORTS));
         if nics.fract() != 0.0 || nics > most {
@@ -114,7 +120,7 @@ impl Input {
             if linked.gpu != ClusterInput::defaults().description().gpu {
                 context.ignores(&["gpu"], why);
             }
-        } else if self.gpus.is_none() {
+        } else if self.gpus.is_none() && self.cluster.layout.is_tree() {
             cluster::ignore_fabric(context);
         }
     }

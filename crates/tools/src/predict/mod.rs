@@ -119,7 +119,7 @@ impl Tool for Predict {
     }
 
     fn is_slow(input: &Input) -> bool {
-        input.gpus.is_some() && !input.cluster.layout.is_tree()
+        !input.cluster.layout.is_tree()
     }
 
     fn place(field: &Field) -> Place {

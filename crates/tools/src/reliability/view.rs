@@ -53,7 +53,8 @@ pub fn present(answer: &Reliability, input: &Input, view: &mut View) {
     view.start_tab("Spares");
     view.table("What to stock", spares(&answer.spares, input))
         .caption(format!(
-            "With {} confidence, for steady running. Add 1 to 2% of cables and modules for installation.",
+            "With {} confidence, for steady running. Add 1 to 2% of cables and modules for \
+             installation. The whole job waits for a node, so more of those may pay: see What would help.",
             percent(input.purchase.stock.confidence)
         ))
 
@@ -96,10 +97,11 @@ fn headline(answer: &Reliability, view: &mut View) {
     view.uses("interval-s", &interval);
     view.key_figure("Checkpoint every", interval, whose.into(), Basis::Modelled);
     let [high, low] = answer.range().map(|own| show::rough_percent(own.goodput));
+    let range = if low == high { low } else { format!("{low} to {high}") };
     view.key_figure(
         "Goodput",
         percent(outlook.goodput),
-        format!("{low} to {high} at published rates"),
+        format!("{range} at published rates"),
         Basis::Modelled,
     );
     view.key_figure(
@@ -191,7 +193,7 @@ fn remedies(answer: &Reliability) -> Table {
     let as_it_is = if answer.risks.recovery.spare_nodes.is_some() {
         "As it is"
     } else {
-        "As it is, never short of a node"
+        "As it is, if the best stock of nodes never ran out"
     };
     table
         .row([as_it_is.into(), a_month(now.stops.all()), percent(now.goodput), String::new()])

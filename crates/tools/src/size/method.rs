@@ -61,7 +61,7 @@ pub fn explain(size: &Size, input: &Input, view: &mut View) {
         (show::percent(survey.bisection_fraction), show::gbps(survey.bisection_tbps * 1e3));
     let thinnest = match spec.layout.is_tree() {
         true => "bandwidth up over down at the worst leaf or group",
-        false => "the thinnest cut between groups or across an axis, over the hosts on one side",
+        false => "the thinnest cut between groups or across an axis, over half the hosts",
     };
     view.step("Bisection", format!("{injection} ÷ 2 × {share} ({thinnest}) = {bisection}"));
     let (purchase, stock) = (&input.purchase, &input.purchase.stock);

@@ -84,6 +84,50 @@ fn a_dead_router_and_the_wrong_shape_are_named() {
 }
 
 #[test]
+fn a_fabric_too_small_to_have_peers_does_not_pass_damaged() {
+    for design in [
+        "layout=torus&gpus=16",
+        "layout=torus&gpus=16&shape=8",
+        "layout=dragonfly&radix=15&gpus=64",
+        "layout=dragonfly-plus&radix=8&gpus=32",
+    ] {
+        let design = format!("{design}&{NODE}");
+        let whole = cables(&design);
+        let verdict = |text: &str, against| check(text, against).report.result["verdict"].clone();
+        assert_eq!(verdict(&capture(&whole, None), Some(&design)), "accept", "{design}");
+        for place in between_switches(&whole) {
+            let damaged = [&whole[..place], &whole[place + 1..]].concat();
+            assert_ne!(verdict(&capture(&damaged, Some(1)), None), "accept", "{design}, {place}");
+        }
+        let faster = format!("{design}&uplink-gbps=800&radix=64");
+        let found = check(&capture(&whole, None), Some(&faster));
+        assert!(codes(&found).contains(&"design-rate"), "{design}");
+    }
+}
+
+#[test]
+fn a_torus_that_lacks_many_links_is_not_taken_for_another() {
+    let whole = cables(&format!("layout=torus&gpus=128&{NODE}"));
+    for seed in 0..20 {
+        let (mut random, mut damaged) = (Random::new(seed), whole.clone());
+        damaged.retain(|cable| cable[0].0.starts_with("node") || random.below(100) >= 5 + seed);
+        let answer = check(&capture(&damaged, Some(1)), None);
+        let family = answer.report.result["fabric"]["family"].as_str().unwrap();
+        assert!(["4x4x4 torus", "fat-tree"].contains(&family), "{seed}: {family}");
+        assert_ne!(answer.report.result["verdict"], "accept", "{seed}");
+    }
+}
+
+#[test]
+fn a_dragonflys_dead_leaf_is_one_item() {
+    let mut damaged = cables("layout=dragonfly&radix=16&gpus=256");
+    damaged.retain(|[a, b]| a.0 != "leaf5" && b.0 != "leaf5");
+    let answer = check(&capture(&damaged, None), None);
+    assert_eq!(answer.report.result["punch_list"].as_array().unwrap().len(), 1);
+    assert!(answer.report.findings[0].message.contains("It has 7 switches, where most have 8"));
+}
+
+#[test]
 fn a_captured_dragonfly_is_routed_as_one() {
     let text = capture(
         &cables("layout=dragonfly&radix=11&gpus=342&gpus-per-node=3&nics-per-node=3"),

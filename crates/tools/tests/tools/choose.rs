@@ -105,6 +105,34 @@ fn an_upset_is_timed_as_training_times_it() {
 }
 
 #[test]
+fn the_upsets_are_those_of_the_job_that_fares_worst() {
+    let upsets = |first: &str, second: &str| {
+        let question = "choose?gpus=2048&other-families=off&other-planes=off&other-switches=off";
+        let found = result(&format!("{question}&model={first}&job-b={second}"));
+        let slowness = |own: &Value| number(own, "step_s") / number(own, "given_step_s");
+        found["upsets"].as_array().unwrap().iter().map(slowness).collect::<Vec<_>>()
+    };
+    let found = upsets("llama3-70b", "deepseek-v3");
+    assert!(found.iter().any(|&slowness| slowness > 1.1), "{found:?}");
+    assert_eq!(found, upsets("deepseek-v3", "llama3-70b"));
+}
+
+#[test]
+fn a_thin_fabric_is_timed_with_a_layout_that_suits_it() {
+    let [found, usual] = ["choose?other-families=off&", "train?"]
+        .map(|start| result(&format!("{start}layout=torus&gpus=2048")));
+    assert!(number(&found["given"], "step_s") <= number(&usual, "step_s"));
+}
+
+#[test]
+fn the_least_that_is_named_suffices() {
+    let unmet = answer(&scenario("choose?gpus=4096&budget=1000"));
+    let least = unmet.report.findings[0].message.rsplit('$').next().unwrap().trim_end_matches('.');
+    assert!(!result(&format!("choose?gpus=4096&budget={least}"))["best"].is_null());
+    assert!(refusal(&scenario("choose?within=3")).ends_with("try 3%"));
+}
+
+#[test]
 fn points_are_shown_as_they_are_found() {
     let sketches = Cell::new(0);
     let count = |view: fabricalc_kit::view::View| sketches.set(sketches.get() + view.blocks.len());

@@ -173,6 +173,30 @@ fn a_shape_that_cannot_be_wired_is_refused_with_the_nearest_that_can() {
     );
 }
 
+#[test]
+fn the_bisection_is_the_links_that_are_cut() {
+    // Frontier's last group is half empty here. Each two groups have four links of 200 Gb/s.
+    let tbps = |design: &str| result(&format!("size?{design}"))["bisection_tbps"].as_f64().unwrap();
+    assert_near(tbps("preset=frontier&gpus=37632"), 37.0 * 37.0 * 4.0 * 0.2, 1e-9);
+    assert_near(tbps("layout=torus&gpus=4096"), 2.0 * 64.0 * 0.4, 1e-9);
+
+    let thin =
+        "size?layout=dragonfly&gpus=128&leaves-per-group=2&hosts-per-leaf=32&global-ports=31";
+    assert!(codes(&answer(&scenario(thin))).contains(&"thin-groups"));
+    assert!(
+        !codes(&answer(&scenario("size?layout=dragonfly&oversubscription=7")))
+            .contains(&"thin-groups")
+    );
+}
+
+#[test]
+fn a_collective_meets_a_torus_whose_size_is_given_only_in_nodes() {
+    let points = |size: &str| {
+        result(&format!("predict?preset=tpu-v4&collective=alltoall&{size}"))["points"].clone()
+    };
+    assert_eq!(points("nodes=128"), points("gpus=512"));
+}
+
 /// Eight rings leave each node for the next, over one link of a torus or eight.
 #[test]
 fn collectives_and_steps_meet_the_familys_own_links() {

@@ -67,9 +67,12 @@ fn take(state: State, effect: Effect, event: &MouseEvent, refused: Refused) {
         Effect::Print => _ = window().print(),
         // Its button is a file input, which does the rest.
         Effect::Load => {}
-        Effect::Pin { tool, link } => {
+        Effect::Pin { tool, mut links } => {
             state.with_answer("The pin", move || {
-                pinning::pin(state, named(&tool), &link.unwrap_or_else(|| state.current_design()));
+                if links.is_empty() {
+                    links.push(state.current_design());
+                }
+                pinning::pin(state, named(&tool), &links);
             });
         }
         Effect::Carry { tool, file } => {

@@ -20,7 +20,8 @@ pub fn Cards(
     let taken = move || Vec::from_iter(slots.get_value().into_iter().filter(has_card));
     let free = Memo::new(move |_| slots.get_value().into_iter().find(|slot| !has_card(slot)));
     let vacancy = move |slot: Slot| {
-        let pin = move |_| pinning::pin(state, state.tool.get_untracked(), &state.current_design());
+        let pin =
+            move |_| pinning::pin(state, state.tool.get_untracked(), &[state.current_design()]);
         let button = view! { <button type="button" on:click=pin>"Pin the current design"</button> };
         view! {
             <div class="card vacant">

@@ -100,7 +100,10 @@ fn key_figures(own: &Size, input: &Input, view: &mut View) {
     view.key_figure("Injection", show::gbps(survey.injection_tbps * 1e3), per_node, Basis::Exact);
     let share =
         format!("{} of full{}, one way", show::percent(survey.bisection_fraction), within(size));
-    view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, Basis::Exact);
+    // Outside a fat-tree only the natural cuts are tried, and a thinner one may exist.
+    let is_tree = own.order.sizing.design.spec().layout.is_tree();
+    let basis = if is_tree { Basis::Exact } else { Basis::Modelled };
+    view.key_figure("Bisection", show::gbps(survey.bisection_tbps * 1e3), share, basis);
     let room = match own.laid_out() {
         Some(site) => {
             format!(
@@ -135,7 +138,7 @@ fn sentence(size @ Sizing { survey, design, .. }: &Sizing) -> String {
         Blueprint::Dragonfly(own) => {
             format!("a {} of {}", own.family().noun(), show::counted(own.groups, "group"))
         }
-        torus => format!("a {}", torus.family().noun()),
+        torus => torus.family().with_article(),
     };
     let ahead = match design.spec().grow_to.last() {
         Some(&last) => format!(", built ahead for {}", show::count(last)),
