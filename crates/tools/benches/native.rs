@@ -37,7 +37,7 @@ fn main() {
         "reliability?gpus=16384",
         "choose?gpus=16384",
         "choose?gpus=16384&model=deepseek-v3&routing=ecmp",
-        "compare?a=%23/v1/size%3Fgpus%3D1M%26radix%3D256&b=%23/v1/size%3Fgpus%3D1M%26radix%3D256%26oversubscription%3D3",
+        "compare?a=%23/v1/size?gpus=1M%26radix=256&b=%23/v1/size?gpus=1M%26radix=256%26oversubscription=3",
         "train",
         "train?routing=ecmp&placement=scattered",
         "train?model=deepseek-v3&tp=1&pp=16&ep=64&order=tp,cp,dp,pp",
@@ -59,7 +59,9 @@ fn main() {
 }
 
 fn measure_link(link: &str) {
-    measure(link, &link::open(&TOOLS, link).scenario);
+    let opened = link::open(&TOOLS, &format!("#/v2/{link}"));
+    assert_eq!(opened.problems, [], "{link} opens as it is written");
+    measure(link, &opened.scenario);
 }
 
 fn measure(name: &str, scenario: &Scenario) {
