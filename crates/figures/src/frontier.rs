@@ -9,6 +9,11 @@ const HEIGHT: f64 = 230.0;
 /// Kept free at each end of an axis, as a share of it.
 const MARGIN: f64 = 0.07;
 
+const TAG_HEIGHT: f64 = 14.0;
+/// Where a label may stand from its point, the best first: to the right in its own widths, and down.
+const TAG_PLACES: [(f64, f64); 5] =
+    [(0.0, -17.0), (0.65, -10.0), (-0.65, -10.0), (0.0, 17.0), (0.0, -32.0)];
+
 const LINE: Paint = Paint::stroke(Ink::Accent, 1.2);
 const LIMIT: Paint = Paint::stroke(Ink::Second, 1.0).dashed();
 const OTHER: Paint = Paint::boxed(Ink::Panel, Ink::Muted);
@@ -38,6 +43,12 @@ fn fitted(axis: &Axis, values: impl Iterator<Item = f64> + Clone, ticks: f64) ->
     let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max));
     let margin = MARGIN * (most - least).max(most / 50.0);
     axis.fit([(least - margin).max(0.0), most + margin].into_iter(), ticks as usize, false)
+}
+
+fn overlap(a: &Frame, b: &Frame) -> bool {
+    let (at, other) = (a.centre(), b.centre());
+    (at.0 - other.0).abs() < a.width.midpoint(b.width)
+        && (at.1 - other.1).abs() < a.height.midpoint(b.height)
 }
 
 impl Plot {
@@ -102,27 +113,21 @@ impl Plot {
             if !spot.label.is_empty() {
                 sheet.circle(at, 7.0, RING);
                 let width = text_width(spot.label, TEXT_SIZE) + 6.0;
-                let centre = at.0.clamp(left + width / 2.0, sheet.width - width / 2.0);
-                let is_taken = |top: f64| {
-                    tags.iter().any(|tag| {
-                        (tag.centre().0 - centre).abs() < tag.width.midpoint(width)
-                            && (tag.centre().1 - top).abs() < 14.0
-                    })
+                let within = [left + width / 2.0, sheet.width - width / 2.0];
+                let frames = TAG_PLACES.map(|(widths, down)| {
+                    let centre = (at.0 + widths * width).clamp(within[0], within[1]);
+                    Frame::around((centre, at.1 + down), width, TAG_HEIGHT)
+                });
+                let points = self.spots.iter().map(|own| (x(own.x), y(own.y)));
+                let is_free = |frame: &Frame| !tags.iter().any(|tag| overlap(tag, frame));
+                let covered = |frame: &Frame| {
+                    let dots = points.clone().map(|own| Frame::around(own, 8.0, 8.0));
+                    dots.filter(|dot| overlap(dot, frame)).count()
                 };
-                let covered = |top: f64| {
-                    let is_under = |other: &&Spot| {
-                        (x(other.x) - centre).abs() < width / 2.0 && (y(other.y) - top).abs() < 10.0
-                    };
-                    self.spots.iter().filter(is_under).count()
-                };
-                let tops = [-17.0, 17.0, -32.0].map(|by| at.1 + by);
-                let top = tops
-                    .into_iter()
-                    .filter(|&own| own < bottom && !is_taken(own))
-                    .min_by_key(|&own| covered(own));
-                let top = top.unwrap_or(at.1 - 47.0);
-                sheet.tag((centre, top), spot.label, Ink::Text);
-                tags.push(Frame::around((centre, top), width, 14.0));
+                let frame =
+                    frames.into_iter().filter(is_free).min_by_key(covered).unwrap_or(frames[0]);
+                sheet.tag(frame.centre(), spot.label, Ink::Text);
+                tags.push(frame);
             }
         }
         sheet.legend(bottom + 38.0, &legend)

@@ -1,5 +1,7 @@
 //! What is said about a captured dragonfly or torus, which has no tiers to judge.
 
+use std::collections::HashSet;
+
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::groups::Family;
@@ -26,14 +28,23 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
     };
     let group = |first: Device| format!("the group of {}", graph.called(first));
     let absent = AbsentSwitches::of(graph);
-    for flaw in flaws::find(graph) {
+    let flaws = flaws::find(graph);
+    // Two cables that were swapped are missed between the very switches that they now join.
+    let ends = |link: usize| [graph.links[link].lower, graph.links[link].upper];
+    let astray: HashSet<Device> = flaws::strays(&flaws).flat_map(ends).collect();
+    let tie = |symptom: Symptom, end: Device| symptom.tied_to(format!("a stray link of {end}"));
+    for flaw in flaws {
         notes.add(match flaw {
             Flaw::Thin { ends, found, usual } => {
                 let [a, b] = ends.map(|end| graph.called(end));
-                missing(format!("These neighbours have {}.", of(found, usual)))
+                let symptom = missing(format!("These neighbours have {}.", of(found, usual)))
                     .at(&format!("{a} to {b}"))
                     .tied_to(between(&a, &b))
-                    .gathered_as(MANY, "These neighbours have fewer links than others.")
+                    .gathered_as(MANY, "These neighbours have fewer links than others.");
+                match ends.iter().any(|end| astray.contains(end)) {
+                    true => ends.into_iter().fold(symptom, tie).acting_as(symptom::Role::Absence),
+                    false => symptom,
+                }
             }
             Flaw::ThinBetweenGroups { firsts, found, usual } => {
                 let symptom = missing(format!("These groups have {}.", of(found, usual)))
@@ -59,9 +70,8 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
                 let what =
                     format!("These are not neighbours in {}.", graph.groups.family.with_article());
                 let wire = case.atlas.link(graph, link);
-                wire.holds(Symptom::warning(Code::Miscabled, Check::Cabling, what))
-                    .seen(wire.source)
-                    .gathered(MANY)
+                let symptom = wire.holds(Symptom::warning(Code::Miscabled, Check::Cabling, what));
+                ends(link).into_iter().fold(symptom, tie).seen(wire.source).gathered(MANY)
             }
         });
     }

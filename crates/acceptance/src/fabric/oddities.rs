@@ -6,6 +6,7 @@ use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
+use fabricalc_fabric::recognise::flaws;
 use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
@@ -57,6 +58,7 @@ impl Oddities {
                 found.find_gaps(capture, peers);
             }
             found.compare_spines(graph);
+            found.odd_links.extend(flaws::strays(&flaws::find(graph)));
         }
         found.compare_links(graph, peers);
         for &(link, home) in graph

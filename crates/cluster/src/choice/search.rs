@@ -90,15 +90,17 @@ impl Question {
         asked.on(design.blueprint().family())
     }
 
+    /// The jobs share the time equally.
     pub fn tokens_per_dollar(
         &self,
         design: &Design,
-        (job, step_s): &(Job, f64),
+        steps: &[(Job, f64)],
         goodput: f64,
         cost: Dollars,
     ) -> f64 {
         let gpus = paid_gpus(&design.hardware(), &self.risks.recovery);
-        self.money.tokens_per_dollar(job.tokens_per_step() / step_s * goodput, gpus, cost)
+        let rates: f64 = steps.iter().map(|(job, step_s)| job.tokens_per_step() / step_s).sum();
+        self.money.tokens_per_dollar(rates / steps.len() as f64 * goodput, gpus, cost)
     }
 
     /// Times every candidate, with no shortcut. The search is tested against this.
@@ -196,7 +198,7 @@ impl<'a> Search<'a> {
             slowness: self.slowness(&steps),
             tokens_per_dollar: self.question.tokens_per_dollar(
                 design,
-                &steps[0],
+                &steps,
                 goodput,
                 *least_cost,
             ),
@@ -338,7 +340,7 @@ impl<'a> Search<'a> {
             power: bill.power(),
             slowness: self.slowness(&steps),
             goodput,
-            tokens_per_dollar: question.tokens_per_dollar(design, &steps[0], goodput, bill.cost()),
+            tokens_per_dollar: question.tokens_per_dollar(design, &steps, goodput, bill.cost()),
             steps,
         });
         let effort = self.effort as f64;

@@ -25,7 +25,7 @@ pub struct Timed {
     /// The most that any job's step is, over its step on the design that was given.
     pub slowness: f64,
     pub goodput: f64,
-    /// Of the first job.
+    /// With the jobs sharing the time equally.
     pub tokens_per_dollar: f64,
 }
 

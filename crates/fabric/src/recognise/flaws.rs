@@ -38,6 +38,14 @@ pub fn find(graph: &Graph) -> Vec<Flaw> {
     }
 }
 
+/// The places of the links that are astray.
+pub fn strays(flaws: &[Flaw]) -> impl Iterator<Item = usize> {
+    flaws.iter().filter_map(|flaw| match *flaw {
+        Flaw::Stray(link) => Some(link),
+        _ => None,
+    })
+}
+
 /// Those that have less than the upper quartile, with what they have and that. Links go missing and
 /// do not appear, so the commonest count may itself be too low.
 fn thin<K: Copy>(counts: &BTreeMap<K, u32>) -> impl Iterator<Item = (K, u32, u32)> {

@@ -49,7 +49,7 @@ pub fn reprice(
             .outlook(&Census::new(&fabric, timed.design.spec(), &|link| copper[link]))
             .goodput;
         let tokens_per_dollar =
-            question.tokens_per_dollar(&timed.design, &timed.steps[0], goodput, bill.cost());
+            question.tokens_per_dollar(&timed.design, &timed.steps, goodput, bill.cost());
         repriced.push(Timed {
             cost: bill.cost(),
             power: bill.power(),

@@ -259,7 +259,7 @@ fn explain(answer: &Choose, input: &Input, view: &mut View) {
     }
     view.step(
         "Tokens a dollar",
-        format!("tokens a second × goodput, over GPUs at {} an hour and the fabric spread over {} years", input.risks.gpu_hour_price, show::number(input.years.years)),
+        format!("the jobs' mean tokens a second × goodput, over GPUs at {} an hour and the fabric spread over {} years", input.risks.gpu_hour_price, show::number(input.years.years)),
     );
     if answer.shelf.briefs[0].has_floor {
         view.leave_out(&["A design that wins only by its copper. Open one in the designer to price it on the floor."]);

@@ -63,6 +63,11 @@ fn no_missing_or_swapped_cable_passes() {
             let answer = check(&capture(&damaged, Some(trial)), None);
             assert_eq!(answer.report.result["fabric"]["family"], family, "{design}, trial {trial}");
             assert_eq!(answer.report.result["verdict"], "look-into", "{design}, trial {trial}");
+            let items = answer.report.result["punch_list"].as_array().unwrap();
+            assert!(
+                items.len() == 1 || family == "dragonfly+",
+                "{design}, trial {trial}: {items:?}"
+            );
         }
     }
 }
