@@ -45,6 +45,23 @@ fn fitted(axis: &Axis, values: impl Iterator<Item = f64> + Clone, ticks: f64) ->
     axis.fit([(least - margin).max(0.0), most + margin].into_iter(), ticks as usize, false)
 }
 
+/// The place for the label of the point `at` that is clear of other labels and hides fewest dots.
+fn place_tag(
+    at: (f64, f64),
+    width: f64,
+    [left, right]: [f64; 2],
+    tags: &[Frame],
+    dots: &[Frame],
+) -> Frame {
+    let frames = TAG_PLACES.map(|(widths, down)| {
+        let centre = (at.0 + widths * width).clamp(left + width / 2.0, right - width / 2.0);
+        Frame::around((centre, at.1 + down), width, TAG_HEIGHT)
+    });
+    let is_free = |frame: &Frame| !tags.iter().any(|tag| overlap(tag, frame));
+    let hidden = |frame: &Frame| dots.iter().filter(|dot| overlap(dot, frame)).count();
+    frames.into_iter().filter(is_free).min_by_key(hidden).unwrap_or(frames[0])
+}
+
 fn overlap(a: &Frame, b: &Frame) -> bool {
     let (at, other) = (a.centre(), b.centre());
     (at.0 - other.0).abs() < a.width.midpoint(b.width)
@@ -103,6 +120,8 @@ impl Plot {
         let mut spots: Vec<&Spot> = self.spots.iter().collect();
         spots.sort_by_key(|spot| (!spot.label.is_empty(), spot.is_on_frontier));
         let mut tags: Vec<Frame> = Vec::new();
+        let dot = |spot: &Spot| Frame::around((x(spot.x), y(spot.y)), 8.0, 8.0);
+        let dots: Vec<Frame> = self.spots.iter().map(dot).collect();
         for spot in spots {
             let at = (x(spot.x), y(spot.y));
             sheet.item(&spot.tip, spot.action.as_ref(), |sheet| {
@@ -113,19 +132,7 @@ impl Plot {
             if !spot.label.is_empty() {
                 sheet.circle(at, 7.0, RING);
                 let width = text_width(spot.label, TEXT_SIZE) + 6.0;
-                let within = [left + width / 2.0, sheet.width - width / 2.0];
-                let frames = TAG_PLACES.map(|(widths, down)| {
-                    let centre = (at.0 + widths * width).clamp(within[0], within[1]);
-                    Frame::around((centre, at.1 + down), width, TAG_HEIGHT)
-                });
-                let points = self.spots.iter().map(|own| (x(own.x), y(own.y)));
-                let is_free = |frame: &Frame| !tags.iter().any(|tag| overlap(tag, frame));
-                let covered = |frame: &Frame| {
-                    let dots = points.clone().map(|own| Frame::around(own, 8.0, 8.0));
-                    dots.filter(|dot| overlap(dot, frame)).count()
-                };
-                let frame =
-                    frames.into_iter().filter(is_free).min_by_key(covered).unwrap_or(frames[0]);
+                let frame = place_tag(at, width, [left, sheet.width], &tags, &dots);
                 sheet.tag(frame.centre(), spot.label, Ink::Text);
                 tags.push(frame);
             }

@@ -11,7 +11,7 @@ use fabricalc_model::show;
 use fabricalc_model::stats::most_common;
 
 use super::built::Built;
-use super::family::AbsentSwitches;
+use super::family::blame_absent_switch;
 use super::peers::is_unnamed;
 use crate::atlas::{End, Wire};
 use crate::case::{Case, Notes};
@@ -65,7 +65,7 @@ pub fn absent_host_links(built: &Built, case: &Case, notes: &mut Notes) {
             || !common.is_power_of_two()
     };
     whole_rails(built, case, [common, users.len()], notes);
-    let (is_whole, absent) = (built.capture.is_whole(), AbsentSwitches::of(graph));
+    let is_whole = built.capture.is_whole();
     // A host's own LLDP table has all its links, whatever else the capture lacks.
     let is_known = |host: Device| {
         is_whole || built.capture.format == Format::Lldp && built.capture.is_listed(host)
@@ -103,7 +103,7 @@ pub fn absent_host_links(built: &Built, case: &Case, notes: &mut Notes) {
             if built.oddities.gaps.contains(&(block as usize, rail)) {
                 symptom = symptom.tied_to(gap(block, rail));
             }
-            notes.add(absent.explain(symptom, &[links[0].upper]).gathered(4 * MANY));
+            notes.add(blame_absent_switch(symptom, &[links[0].upper], built).gathered(4 * MANY));
         }
     }
 }

@@ -27,13 +27,12 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
         format!("{}, where others have {usual}", show::counted(found, "link"))
     };
     let group = |first: Device| format!("the group of {}", graph.called(first));
-    let absent = AbsentSwitches::of(graph);
-    let flaws = flaws::find(graph);
+    let flaws = &built.oddities.flaws;
     // Two cables that were swapped are missed between the very switches that they now join.
     let ends = |link: usize| [graph.links[link].lower, graph.links[link].upper];
-    let astray: HashSet<Device> = flaws::strays(&flaws).flat_map(ends).collect();
+    let astray: HashSet<Device> = flaws::strays(flaws).flat_map(ends).collect();
     let tie = |symptom: Symptom, end: Device| symptom.tied_to(format!("a stray link of {end}"));
-    for flaw in flaws {
+    for &flaw in flaws {
         notes.add(match flaw {
             Flaw::Thin { ends, found, usual } => {
                 let [a, b] = ends.map(|end| graph.called(end));
@@ -50,7 +49,7 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
                 let symptom = missing(format!("These groups have {}.", of(found, usual)))
                     .at(&firsts.map(group).join(" to "))
                     .gathered_as(MANY, "These groups have fewer links than others.");
-                absent.explain(symptom, &firsts)
+                blame_absent_switch(symptom, &firsts, built)
             }
             Flaw::FewGlobal { switch, found, usual } => {
                 missing(format!("To the other group it has {}.", of(found, usual)))
@@ -77,28 +76,14 @@ pub fn flaws(built: &Built, case: &Case, notes: &mut Notes) {
     }
 }
 
-/// The groups of a dragonfly that lack a switch, which explains the links that they lack too.
-pub struct AbsentSwitches<'a> {
-    graph: &'a Graph,
-    groups: Vec<u32>,
-}
-
-impl<'a> AbsentSwitches<'a> {
-    pub fn of(graph: &'a Graph) -> Self {
-        let group = |flaw| match flaw {
-            Flaw::SmallGroup { first, .. } => Some(graph.groups.group(first)),
-            _ => None,
-        };
-        Self { graph, groups: flaws::find(graph).into_iter().filter_map(group).collect() }
-    }
-
-    /// `symptom` is of links that are missed beside these switches.
-    pub fn explain(&self, symptom: Symptom, beside: &[Device]) -> Symptom {
-        let mut groups = beside.iter().map(|&switch| self.graph.groups.group(switch));
-        match groups.find(|group| self.groups.contains(group)) {
-            Some(group) => symptom.tied_to(switch_of(group)).acting_as(symptom::Role::Absence),
-            None => symptom,
-        }
+/// `symptom` is of links that are missed beside these switches. If the group of one lacks a switch,
+/// that explains them.
+pub fn blame_absent_switch(symptom: Symptom, beside: &[Device], built: &Built) -> Symptom {
+    let groups = &built.capture.graph.groups;
+    let is_small = |group: &u32| built.oddities.small_groups.contains(group);
+    match beside.iter().map(|&switch| groups.group(switch)).find(is_small) {
+        Some(group) => symptom.tied_to(switch_of(group)).acting_as(symptom::Role::Absence),
+        None => symptom,
     }
 }
 

@@ -6,7 +6,7 @@ use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::LinkClass;
-use fabricalc_fabric::recognise::flaws;
+use fabricalc_fabric::recognise::flaws::{self, Flaw};
 use fabricalc_formats::fabric::capture::Capture;
 use fabricalc_model::stats::most_common;
 use fabricalc_model::units::Gbps;
@@ -40,6 +40,12 @@ pub struct Oddities {
     /// Each node's link that is on another rail's leaf, and the leaf of its own rail.
     #[serde(skip)]
     pub strays: Vec<(usize, Device)>,
+    /// Where a dragonfly or a torus departs from its own pattern.
+    #[serde(skip)]
+    pub flaws: Vec<Flaw>,
+    /// The groups of a dragonfly that lack a switch.
+    #[serde(skip)]
+    pub small_groups: Vec<u32>,
 }
 
 pub struct SlowLink {
@@ -51,14 +57,20 @@ pub struct SlowLink {
 
 impl Oddities {
     pub fn find(capture: &Capture, peers: &Peers) -> Self {
-        let (graph, mut found) = (&capture.graph, Self::default());
+        let graph = &capture.graph;
+        let mut found = Self { flaws: flaws::find(graph), ..Self::default() };
+        for flaw in &found.flaws {
+            if let Flaw::SmallGroup { first, .. } = *flaw {
+                found.small_groups.push(graph.groups.group(first));
+            }
+        }
         if capture.is_whole() {
             // Only a fat-tree has a leaf for each rail.
             if graph.groups.family == Family::Tree {
                 found.find_gaps(capture, peers);
             }
             found.compare_spines(graph);
-            found.odd_links.extend(flaws::strays(&flaws::find(graph)));
+            found.odd_links.extend(flaws::strays(&found.flaws));
         }
         found.compare_links(graph, peers);
         for &(link, home) in graph

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use fabricalc_fabric::device::Role;
+use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::link::{Link, LinkClass};
 use fabricalc_formats::fabric::capture::Format;
@@ -260,14 +261,7 @@ fn sideways_links(built: &Built, case: &Case, notes: &mut Notes) {
         return;
     }
     // Ethernet leaves come in joined pairs, and a fabric without spines has only such links.
-    let mut partners = HashMap::new();
-    let are_pairs =
-        links.iter().map(|&link| graph.links[link]).all(|Link { lower, upper, .. }| {
-            [(lower, upper), (upper, lower)]
-                .into_iter()
-                .all(|(own, other)| *partners.entry(own).or_insert(other) == other)
-        });
-    if built.spines == 0 && !are_pairs {
+    if built.spines == 0 && !join_pairs(graph, &links) {
         let why = "The switches have no tiers, and make no dragonfly or torus that was recognised, \
                    so a missing link would not show. Give a design or a cabling plan.";
         notes.coverage.doubt(None, Check::Cabling, why);
@@ -293,6 +287,20 @@ fn sideways_links(built: &Built, case: &Case, notes: &mut Notes) {
                 .gathered_as(2, "These join switches of one tier."),
         );
     }
+}
+
+/// Whether these links give no switch more than one partner.
+fn join_pairs(graph: &Graph, links: &[usize]) -> bool {
+    let mut partners = HashMap::new();
+    for &link in links {
+        let Link { lower, upper, .. } = graph.links[link];
+        for (own, other) in [(lower, upper), (upper, lower)] {
+            if *partners.entry(own).or_insert(other) != other {
+                return false;
+            }
+        }
+    }
+    true
 }
 
 /// Planes and rails are separate networks too, but the same hosts are on them all.

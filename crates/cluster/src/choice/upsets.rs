@@ -1,6 +1,8 @@
 //! What would overturn a choice: the design that was chosen and the one that was given, both timed
 //! under less kind conditions.
 
+use std::iter::zip;
+
 use fabricalc_catalogue::models::MODELS;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_fabric::load::router::Spreading;
@@ -98,17 +100,21 @@ pub fn try_all(
                 Upset::Band => Some(own_s + Outcome::new(&bench, job).contention_s / 2.0),
             }
         };
-        let mut all = Vec::new();
-        for &upset in &upsets {
-            all.extend(timed.steps.iter().map(|step| step_s(upset, step)));
-        }
-        all
+        let of_each_job = |&upset: &Upset| {
+            // The expert-heavy model stands in for all the jobs.
+            let jobs = if upset == Upset::Experts { &timed.steps[..1] } else { &timed.steps };
+            jobs.iter().map(|step| step_s(upset, step)).collect::<Vec<_>>()
+        };
+        upsets.iter().map(of_each_job).collect::<Vec<_>>()
     });
-    let (mut trials, jobs) = (Vec::new(), given.steps.len());
-    for (nth, upset) in upsets.into_iter().enumerate() {
-        let of_job = |at: usize| Trial { upset, given_step_s: given_s[at], step_s: chosen_s[at] };
-        let worse = |a: Trial, b: Trial| if b.slowness() > a.slowness() { b } else { a };
-        trials.extend((nth * jobs..(nth + 1) * jobs).map(of_job).reduce(worse));
+    let mut trials = Vec::new();
+    for (upset, (given_s, chosen_s)) in zip(upsets, zip(given_s, chosen_s)) {
+        let of_jobs = zip(given_s, chosen_s).map(|(given_step_s, step_s)| Trial {
+            upset,
+            given_step_s,
+            step_s,
+        });
+        trials.extend(of_jobs.reduce(|a, b| if b.slowness() > a.slowness() { b } else { a }));
     }
     trials
 }

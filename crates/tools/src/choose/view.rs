@@ -183,9 +183,11 @@ fn present_design(answer: &Choose, place: usize, view: &mut View) {
     let form = answer.shelf.form(own);
     let inputs: Vec<_> =
         form.all_given().map(|(field, text)| (field.name, text.to_owned())).collect();
-    let links = || [&answer.shelf.form(given), &form].map(|own| link::write("size", own));
-    let pin =
-        || Effect::Pin { tool: "compare".into(), links: links()[usize::from(place == 0)..].into() };
+    let pin = || {
+        let yours = (place > 0).then(|| answer.shelf.form(given));
+        let links = yours.iter().chain([&form]).map(|own| link::write("size", own)).collect();
+        Effect::Pin { tool: "compare".into(), links }
+    };
     let link = (!view.with_pictures).then(|| answer.link(own));
     let mut block = view
         .table(&format!("Design {}: {}", place + 1, answer.shelf.name(own)), table)
