@@ -7,8 +7,18 @@
 
   const page = new URL("embed.html", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
-  /** Attributes that are not inputs of the tool. */
-  const OWN = /^(tool|link|inputs|theme|id|class|style|title|slot|lang|dir|hidden|role|tabindex|part)$|^(on|data-|aria-|_)/;
+  /** Attributes that `embed.html` takes as options. */
+  const OPTIONS = ["inputs", "theme", "parts", "reveal", "task", "goal", "guess", "vary", "student"];
+  /** Other attributes that are not inputs of the tool. */
+  const OWN = /^(tool|link|id|class|style|title|slot|lang|dir|hidden|role|tabindex|part)$|^(on|data-|aria-|_)/;
+  /** How long a first calculator that does not answer may keep the others waiting. */
+  const PATIENCE_MS = 15_000;
+
+  /**
+   * Settles once the first calculator to be seen has answered. The others then find its files in the browser's cache.
+   * @type {Promise<unknown> | undefined}
+   */
+  let firstAnswer;
 
   class FabricCalc extends HTMLElement {
     /**
@@ -27,8 +37,7 @@
 
     #sight = new IntersectionObserver(
       (entries) => {
-        this.#isWanted ||= entries.some((entry) => entry.isIntersecting);
-        this.#load();
+        if (entries.some((entry) => entry.isIntersecting)) this.#want();
       },
       { rootMargin: "200px" },
     );
@@ -47,6 +56,8 @@
       } else if (data?.fabricalc === "result") {
         this.result = data.report;
         this.#raise("fabricalc-result", data.report);
+      } else if (data?.fabricalc === "goal") {
+        this.#raise("fabricalc-goal", { student: data.student, guesses: data.guesses, report: data.report });
       } else if (data?.fabricalc === "refusal") {
         this.#raise("fabricalc-refusal", { message: data.message, input: data.input });
       }
@@ -58,6 +69,7 @@
       style.replaceSync(":host { display: block } :host([hidden]) { display: none } iframe { display: block; width: 100%; height: 600px; border: 0 }");
       const root = this.attachShadow({ mode: "open" });
       root.adoptedStyleSheets = [style];
+      this.#frame.title = "fabricalc calculator";
       this.#frame.allow = "clipboard-write";
       root.append(this.#frame);
     }
@@ -75,6 +87,19 @@
       // A frame that is moved starts blank again.
       this.#address = "";
       this.#isListening = false;
+    }
+
+    async #want() {
+      if (firstAnswer) {
+        await firstAnswer;
+      } else {
+        firstAnswer = new Promise((resolve) => {
+          for (const news of ["fabricalc-result", "fabricalc-refusal"]) this.addEventListener(news, resolve, { once: true });
+          setTimeout(resolve, PATIENCE_MS);
+        });
+      }
+      this.#isWanted = true;
+      this.#load();
     }
 
     #load() {
@@ -103,11 +128,11 @@
     #addressOf(link) {
       const address = new URL(page);
       address.searchParams.set("hosted", "");
-      for (const option of ["inputs", "theme"]) {
+      for (const option of OPTIONS) {
         const value = this.getAttribute(option);
         if (value !== null) address.searchParams.set(option, value);
       }
-      const inputs = [...this.attributes].filter(({ name }) => !OWN.test(name));
+      const inputs = [...this.attributes].filter(({ name }) => !OWN.test(name) && !OPTIONS.includes(name));
       // A list that a link names twice is joined, whereas an attribute takes the place of the link's value.
       const [path, query = ""] = link.split(/\?(.*)/s);
       const key = (/** @type {string} */ name) => name.replaceAll("_", "-");

@@ -105,7 +105,7 @@ test("captured fabrics", async ({ app }) => {
       await picker.evaluate((input) => input.addEventListener("change", () => performance.mark("chosen"), { capture: true }));
       await picker.setInputFiles({ name: "fabric.txt", mimeType: "text/plain", buffer });
       const drawn = await app.page.waitForFunction(
-        () => document.querySelector('[data-tip^="leaf0:"]') && !document.body.textContent.includes("An invented delivery") && performance.measure("opened", "chosen").duration,
+        () => document.querySelector(".view svg") && !document.body.textContent.includes("An invented delivery") && performance.measure("opened", "chosen").duration,
       );
       times.push((await drawn.jsonValue())!);
     }
@@ -142,6 +142,34 @@ test("load", async ({ app }) => {
   });
   print("keystroke to paint, load at 131,072 GPUs", (await timeInput(app, "#input-fail", alternating("spine0", "core1", 11))).painted);
   console.log(`main-thread tasks over 50 ms meanwhile: ${await app.page.evaluate("stalls.length")}`);
+});
+
+test("picture", async ({ app }) => {
+  for (const link of ["size?gpus=131072&radix=128", "load?gpus=131072&radix=128&fail=spine0"]) {
+    await app.open(`#/v2/${link}`);
+    await app.page.locator(".view svg").scrollIntoViewIfNeeded();
+    // The engine and the worker have settled by then.
+    await app.page.waitForTimeout(3000);
+    const { gaps, stalls } = await app.page.locator(".view").evaluate(async (view) => {
+      const [gaps, stalls] = [[] as number[], [] as number[]];
+      new PerformanceObserver((list) => stalls.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+      const { left, width } = view.getBoundingClientRect();
+      // In from the whole cluster to a few ports, along, and out again with a pan on the way.
+      const legs = [[0, -40, 70], [30, 0, 60], [0, 40, 45], [-20, 0, 60], [0, 40, 25]];
+      let last = await new Promise(requestAnimationFrame);
+      for (const [deltaX, deltaY, frames] of legs) {
+        for (let frame = 0; frame < frames; frame++) {
+          view.dispatchEvent(new WheelEvent("wheel", { deltaX, deltaY, ctrlKey: true, clientX: left + width * 0.4, cancelable: true }));
+          const now = await new Promise(requestAnimationFrame);
+          gaps.push(now - last);
+          last = now;
+        }
+      }
+      return { gaps, stalls };
+    });
+    const rate = (1000 * gaps.length) / gaps.reduce((sum, gap) => sum + gap);
+    print(`frame to frame, ${link} (${rate.toFixed(1)} a second, ${gaps.filter((gap) => gap > 25).length} late, ${stalls.length} tasks over 50 ms)`, gaps);
+  }
 });
 
 test("choose", async ({ app }) => {

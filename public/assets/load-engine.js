@@ -3,7 +3,7 @@
 
 import init, { start_engine } from "./engine.js";
 
-export { evaluate, open_link, work } from "./engine.js";
+export { evaluate, open_link, Scene, teach, work } from "./engine.js";
 
 /** @type {Promise<void> | undefined} */
 let loading;

@@ -57,6 +57,9 @@ pub struct Item {
     /// The checks that showed it, each with a host that it showed it on.
     #[serde(skip)]
     pub shown_by: Vec<(Option<String>, Check)>,
+    /// The ports that it is on, each after its device.
+    #[serde(skip)]
+    pub ports: Vec<(String, String)>,
 }
 
 #[derive(Serialize)]
@@ -249,6 +252,7 @@ impl Item {
             finding_code: lead.code,
             hosts: hosts.into_iter().filter(|host| !host.is_empty()).collect(),
             shown_by,
+            ports: symptoms.iter().flat_map(|own| &own.spots).filter_map(Spot::port).collect(),
         }
     }
 

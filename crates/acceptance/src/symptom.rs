@@ -67,6 +67,15 @@ pub const NETWORK: Role = Role::Cause(&[Area::Network]);
 pub const SCALE_UP: Role = Role::Cause(&[Area::ScaleUp]);
 pub const EVERYWHERE: Role = Role::Cause(&[Area::Network, Area::ScaleUp]);
 
+impl Spot {
+    pub fn port(&self) -> Option<(String, String)> {
+        match self {
+            Self::Port(device, port) => Some((device.clone(), port.clone())),
+            Self::Named(_) => None,
+        }
+    }
+}
+
 impl Symptom {
     pub fn new(level: Level, code: Code, check: Check, what: impl Into<String>) -> Self {
         Self {

@@ -37,7 +37,11 @@ pub fn answer(out: &mut dyn Write, Answer { report, view, .. }: &Answer) -> Resu
                     writeln!(out, "  {line}")?;
                 }
             }
-            Content::Chart(_) | Content::Drawing(_) | Content::Settings(_) | Content::Nothing => {}
+            Content::Chart(_)
+            | Content::Drawing(_)
+            | Content::Scene(_)
+            | Content::Settings(_)
+            | Content::Nothing => {}
         }
         wrap(out, "  ", &block.caption)?;
     }

@@ -14,7 +14,7 @@ pub const RELAYED_PARTNERS: usize = 15;
 /// The GPUs of a fabric, numbered node by node. Each has an equal share of its node's ports, and
 /// sends at their rate.
 pub struct Gpus<'a> {
-    fabric: &'a LiveFabric<'a>,
+    pub fabric: &'a LiveFabric<'a>,
     pub per_node: u32,
     pub per_domain: u32,
     /// Node by node, and within a node rail by rail, so that a GPU's ports are neighbours.
@@ -170,6 +170,13 @@ impl<'a> Gpus<'a> {
             }
         }
         self.add_sampled(group, exchange);
+    }
+
+    /// The ports by which one GPU's data leaves for another, and arrives; the first, if it takes several.
+    pub fn endpoints_between(&self, from: u32, to: u32) -> Option<[u32; 2]> {
+        let mut exchange = Exchange::default();
+        self.send(from, to, 1.0, &mut exchange);
+        exchange.traffic.flows.first().map(|flow| [flow.from, flow.to])
     }
 
     /// Whether each of these GPUs sends to all the others from its own ports.

@@ -22,7 +22,7 @@ pub mod link;
 pub mod live;
 pub mod load;
 pub mod misfit;
-pub mod outline;
+
 mod own_names;
 pub mod paths;
 pub mod patterns;

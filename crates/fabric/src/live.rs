@@ -156,6 +156,24 @@ impl<'a> LiveFabric<'a> {
         endpoints - largest.iter().sum::<u32>()
     }
 
+    /// Those that [`Self::stranded`] counts. Of parts that are as large, the first remains.
+    pub fn stranded_endpoints(&self) -> Vec<u32> {
+        let endpoints = 0..self.graph.endpoints().len() as u32;
+        let mut largest: Vec<Vec<u32>> = vec![Vec::new(); self.graph.groups.networks() as usize];
+        for part in self.by_part(endpoints.clone()) {
+            let whole = &mut largest[self.network(part[0]) as usize];
+            if part.len() > whole.len() {
+                *whole = part;
+            }
+        }
+        let remains = |endpoint: u32| {
+            largest[self.network(endpoint) as usize]
+                .first()
+                .is_some_and(|&first| self.connects(endpoint, first))
+        };
+        endpoints.filter(|&endpoint| !remains(endpoint)).collect()
+    }
+
     fn find_parts(&self) -> Vec<u32> {
         let mut parts = DisjointSets::apart(self.switches());
         for run in &self.runs {

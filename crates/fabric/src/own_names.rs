@@ -13,9 +13,13 @@ impl Graph {
     }
 
     pub fn port_called(&self, device: Device, port: u16) -> String {
-        let counts_from_one = !self.own.devices.is_empty() && self.role(device).is_switch();
         let own = self.own.ports.get(&(device, port));
-        own.cloned().unwrap_or_else(|| (port + u16::from(counts_from_one)).to_string())
+        own.cloned().unwrap_or_else(|| (port + self.first_port(device)).to_string())
+    }
+
+    /// The number of a device's first port. A captured switch counts from 1.
+    pub fn first_port(&self, device: Device) -> u16 {
+        u16::from(!self.own.devices.is_empty() && self.role(device).is_switch())
     }
 
     /// A part as it is to be shown and typed.

@@ -64,3 +64,25 @@ impl Paths {
         places
     }
 }
+
+/// The links of one shortest path between two endpoints, their own included. Where there is a
+/// choice of the next switch, `turn` makes it.
+pub fn one_way(fabric: &LiveFabric, [from, to]: [u32; 2], turn: usize) -> Option<Vec<usize>> {
+    if !fabric.connects(from, to) {
+        return None;
+    }
+    let (paths, mut here) = (Paths::from(fabric, fabric.leaf(to)), fabric.leaf(from));
+    let hops = |switch: u32| paths.reach[switch as usize].map(|reach| reach.hops);
+    let mut links = vec![from as usize];
+    while here != fabric.leaf(to) {
+        let neighbours = fabric.neighbours(here).iter().map(|next| next.switch);
+        let nearer: Vec<u32> = neighbours.filter(|&next| hops(next) < hops(here)).collect();
+        let next = nearer[turn % nearer.len()];
+        let ends = (here.min(next), here.max(next));
+        let run = fabric.runs.iter().find(|run| (run.lower, run.upper) == ends)?;
+        links.push(run.first_link as usize);
+        here = next;
+    }
+    links.push(to as usize);
+    Some(links)
+}

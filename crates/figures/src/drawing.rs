@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 
+use crate::outline::Outline;
 use crate::plot::Palette;
 use crate::{FONT, Ink, text_width};
 
@@ -76,12 +77,7 @@ pub enum Anchor {
 impl Drawing {
     /// `lay_out` draws on a sheet and returns the height that it used.
     pub fn new(lay_out: &dyn Fn(&mut Sheet) -> f64) -> Self {
-        let sheet = |width| {
-            let mut sheet = Sheet { width, height: 0.0, body: String::new() };
-            sheet.height = lay_out(&mut sheet).ceil();
-            sheet
-        };
-        Self { sheets: WIDTHS.map(sheet).into() }
+        Self { sheets: WIDTHS.map(|width| Sheet::new(width, lay_out)).into() }
     }
 
     /// For a page that does not know its width, and leaves the choice to its stylesheet.
@@ -126,6 +122,10 @@ impl Frame {
         (self.x + self.width / 2.0, self.y + self.height / 2.0)
     }
 
+    pub fn holds(self, (x, y): Point) -> bool {
+        (self.x..=self.x + self.width).contains(&x) && (self.y..=self.y + self.height).contains(&y)
+    }
+
     pub fn top(self) -> Point {
         (self.centre().0, self.y)
     }
@@ -136,6 +136,8 @@ impl Frame {
 }
 
 impl Paint {
+    pub const SWITCH: Self = Self { width: 0.75, ..Self::boxed(Ink::Line, Ink::Wire) };
+
     pub const fn fill(ink: Ink) -> Self {
         Self { fill: Some(ink), stroke: None, width: 1.0, opacity: 1.0, dashed: false }
     }
@@ -190,6 +192,13 @@ impl fmt::Display for Paint {
 }
 
 impl Sheet {
+    /// `lay_out` draws on it and returns the height that it used.
+    pub fn new(width: f64, lay_out: &dyn Fn(&mut Self) -> f64) -> Self {
+        let mut sheet = Self { width, height: 0.0, body: String::new() };
+        sheet.height = lay_out(&mut sheet).ceil();
+        sheet
+    }
+
     /// For the page, whose stylesheet supplies the colours.
     pub fn markup(&self) -> String {
         let Self { width, height, body } = self;
@@ -241,6 +250,14 @@ impl Sheet {
             self.add(format_args!("{},{} ", Short(x), Short(y)));
         }
         self.add(format_args!(r#"" {paint}/>"#));
+    }
+
+    /// `class` is for the stylesheet.
+    pub fn path(&mut self, outline: &Outline, paint: Paint, class: Option<&str>) {
+        let class = class.map(|class| format!(r#" class="{class}""#)).unwrap_or_default();
+        if !outline.data().is_empty() {
+            self.add(format_args!(r#"<path d="{}" {paint}{class}/>"#, outline.data()));
+        }
     }
 
     /// A curve that leaves and arrives in the direction of `towards`.

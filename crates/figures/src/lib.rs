@@ -9,9 +9,11 @@ pub mod chart;
 pub mod drawing;
 pub mod frontier;
 pub mod grid;
+pub mod outline;
 pub mod plot;
 pub mod row;
 pub mod scatter;
+pub mod scene;
 pub mod timeline;
 
 use serde::{Deserialize, Serialize};
@@ -31,11 +33,15 @@ pub enum Ink {
     SecondSoft,
     Third,
     Fourth,
+    Fifth,
+    Sixth,
+    Seventh,
+    Eighth,
     Fault,
 }
 
 impl Ink {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 17] = [
         Self::Text,
         Self::Muted,
         Self::Wire,
@@ -48,12 +54,28 @@ impl Ink {
         Self::SecondSoft,
         Self::Third,
         Self::Fourth,
+        Self::Fifth,
+        Self::Sixth,
+        Self::Seventh,
+        Self::Eighth,
         Self::Fault,
     ];
 
     /// For telling series apart, also under the common kinds of colour-blindness.
     pub const SERIES: [Self; 5] =
         [Self::Accent, Self::Second, Self::Third, Self::Fourth, Self::Muted];
+
+    /// For rails and groups, which are also numbered wherever there is room.
+    pub const HUES: [Self; 8] = [
+        Self::Accent,
+        Self::Sixth,
+        Self::Third,
+        Self::Fourth,
+        Self::Second,
+        Self::Fifth,
+        Self::Seventh,
+        Self::Eighth,
+    ];
 
     pub fn property(self) -> &'static str {
         match self {
@@ -69,6 +91,10 @@ impl Ink {
             Self::SecondSoft => "--second-soft",
             Self::Third => "--third",
             Self::Fourth => "--fourth",
+            Self::Fifth => "--fifth",
+            Self::Sixth => "--sixth",
+            Self::Seventh => "--seventh",
+            Self::Eighth => "--eighth",
             Self::Fault => "--fault",
         }
     }

@@ -8,6 +8,7 @@ pub mod context;
 pub mod csv;
 pub mod draft;
 pub mod engine;
+pub mod exercise;
 pub mod field;
 pub mod file;
 pub mod form;

@@ -1,10 +1,14 @@
 //! An answer as people read it. The page and the terminal both render this, and neither holds a
 //! formula.
 
+use std::sync::Arc;
+
 use fabricalc_figures::chart::Chart;
 use fabricalc_figures::drawing::{Action, Drawing, Sheet};
+use fabricalc_figures::scene::model::Scene;
 use fabricalc_model::finding::{Finding, Level};
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 
 use crate::file::File;
 use crate::results::Basis;
@@ -52,6 +56,7 @@ pub struct Block {
 pub enum Content {
     Chart(Chart),
     Drawing(Drawing),
+    Scene(Packed),
     Table(Table),
     Tasks(Vec<Task>),
     Settings(Settings),
@@ -59,6 +64,16 @@ pub enum Content {
     Code(String),
     /// The caption and the offers alone.
     Nothing,
+}
+
+/// A [`Scene`], which only the engine reads. It is empty until the engine has loaded.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Packed(pub Arc<ByteBuf>);
+
+impl Content {
+    pub fn of_scene(scene: &Scene) -> Self {
+        Self::Scene(Packed(Arc::new(ByteBuf::from(scene.pack()))))
+    }
 }
 
 /// A table with a column that can be typed into. It edits an input that lists `key=text` items.
@@ -242,6 +257,11 @@ impl View {
         lay_out: &dyn Fn(&mut Sheet) -> f64,
     ) -> Option<&mut Block> {
         self.with_pictures.then(|| self.block(title, Content::Drawing(Drawing::new(lay_out))))
+    }
+
+    /// A scene takes long to make, so its maker asks first whether pictures are wanted.
+    pub fn scene(&mut self, title: &str, scene: &Scene) -> &mut Block {
+        self.block(title, Content::of_scene(scene))
     }
 
     pub fn step(&mut self, what: &str, formula: String) {

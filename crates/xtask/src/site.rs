@@ -15,6 +15,8 @@ const PLACEHOLDER: &str = r#"<div class="prerendered"></div>"#;
 
 const PRERENDER: &str = "--locked --package fabricalc-web --bin prerender";
 
+const COURSE: &str = "--locked --package fabricalc-course";
+
 pub fn build() -> Result<PathBuf> {
     let mut trunk = setup::trunk("build")?;
     // This variable adds to the flags in .cargo/config.toml, whereas the two others would replace
@@ -28,7 +30,7 @@ pub fn build() -> Result<PathBuf> {
     announce("Building the site with Trunk (some minutes the first time)");
     // Linking the module keeps only one core busy, so the hook's programs are built meanwhile.
     let mut ahead = Vec::new();
-    for program in ["--package xtask", PRERENDER] {
+    for program in ["--package xtask", PRERENDER, COURSE] {
         ahead.push(setup::wasm_cargo(&format!("build --quiet {program}"))?);
     }
     thread::scope(|scope| {
@@ -52,6 +54,8 @@ pub fn finish() -> Result<()> {
     }
     modules::write(&site.join("assets"))?;
     prerender(&site.join("index.html"))?;
+    announce("Writing the course");
+    run(command("cargo", &format!("run --quiet {COURSE} --")).arg(&site))?;
     release::name(&site)?;
     // What is written from here on stays out of the offline cache.
     licences::write(&site)?;

@@ -6,6 +6,7 @@
 mod api;
 #[allow(unsafe_code)]
 mod split;
+mod teaching;
 mod work;
 
 use fabricalc_kit::message::PANICKED;
@@ -32,6 +33,27 @@ pub fn evaluate(
     contents: Vec<Uint8Array>,
 ) -> Result<JsValue, JsValue> {
     (split::entries().evaluate)(tool, input, names, contents)
+}
+
+#[wasm_bindgen]
+pub fn teach(question: &str) -> String {
+    (split::entries().teach)(question)
+}
+
+/// A scene that has been unpacked, for `picture/explorer.js`.
+#[wasm_bindgen]
+pub struct Scene(split::Replier);
+
+#[wasm_bindgen]
+impl Scene {
+    #[wasm_bindgen(constructor)]
+    pub fn new(packed: &[u8]) -> Self {
+        Self((split::entries().open_scene)(packed))
+    }
+
+    pub fn reply(&self, question: &str) -> String {
+        (self.0)(question)
+    }
 }
 
 #[wasm_bindgen]

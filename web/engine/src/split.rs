@@ -4,16 +4,22 @@
 //! `wasm-split-cli` finds the place by the names of an import and an export, which it joins. Its
 //! own macro writes such a pair too, but with a loader that is asynchronous and fails in Node.js.
 
+use fabricalc_figures::scene::model::Scene;
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::JsValue;
 
-use crate::{api, work};
+use crate::{api, teaching, work};
 
 pub struct Entries {
     pub work: fn(&[u8], &Function) -> Vec<u8>,
     pub evaluate: fn(&str, &str, Vec<String>, Vec<Uint8Array>) -> Outcome,
     pub open_link: fn(&str) -> Outcome,
+    pub teach: fn(&str) -> String,
+    pub open_scene: fn(&[u8]) -> Replier,
 }
+
+/// Replies to questions about one scene.
+pub type Replier = Box<dyn Fn(&str) -> String>;
 
 type Outcome = Result<JsValue, JsValue>;
 
@@ -28,5 +34,16 @@ unsafe extern "C" {
 
 #[unsafe(export_name = "__wasm_split_00engine00_export_00000000000000000000000000000000")]
 extern "C" fn entries_in_engine() -> &'static Entries {
-    &Entries { work: work::work, evaluate: api::evaluate, open_link: api::open_link }
+    &Entries {
+        work: work::work,
+        evaluate: api::evaluate,
+        open_link: api::open_link,
+        teach: teaching::reply,
+        open_scene,
+    }
+}
+
+fn open_scene(packed: &[u8]) -> Replier {
+    let scene = Scene::unpack(packed);
+    Box::new(move |question| scene.reply(question))
 }

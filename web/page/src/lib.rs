@@ -13,6 +13,7 @@ mod embed;
 mod engine;
 mod form;
 mod intake;
+mod lazy;
 mod options;
 mod page;
 mod paper;
@@ -33,6 +34,7 @@ use fabricalc_kit::workspace::Visit;
 use fabricalc_tools::TOOLS;
 use leptos::prelude::*;
 
+use crate::answer::FirstPicture;
 use crate::embed::Embedded;
 use crate::options::Options;
 use crate::page::Page;
@@ -41,10 +43,12 @@ use crate::theme::Theme;
 
 /// Draws the page in `root`, in place of whatever is there.
 pub fn mount(root: web_sys::HtmlElement, is_embedded: bool) {
+    let first_picture = FirstPicture::found_in(&root);
     root.set_text_content(None);
     let app = move || {
         let options = is_embedded.then(Options::from_url);
         let state = State::new(options.clone());
+        provide_context(first_picture);
         provide_context(state);
         provide_context(Theme::of_reader(options.as_ref().map(|options| options.theme.clone())));
         if is_embedded || !tab::restore(state) {
@@ -68,6 +72,7 @@ pub fn prerender() -> String {
         let state = State::new(None);
         provide_context(state);
         provide_context(Theme::unknown());
+        provide_context(FirstPicture::drawn());
         state.show(Visit::new(Draft::new(Scenario::opening(TOOLS.home()))));
         Page().to_html()
     })

@@ -1,6 +1,7 @@
 //! What the query of `embed.html` asks for. The scenario is its fragment, an ordinary link.
 
 use fabricalc_kit::codes::Code;
+use fabricalc_kit::exercise::parts::Parts;
 use fabricalc_kit::field::{Field, Place};
 use fabricalc_kit::refusal::Refusal;
 use fabricalc_kit::tool::Definition;
@@ -19,6 +20,10 @@ pub struct Options {
     pub theme: String,
     /// Set by `<fabric-calc>`, which wants to hear of sizes and results.
     pub is_hosted: bool,
+    pub parts: Parts,
+    pub is_exercise: bool,
+    /// All of it, for the script of an exercise.
+    pub query: String,
 }
 
 impl Options {
@@ -26,13 +31,24 @@ impl Options {
         Self::from_query(&window().location().search().unwrap_or_default())
     }
 
-    pub fn from_query(query: &str) -> Self {
-        let query = UrlSearchParams::new_with_str(query).ok();
+    pub fn from_query(text: &str) -> Self {
+        let query = UrlSearchParams::new_with_str(text).ok();
         let get = |key| query.as_ref().and_then(|query| query.get(key));
+        let list = |key, separators: &[char]| {
+            get(key).map(|list| list.split(separators).map(str::to_owned).collect())
+        };
+        let is_given = |key| get(key).is_some_and(|own| !own.trim().is_empty());
         Self {
-            inputs: get("inputs").map(|list| list.split([',', ' ']).map(str::to_owned).collect()),
+            inputs: list("inputs", &[',', ' ']),
             theme: get("theme").unwrap_or_default(),
             is_hosted: get("hosted").is_some(),
+            parts: Parts {
+                at_once: list("parts", &[',']),
+                after_guess: list("reveal", &[',']),
+                has_guess: is_given("guess"),
+            },
+            is_exercise: ["task", "goal", "guess", "vary"].into_iter().any(is_given),
+            query: text.to_owned(),
         }
     }
 

@@ -83,7 +83,10 @@ fn Siblings() -> impl IntoView {
             view! { <ToolLink tool label=tool.about.title current /> }
         };
         let links: Vec<_> = tools_under(current.about.question).map(link).collect();
-        (links.len() > 1).then(|| view! { <nav class="tools" aria-label="Tools">{links}</nav> })
+        let course = (current.about.question == Question::Learn)
+            .then(|| view! { <a class="course" href="course.html">"Take the course"</a> });
+        (links.len() > 1)
+            .then(|| view! { <nav class="tools" aria-label="Tools">{links}{course}</nav> })
     }
 }
 

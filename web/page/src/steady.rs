@@ -21,6 +21,10 @@ impl Steady {
         self.chosen.set_value(around.ok().flatten());
     }
 
+    pub fn hold_element(self, element: Element) {
+        self.chosen.set_value(Some(element));
+    }
+
     pub fn before_answer(self) {
         let Some(chosen) = self.chosen.try_update_value(Option::take).flatten() else {
             if self.slack.get_untracked() > 0.0 {

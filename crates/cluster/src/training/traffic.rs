@@ -112,7 +112,7 @@ impl<'a> Seated<'a> {
         }
     }
 
-    fn gpu(&self, rank: u32) -> u32 {
+    pub fn gpu(&self, rank: u32) -> u32 {
         let size = self.gpus.per_domain;
         self.domains[(rank / size) as usize] * size + rank % size
     }

@@ -1,7 +1,7 @@
 //! Two pictures of a fabric as built: every leaf at once, and the wiring.
 
 use fabricalc_acceptance::fabric::built::Built;
-use fabricalc_acceptance::fabric::list::whereabouts;
+use fabricalc_acceptance::punch_list::Item;
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_fabric::groups::Family;
 use fabricalc_figures::Ink;
@@ -9,9 +9,7 @@ use fabricalc_figures::drawing::{Action, Paint};
 use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::show;
 
-use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::picture;
-use crate::fabric::subject;
+use super::fabric_scene;
 use fabricalc_kit::view::{Annotate, View};
 
 const MOST_CELLS: usize = 2048;
@@ -22,9 +20,8 @@ const SOUND: Paint = Paint::fill(Ink::Soft);
 const OVERSUBSCRIBED: Paint = Paint::fill(Ink::Second);
 const ODD: Paint = Paint::boxed(Ink::SecondSoft, Ink::Second);
 const ABSENT: Paint = Paint::fill(Ink::Fault);
-const ODD_LINK: Paint = Paint::stroke(Ink::Fault, 1.6);
 
-pub fn draw(built: &Built, selected: Option<Device>, view: &mut View) {
+pub fn draw(built: &Built, items: &[Item], selected: Option<Device>, view: &mut View) {
     if !view.with_pictures || built.nodes == 0 {
         return;
     }
@@ -47,12 +44,12 @@ pub fn draw(built: &Built, selected: Option<Device>, view: &mut View) {
     {
         marks.every_leaf(view);
     }
-    let troubled = graph.switches().filter(|&switch| marks.paint(switch).is_some()).take(3);
-    let diagram = Diagram::new(graph, selected.into_iter().chain(troubled).collect(), &marks);
-    view.drawing("Wiring as built", &|sheet| picture::draw(&diagram, sheet))
-        .caption("The shape is inferred. A line stands for all the links between its ends.")
-        .input("show-leaf")
-        .carry("Put traffic on it", "load", || subject::anonymous(&built.capture));
+    let trouble = |switch: Device| {
+        marks.paint(switch).map(|paint| {
+            if paint == ODD { "uneven, or with a bad link" } else { "short of uplinks" }
+        })
+    };
+    fabric_scene::present(built, items, selected, &trouble, view);
 }
 
 struct Marks<'a> {
@@ -121,8 +118,10 @@ impl Marks<'_> {
                 gap.filter(|gap| gaps.contains(gap)),
             ) {
                 (Some(device), _) => {
-                    let (leaf, Mark { tip, action, .. }) =
-                        (self.built.leaf(device), self.switch(device));
+                    let (leaf, name) =
+                        (self.built.leaf(device), self.built.capture.graph.name(device));
+                    let tip = format!("{}: {} down, {} up", leaf.name, leaf.down, leaf.up);
+                    let action = Some(Action::set("show-leaf", name.index));
                     let (paint, counts) =
                         (self.paint(device), format!("{}:{}", leaf.down, leaf.up));
                     let sign = paint.map_or("", |paint| if paint == ODD { "!" } else { "▲" });
@@ -168,46 +167,5 @@ impl Marks<'_> {
             "A cell is a leaf, with its links down and up. A block is the leaves that share \
              hosts.{cut}"
         ));
-    }
-}
-
-impl Look for Marks<'_> {
-    fn switch(&self, switch: Device) -> Mark {
-        let graph = &self.built.capture.graph;
-        let mut mark =
-            Mark { tip: graph.called(switch), ..Mark::plain(self.paint(switch).unwrap_or(SWITCH)) };
-        if graph.role(switch) == Role::Leaf {
-            let leaf = self.built.leaf(switch);
-            mark.tip += &format!(": {} down, {} up", leaf.down, leaf.up);
-            mark.action = Some(self.network(switch));
-        }
-        mark
-    }
-
-    fn rank(&self, link: usize) -> f64 {
-        f64::from(self.built.oddities.odd_links.contains(&link))
-    }
-
-    fn link(&self, link: usize) -> Mark {
-        if self.rank(link) == 0.0 {
-            return Mark::plain(LINK);
-        }
-        Mark { tip: whereabouts(&self.built.capture.graph, link), ..Mark::plain(ODD_LINK) }
-    }
-
-    fn network(&self, leaf: Device) -> Action {
-        Action::set("show-leaf", self.built.capture.graph.name(leaf).index)
-    }
-
-    fn legend(&self) -> Vec<(Paint, &'static str)> {
-        let mut legend = vec![(SWITCH, "switch"), (LINK, "links")];
-        if self.built.capture.format.lists_cables() {
-            legend.extend([
-                (OVERSUBSCRIBED, "oversubscribed"),
-                (ODD, "uneven, or with a bad link"),
-                (ODD_LINK, "slow or stray link"),
-            ]);
-        }
-        legend
     }
 }

@@ -6,6 +6,7 @@ use super::fabric_pictures;
 use fabricalc_acceptance::fabric::built::{Built, Leaf};
 
 use fabricalc_acceptance::fabric::list::List;
+use fabricalc_acceptance::punch_list::Item;
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::groups::Family;
 use fabricalc_kit::results::Basis;
@@ -13,8 +14,8 @@ use fabricalc_kit::view::{Annotate, NONE, Table, View};
 
 const MOST_ROWS: usize = 40;
 
-/// `is_sound` says that the punch list is empty.
-pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &mut View) {
+/// `items` are the punch list.
+pub fn present(built: &Built, selected: Option<Device>, items: &[Item], view: &mut View) {
     let is_cabled = built.capture.format.lists_cables();
     let noun = if is_cabled { "host link" } else { "node" };
     let tiers = [(built.leaves, "leaf"), (built.spines, "spine"), (built.cores, "core")];
@@ -30,7 +31,7 @@ pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &m
         show::counted(built.hosts as u64, noun),
         show::list(&tiers, "and")
     ));
-    if is_sound && built.design.is_some() {
+    if items.is_empty() && built.design.is_some() {
         view.say("It is wired as designed.");
     }
 
@@ -60,7 +61,7 @@ pub fn present(built: &Built, selected: Option<Device>, is_sound: bool, view: &m
         view.key_figure("Missing cables", missing, extra + " not in the design", Basis::Read);
     }
 
-    fabric_pictures::draw(built, selected, view);
+    fabric_pictures::draw(built, items, selected, view);
     if let Some(changes) = &built.changes {
         for (list, what) in changes.lists() {
             present_list(list, &format!("Since the earlier capture: links {what}"), view);

@@ -77,7 +77,7 @@ inputs! {
         design: Option<String> = Field::new("Compare with a design", Accepts::Link, "none")
             .optional()
             .sharing(Sharing::FollowsChanges),
-        /// In a captured fabric, the leaf to keep in the drawing, counted from 0.
+        /// In a captured fabric, the leaf to zoom to in the picture, counted from 0.
         show_leaf: Option<u32> = selector(Field::count("Show leaf", 0, 1_000_000, "none")),
         /// An invented sample to try, used when no file is given.
         sample: Option<Sample> =

@@ -4,6 +4,7 @@ mod bandwidth_view;
 mod benchmark_view;
 mod delivery_view;
 mod fabric_pictures;
+mod fabric_scene;
 mod fabric_view;
 mod fleet_view;
 mod input;

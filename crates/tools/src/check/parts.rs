@@ -116,7 +116,7 @@ impl Parts {
 
     pub fn present(&self, delivery: &Delivery, view: &mut View) {
         if let Some(built) = &self.fabric {
-            fabric_view::present(built, self.shown_leaf, delivery.items.is_empty(), view);
+            fabric_view::present(built, self.shown_leaf, &delivery.items, view);
         }
         if let Some(fleet) = &self.fleet {
             fleet_view::present(fleet, view);

@@ -11,7 +11,7 @@ use fabricalc_figures::drawing::{Anchor, Frame, Paint, Point, Sheet};
 use fabricalc_figures::row::choose;
 use fabricalc_model::show;
 
-use super::diagram::{CELL, Diagram, GROUP, cell};
+use super::diagram::{CELL, Diagram};
 
 /// The most that are drawn on the two circles, and in a row of a dragonfly+'s group.
 const MOST_GROUPS: usize = 20;
@@ -25,10 +25,9 @@ const DISC: f64 = 12.0;
 const STUB: f64 = 17.0;
 
 pub fn draw(diagram: &Diagram, sheet: &mut Sheet) -> f64 {
-    let (graph, top) = (diagram.graph, diagram.networks(sheet));
+    let graph = diagram.graph;
     let mut groups: BTreeMap<u32, Vec<Device>> = BTreeMap::new();
-    let is_drawn =
-        |&switch: &Device| graph.groups.network(switch) as usize == diagram.outline.network;
+    let is_drawn = |&switch: &Device| graph.groups.network(switch) == diagram.network;
     for switch in graph.switches().filter(is_drawn) {
         groups.entry(graph.groups.group(switch)).or_default().push(switch);
     }
@@ -38,7 +37,7 @@ pub fn draw(diagram: &Diagram, sheet: &mut Sheet) -> f64 {
 
     let is_beside = sheet.width > 500.0 && groups.len() > 1;
     let width = if is_beside { sheet.width / 2.0 } else { sheet.width };
-    let mut panel = Frame::new(0.0, top, width, width.min(TALLEST) + TITLE);
+    let mut panel = Frame::new(0.0, 0.0, width, width.min(TALLEST) + TITLE);
     if groups.len() > 1 {
         draw_groups(diagram, sheet, panel, &groups, &focus, opened);
         if is_beside { panel.x += width } else { panel.y += panel.height + 8.0 }
@@ -106,7 +105,7 @@ fn draw_groups(
             Paint::boxed(Ink::Soft, Ink::Wire)
         };
         let tip = format!("Group {group}: {}", show::counted(groups[group].len() as u64, "switch"));
-        let action = (!is_open).then(|| diagram.look.network(groups[group][0]));
+        let action = (!is_open).then(|| (diagram.turn_to)(groups[group][0]));
         sheet.item(&tip, action.as_ref(), |sheet| {
             sheet.circle(at(nth), DISC, paint);
             sheet.text(at(nth), &group.to_string(), Anchor::Middle, Ink::Text);
@@ -176,13 +175,13 @@ fn draw_group(
         ((from, end), _) if a == b => {
             sheet.line(&[from, end], paint);
             if graph.role(a) == Role::Leaf {
-                sheet.circle(end, 3.0, Paint { fill: GROUP.fill, ..paint });
+                sheet.circle(end, 3.0, Paint { fill: Some(Ink::Soft), ..paint });
             }
         }
         ((from, _), to) if spines.is_empty() => chord(sheet, from, to, centre, paint),
         ((from, _), to) => sheet.line(&[from, to], paint),
     });
     for &switch in shown_leaves.iter().chain(&shown_spines).filter(|&&own| diagram.shows(own)) {
-        cell(sheet, Frame::around(points[&switch].0, CELL, CELL), "", &diagram.look.switch(switch));
+        diagram.switch(sheet, Frame::around(points[&switch].0, CELL, CELL), switch);
     }
 }

@@ -1,17 +1,36 @@
-//! The picture of a fabric, in its family's own shape.
+//! Showing a fabric: its explorable picture, and the shape of a dragonfly or a torus.
 
+use fabricalc_fabric::device::Device;
 use fabricalc_fabric::groups::Family;
-use fabricalc_figures::drawing::Sheet;
+use fabricalc_figures::drawing::Action;
+use fabricalc_kit::view::{Annotate, View};
 
 use super::diagram::Diagram;
+use super::scene::builder::Builder;
 use super::{dragonfly_picture, torus_picture};
 
-/// Returns the height used.
-pub fn draw(diagram: &Diagram, sheet: &mut Sheet) -> f64 {
-    let bottom = match diagram.graph.groups.family {
-        Family::Tree => return diagram.draw_tiers(sheet),
-        Family::Dragonfly | Family::DragonflyPlus => dragonfly_picture::draw(diagram, sheet),
-        Family::Torus(lattice) => torus_picture::draw(diagram, lattice, sheet),
+/// Nothing for a fat-tree, whose rows are its shape. `wanted` is kept in view, and `turn_to` is
+/// what makes another switch the wanted one.
+pub fn shape(
+    builder: &Builder,
+    wanted: Option<Device>,
+    turn_to: &dyn Fn(Device) -> Action,
+    view: &mut View,
+) {
+    let groups = &builder.graph.groups;
+    let diagram = Diagram::new(builder.graph, &builder.scene, wanted, turn_to);
+    let block = match groups.family {
+        Family::Tree => return,
+        Family::Torus(lattice) => {
+            view.drawing("Shape", &|sheet| torus_picture::draw(&diagram, lattice, sheet))
+        }
+        _ => view.drawing("Shape", &|sheet| dragonfly_picture::draw(&diagram, sheet)),
     };
-    sheet.legend(bottom, &diagram.look.legend())
+    let which = match groups.networks() {
+        1 => String::new(),
+        _ => format!(" This is {} {}.", groups.network_noun(), diagram.network),
+    };
+    block.caption(format!(
+        "The same fabric in the same colours. A line stands for all the links between its ends.{which}"
+    ));
 }

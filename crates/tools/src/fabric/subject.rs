@@ -184,7 +184,8 @@ impl Subject {
         for &item in &items {
             let why = match self.graph().read_part(item) {
                 Err(_) if self.design.is_none() && !self.graph().own.devices.is_empty() => {
-                    format!("is not a part of this fabric, such as {}", self.link_name(0))
+                    let example = self.graph().spell(Failure::of_link(self.graph(), 0));
+                    format!("is not a part of this fabric, such as {example}")
                 }
                 Err(unread) => unread.to_string(),
                 Ok(failure) if self.failures.contains(&failure) => continue,

@@ -10,7 +10,7 @@ use fabricalc_figures::Ink;
 use fabricalc_figures::drawing::{Anchor, Frame, Point, Sheet};
 use fabricalc_figures::row::choose;
 
-use super::diagram::{CELL, Diagram, cell};
+use super::diagram::{CELL, Diagram};
 
 const PITCH: f64 = 31.0;
 /// Around a layer, for its stubs and its title.
@@ -31,8 +31,8 @@ enum Strand {
 }
 
 pub fn draw(diagram: &Diagram, lattice: Lattice, sheet: &mut Sheet) -> f64 {
-    let (groups, top) = (&diagram.graph.groups, diagram.networks(sheet));
-    let is_drawn = |&router: &Device| groups.network(router) as usize == diagram.outline.network;
+    let groups = &diagram.graph.groups;
+    let is_drawn = |&router: &Device| groups.network(router) == diagram.network;
     let place = |router: Device| lattice.place(groups.place(router));
     let shown_on = |axis: usize, most: usize| {
         let focus =
@@ -50,7 +50,7 @@ pub fn draw(diagram: &Diagram, lattice: Lattice, sheet: &mut Sheet) -> f64 {
     let corner = |layer: usize| {
         (
             left + (layer % across) as f64 * width + MARGIN,
-            top + (layer / across) as f64 * (height + 14.0) + MARGIN + 14.0,
+            (layer / across) as f64 * (height + 14.0) + MARGIN + 14.0,
         )
     };
     let point = |[x, y, z]: Place| {
@@ -124,7 +124,7 @@ pub fn draw(diagram: &Diagram, lattice: Lattice, sheet: &mut Sheet) -> f64 {
         });
     }
     for &(router, at) in routers.iter().filter(|(router, _)| diagram.shows(*router)) {
-        cell(sheet, Frame::around(at, CELL, CELL), "", &diagram.look.switch(router));
+        diagram.switch(sheet, Frame::around(at, CELL, CELL), router);
     }
 
     let bottom = corner(layers.len() - 1).1 + height - MARGIN;

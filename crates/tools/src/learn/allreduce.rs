@@ -9,6 +9,7 @@ use fabricalc_figures::grid::{Cell, Grid};
 use fabricalc_model::allreduce::{self, Cost, MOST_NODES, Tier, Winner};
 use fabricalc_model::show;
 
+use super::allreduce_picture;
 use super::fields::{distinct, doublings, latency, size};
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::Field;
@@ -131,6 +132,9 @@ impl Tool for AllReduce {
         };
         view.key_figure("Crossover", crossover, note, Basis::Modelled);
 
+        if view.with_pictures {
+            allreduce_picture::present(&setup, view);
+        }
         view.chart("Time over node count", || self.over_nodes(&setup));
         view.drawing("Who wins", &|sheet| draw_winners(sheet, &setup))
             .caption("The case nearest yours is outlined.");

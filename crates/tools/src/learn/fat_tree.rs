@@ -9,7 +9,6 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 
 use super::fields::{distinct, doublings};
-use crate::fabric::diagram::SWITCH;
 use fabricalc_fabric::spec::MAX_RADIX;
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::Field;
@@ -228,11 +227,11 @@ fn draw_tapering(sheet: &mut Sheet) -> f64 {
         }
         sheet.line(&[host(0), leaf(0), spine(1), leaf(3), host(15)], PATH);
         for at in (0..spines).map(spine).chain((0..4).map(leaf)) {
-            sheet.rect(Frame::around(at, 20.0, 13.0), 3.0, SWITCH);
+            sheet.rect(Frame::around(at, 20.0, 13.0), 3.0, Paint::SWITCH);
         }
         for i in 0..16 {
             sheet.circle(host(i), 3.5, Paint::fill(Ink::Muted));
         }
     }
-    sheet.legend(138.0, &[(SWITCH, "switch"), (PATH, "the longest path")])
+    sheet.legend(138.0, &[(Paint::SWITCH, "switch"), (PATH, "the longest path")])
 }

@@ -7,6 +7,7 @@ use fabricalc_model::read::Unit;
 use fabricalc_model::show;
 
 use super::fields::{distinct, doublings};
+use super::funnels::{Funnel, Side};
 use fabricalc_kit::context::Context;
 use fabricalc_kit::field::Field;
 use fabricalc_kit::inputs;
@@ -111,6 +112,16 @@ impl Tool for Injection {
             "NICs for 100%".into(),
             Basis::Modelled,
         );
+
+        let funnel = Funnel {
+            middle: "The node's PCIe",
+            senders: Side { count: input.gpus_per_node.into(), noun: "GPU" },
+            outlets: Side { count: input.nics_per_node, noun: "NIC" },
+            busy: input.gpus_per_node.into(),
+            offered_gbs: f64::from(input.gpus_per_node) * input.scaleup_gbs,
+            carried_gbs: input.nics_per_node as f64 * input.nic_gbs,
+        };
+        view.drawing("The way out", &|sheet| funnel.draw(sheet)).caption("The lower band is what the GPUs can send each other, and the upper what can leave the node.");
 
         let marked = [
             (input.nics_per_node, "yours"),

@@ -15,6 +15,8 @@ use fabricalc_kit::tool::{About, Question, Tool};
 use fabricalc_kit::values::Values;
 use fabricalc_kit::view::{Annotate, Content, Table, View};
 
+use super::funnels::{Funnel, Side};
+
 const MOST_PORTS: u32 = 4096;
 
 inputs! {
@@ -157,6 +159,17 @@ impl Tool for Oversubscription {
         let ratio = format!("of full, at {}", show::ratio(leaf.oversubscription()));
         view.key_figure("Bisection", show::percent(self.bisection_fraction), ratio, Basis::Exact);
 
+        let funnel = Funnel {
+            middle: "The leaf",
+            senders: Side { count: leaf.hosts.into(), noun: "host" },
+            outlets: Side { count: leaf.uplinks.into(), noun: "uplink" },
+            busy: input.senders.into(),
+            offered_gbs: f64::from(input.senders) * leaf.offered_gbs(),
+            carried_gbs: leaf.capacity_gbs(),
+        };
+        view.drawing("The leaf", &|sheet| funnel.draw(sheet)).caption(
+            "Each band is as wide as its rate. Traffic that stays on the leaf is left out.",
+        );
         view.chart("Rate per host at every sender count", || {
             let curve = |rate: &dyn Fn(u32) -> f64| {
                 (1..=leaf.hosts).map(|senders| (senders.into(), rate(senders))).collect::<Vec<_>>()

@@ -59,9 +59,9 @@ inputs! {
         seeds: u32 = Field::count("Hashings", 1, 64, "9").under(HASHING),
         /// Also try single failures, and rank the worst.
         worst_failures: bool = Field::new("Rank them", Accepts::Flag, "off").at(Place::Figure),
-        /// The plane or rail to draw, by a leaf in it; by default the bottleneck's.
+        /// A switch to zoom to in the picture, such as leaf0.
         show: Option<String> =
-            Field::new("Draw the network of", Accepts::Text, "auto").optional().at(Place::Figure),
+            Field::new("Zoom to", Accepts::Text, "auto").optional().at(Place::Figure),
     }
 }
 

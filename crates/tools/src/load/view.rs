@@ -11,25 +11,16 @@ use fabricalc_figures::axis::{Axis, Quantity};
 use fabricalc_figures::bars::{self, Bar};
 use fabricalc_figures::chart::{Chart, Stroke};
 use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_figures::scene::model::Colouring;
 use fabricalc_model::show;
 
 use super::input::{Input, Pattern};
-use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::marks::{FAILED, FAILED_LINK, FailureMarks, NO_CONVERGENCE};
+use crate::fabric::scene::failures::{self, NO_CONVERGENCE};
 use crate::fabric::subject::Subject;
 use crate::fabric::{picture, routing_rule};
 
 use fabricalc_kit::view::{Annotate, Content, Table, View};
 use fabricalc_model::choice::Choice;
-
-/// Lines grow thicker as well as warmer. Each is for utilisation up to its bound.
-const BANDS: [(f64, Paint, &str); 5] = [
-    (1e-9, LINK, "idle"),
-    (0.5, Paint::stroke(Ink::Third, 0.75), "up to 50%"),
-    (1.000_001, Paint::stroke(Ink::Accent, 0.9), "up to 100%"),
-    (1.05, Paint::stroke(Ink::Second, 1.1), "just over"),
-    (f64::INFINITY, Paint::stroke(Ink::Second, 2.4), "over 105%"),
-];
 
 pub fn present(
     subject: &Subject,
@@ -41,23 +32,7 @@ pub fn present(
 ) {
     let (graph, bottleneck) = (subject.graph(), &load.bottleneck);
     if view.with_pictures {
-        // Following the bottleneck from one failure to the next would move what was just chosen.
-        let ends = bottleneck
-            .iter()
-            .filter(|_| subject.failures.is_empty())
-            .flat_map(|link| [graph.links[link.index].upper, graph.links[link.index].lower]);
-        let focus = asked
-            .into_iter()
-            .chain(subject.failed_switches())
-            .chain(ends.filter(|end| graph.switches().contains(end)))
-            .collect();
-        let heat = Heat { subject, marks: FailureMarks::new(subject), loads: &load.loads };
-        let diagram = Diagram::new(graph, focus, &heat);
-        let block = view.drawing("Utilisation", &|sheet| picture::draw(&diagram, sheet));
-        subject.offer_failures(block, "load").caption(
-            "Select a switch to fail it, or a line to fail one of its links; a line from a leaf to \
-             its nodes is a NIC. Each line shows its fullest link.",
-        );
+        draw_heat(subject, &load.loads, asked, view);
     }
     let bar = |tier: &ClassUtilisation| Bar {
         label: tier.class.label().into(),
@@ -195,46 +170,25 @@ pub fn present_worst(worst: Option<&[WorstFailure]>, view: &mut View) {
     );
 }
 
-/// Links coloured by how full they are.
-struct Heat<'a> {
-    subject: &'a Subject,
-    marks: FailureMarks<'a>,
-    loads: &'a Loads,
+/// Links coloured by how full they are. `asked` is a switch to show.
+fn draw_heat(subject: &Subject, loads: &Loads, asked: Option<Device>, view: &mut View) {
+    let (graph, mut builder) = (subject.graph(), failures::scene_of(subject, true));
+    builder.scene.colouring = Colouring::Load;
+    builder.scene.chosen = asked.map(|switch| graph.called(switch));
+    for (link, wire) in builder.scene.wires.iter_mut().enumerate() {
+        wire.load = thousandths(loads.utilisation(graph, link));
+    }
+    let block = view.scene("Utilisation", &builder.scene).caption("Select a switch to fail it, or a band to be offered one of its links. A link is coloured by its fuller direction.");
+    failures::offer(subject, block, "load");
+    picture::shape(&builder, asked, &|switch| Action::set("show", graph.called(switch)), view);
 }
 
-impl Look for Heat<'_> {
-    fn switch(&self, switch: Device) -> Mark {
-        self.marks.switch(switch, SWITCH)
-    }
-
-    /// A dead link shows before a sound one, but not before one that is well overloaded.
-    fn rank(&self, link: usize) -> f64 {
-        if self.subject.damage.is_dead_link[link] {
-            BANDS[3].0
-        } else {
-            self.loads.utilisation(self.subject.graph(), link)
-        }
-    }
-
-    fn link(&self, link: usize) -> Mark {
-        let utilisation = self.loads.utilisation(self.subject.graph(), link);
-        let paint = BANDS.iter().find(|band| utilisation <= band.0).map_or(LINK, |band| band.1);
-        self.marks.link(
-            link,
-            paint,
-            &show::percent(if utilisation < BANDS[0].0 { 0.0 } else { utilisation }),
-        )
-    }
-
-    fn network(&self, first_leaf: Device) -> Action {
-        Action::set("show", self.subject.graph().called(first_leaf))
-    }
-
-    fn legend(&self) -> Vec<(Paint, &'static str)> {
-        BANDS
-            .iter()
-            .map(|&(_, paint, meaning)| (paint, meaning))
-            .chain([(FAILED_LINK, "failed link"), (FAILED, "✕ failed")])
-            .collect()
-    }
+/// A link that is used at all is not shown as idle, nor one that is overloaded as just full.
+fn thousandths(utilisation: f64) -> u16 {
+    let least = match utilisation {
+        1.000_001.. => 1001,
+        1e-9.. => 1,
+        _ => 0,
+    };
+    ((utilisation * 1000.0).round() as u16).max(least)
 }

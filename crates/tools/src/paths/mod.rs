@@ -1,6 +1,8 @@
 //! `paths`: the shortest ways between two endpoints.
 
 mod input;
+mod picture;
+mod stories;
 mod view;
 
 use fabricalc_cluster::paths::{self, Route};

@@ -1,22 +1,16 @@
 //! How the paths between two endpoints are shown.
 
 use fabricalc_cluster::paths::{Pair, Route};
-use fabricalc_fabric::device::{Device, Role};
-use fabricalc_figures::Ink;
-use fabricalc_figures::drawing::{Action, Paint};
+use fabricalc_figures::drawing::Action;
 use fabricalc_kit::results::Basis;
-use fabricalc_kit::view::{Annotate, NONE, Table, View};
-use fabricalc_model::choice::Choice;
+use fabricalc_kit::view::{NONE, Table, View};
+
 use fabricalc_model::show;
 
-use super::input::{Click, Input, Layer};
-use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::marks::{FAILED, FailureMarks, NO_CONVERGENCE};
-use crate::fabric::picture;
+use super::input::Input;
+use super::picture;
+use crate::fabric::scene::failures::NO_CONVERGENCE;
 use crate::fabric::subject::Subject;
-
-const ON_PATH: Paint = Paint::fill(Ink::Accent);
-const PATH_LINK: Paint = Paint::stroke(Ink::Accent, 1.5);
 
 pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View) {
     let (Pair { from, to, switch_hops, switch_paths, link_paths, .. }, graph) =
@@ -65,23 +59,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
         graph.switches().zip(&route.places).filter_map(|(switch, place)| Some((switch, (*place)?)))
     };
     if view.with_pictures {
-        let mut focus: Vec<Device> =
-            route.ends.map(|endpoint| graph.links[endpoint as usize].upper).into();
-        focus.extend(subject.failed_switches());
-        focus.extend(
-            (2..switch_hops.unwrap_or(0))
-                .filter_map(|place| Some(on_path().find(|found| found.1 == place)?.0)),
-        );
-        let look = Drawn { subject, marks: FailureMarks::new(subject), route, click: input.click };
-        let diagram = Diagram::new(graph, focus, &look).hiding(input.hide.map(Layer::role));
-        let block = view.drawing("The paths", &|sheet| picture::draw(&diagram, sheet));
-        subject
-            .offer_failures(block, "paths")
-            .caption(
-                "Select a switch or a line to fail it. Hiding a layer changes only the drawing.",
-            )
-            .input("click")
-            .input("hide");
+        picture::present(subject, route, input, view);
     }
     let mut table = Table::new(&["Pair", "To", "Switch hops", "Switch paths", "Link paths"]);
     for pair in &route.telling {
@@ -129,68 +107,5 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
             "A dragonfly's own routes. These are the shortest paths, which may cross a \
                           third group; a minimal route takes one global link, and a detour two.",
         ]);
-    }
-}
-
-struct Drawn<'a> {
-    subject: &'a Subject,
-    marks: FailureMarks<'a>,
-    route: &'a Route,
-    click: Click,
-}
-
-impl Drawn<'_> {
-    fn place(&self, device: Device) -> Option<u32> {
-        *self
-            .route
-            .places
-            .get(device.checked_sub(self.subject.graph().switches().start)? as usize)?
-    }
-
-    fn endpoint_on(&self, leaf: Device) -> Option<String> {
-        Some(self.subject.link_name(
-            self.subject.graph().endpoints().iter().position(|link| link.upper == leaf)?,
-        ))
-    }
-}
-
-impl Look for Drawn<'_> {
-    fn switch(&self, switch: Device) -> Mark {
-        let mark =
-            self.marks.switch(switch, if self.place(switch).is_some() { ON_PATH } else { SWITCH });
-        if self.click == Click::Fail {
-            return mark;
-        }
-        let is_leaf = self.subject.graph().role(switch) == Role::Leaf;
-        let action = is_leaf
-            .then(|| self.endpoint_on(switch))
-            .flatten()
-            .map(|endpoint| Action::set(self.click.name(), endpoint));
-        Mark { tip: self.subject.graph().called(switch), action, ..mark }
-    }
-
-    fn rank(&self, index: usize) -> f64 {
-        let link = self.subject.graph().links[index];
-        let joins_places = self
-            .place(link.lower)
-            .zip(self.place(link.upper))
-            .is_some_and(|(a, b)| a.abs_diff(b) == 1);
-        match self.subject.damage.is_dead_link[index] {
-            true => 1.0,
-            false if joins_places || self.route.ends.contains(&(index as u32)) => 2.0,
-            false => 0.0,
-        }
-    }
-
-    fn link(&self, link: usize) -> Mark {
-        self.marks.link(link, if self.rank(link) > 1.0 { PATH_LINK } else { LINK }, "")
-    }
-
-    fn network(&self, first_leaf: Device) -> Action {
-        Action::set("from", self.endpoint_on(first_leaf).unwrap_or_default())
-    }
-
-    fn legend(&self) -> Vec<(Paint, &'static str)> {
-        vec![(ON_PATH, "on a shortest path"), (SWITCH, "not on one"), (FAILED, "✕ failed")]
     }
 }

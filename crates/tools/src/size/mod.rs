@@ -147,7 +147,7 @@ impl Tool for Size {
     fn is_slow(input: &Input) -> bool {
         let is_on_site = input.purchase.floor.floor || input.others.other_networks;
         let most = if is_on_site { MOST_QUICK_LINKS_ON_SITE } else { MOST_QUICK_LINKS };
-        // Only a fat-tree's picture is in the page's first download.
+        // Only a fat-tree's first tab is in the page's first download.
         input.export.is_some()
             || !input.cluster.layout.is_tree()
             || input.cluster.has_more_links_than(most)

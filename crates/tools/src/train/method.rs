@@ -5,7 +5,7 @@ use fabricalc_kit::view::View;
 use fabricalc_model::show::{self, decimal_bytes, percent, seconds};
 use fabricalc_model::training::Job;
 
-use crate::fabric::marks::NO_CONVERGENCE;
+use crate::fabric::scene::failures::NO_CONVERGENCE;
 
 pub fn explain(outcome @ Outcome { job, step, memory, timer, .. }: &Outcome, view: &mut View) {
     let Job { tp, cp, pp, dp, batch, microbatch, sequence, interleave, shape, .. } = *job;

@@ -4,6 +4,7 @@ pub mod input;
 pub mod measured;
 mod method;
 mod options_view;
+mod picture;
 mod scaling;
 mod timeline;
 mod view;
@@ -176,6 +177,9 @@ impl Tool for Train {
     fn present(&self, input: &Input, view: &mut View) {
         let (subject, outcome) = (&self.subject, &self.outcome);
         view::present(subject, outcome, input, self.link_to_keep.as_deref(), view);
+        if view.with_pictures {
+            picture::present(subject, outcome, input.job.seating(input.timing.routing.seed), view);
+        }
         if outcome.step_s().is_some() {
             options_view::present_taperings(
                 &self.taperings,

@@ -76,7 +76,7 @@ fn present_stopped(job_on: &str, cut: u64, view: &mut View) {
     view.block("Failures", Content::Nothing)
         .caption("A job that has stopped has no step time.")
         .input("fail")
-        .open("See them on the fabric", "load", &[("pattern", "train".into())])
+        .open("See the load that is left", "load", &[("pattern", "train".into())])
         .open("Restore all", TOOL, &[("fail", String::new())]);
 }
 
@@ -134,6 +134,6 @@ pub fn present_stages(Outcome { step, .. }: &Outcome, view: &mut View) {
                 "Times are before overlap. The slowdown is that of the fullest link with every \
                  such group running at once.",
             )
-            .open("See it on the fabric", "load", &[("pattern", "train".into())]);
+            .open("See it as load", "load", &[("pattern", "train".into())]);
     }
 }

@@ -1,10 +1,9 @@
 //! The sentence, the key figures and the level carry the worst truth.
 
-use fabricalc_figures::drawing::Action;
 use fabricalc_kit::engine::Detail;
 use fabricalc_kit::link;
+
 use fabricalc_kit::report::Answer;
-use fabricalc_kit::view::Content;
 use fabricalc_model::finding::Level;
 use fabricalc_tools::{ENGINE, TOOLS};
 use serde_json::json;
@@ -153,48 +152,6 @@ fn a_price_that_may_be_in_thousands_is_asked_about_unless_a_program_wrote_it() {
     assert_eq!(answer(&given.unwrap()).report.input["cable_price"], 30.125);
     let echoed = answer(&scenario("size?port-gbps=1.600")).report.findings;
     assert_eq!(echoed[0].message, "port-gbps: 1.600 = 1.6 Gb/s");
-}
-
-/// The read-out, the value toggled and the shape of each switch in a load's drawing.
-fn switches(answer: &Answer) -> Vec<[String; 3]> {
-    let Content::Drawing(drawing) = &answer.view.blocks[0].content else { panic!() };
-    let between = |text: &str, start: &str, end: &str| {
-        Some(text.split_once(start)?.1.split_once(end)?.0.to_owned())
-    };
-    let item = |text| {
-        let parts = [("\"", "\""), ("data-toggle=\"fail\" data-value=\"", "\""), ("<rect", "fill")];
-        let [tip, value, shape] = parts.map(|(start, end)| between(text, start, end));
-        Some([tip?, value?, shape?])
-    };
-    let markup = drawing.sheet(820.0).markup();
-    markup
-        .split("<g data-tip=")
-        .skip(1)
-        .filter_map(|text| item(text.split("</g>").next()?))
-        .collect()
-}
-
-#[test]
-fn a_switch_stays_where_it_is_drawn_when_it_is_failed() {
-    for design in ["gpus=512", "gpus=2048&oversubscription=3", "gpus=4096", "gpus=16384"] {
-        let healthy = switches(&answer(&scenario(&format!("load?{design}"))));
-        assert!(healthy.len() > 20);
-        for [_, name, shape] in healthy.iter().step_by(healthy.len() / 6) {
-            let failed = switches(&answer(&scenario(&format!("load?{design}&fail={name}"))));
-            let there = failed.iter().find(|[_, _, own]| own == shape);
-            assert_eq!(there.map(|[_, name, _]| name), Some(name), "{design}");
-        }
-    }
-}
-
-#[test]
-fn selecting_a_dead_switch_takes_back_the_failure_that_killed_it() {
-    let mut failed = scenario("load?gpus=512&fail=Rail0,spine1");
-    let drawn = switches(&answer(&failed));
-    let [tip, toggled, _] = drawn.iter().find(|[tip, ..]| tip.starts_with("leaf0")).unwrap();
-    assert!(tip.ends_with("Select to restore rail0"), "{tip}");
-    failed.form.apply(&Action::toggle("fail", toggled));
-    assert_eq!(failed.link(), "#/v1/load?gpus=512&fail=spine1");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::figure::{ChartFigure, DrawingFigure, SaveFigure};
 use super::offer::offer;
+use super::picture::Picture;
 use super::settings::SettingsTable;
 use super::table::table;
 use super::tabs::OpenTab;
@@ -29,6 +30,7 @@ pub fn BlockSection(
     let (content, own_button) = match content {
         Content::Chart(_) => (view! { <ChartFigure block /> }.into_any(), save_button()),
         Content::Drawing(_) => (view! { <DrawingFigure block /> }.into_any(), save_button()),
+        Content::Scene(_) => (view! { <Picture block /> }.into_any(), None),
         Content::Table(_) => {
             let rows = move || match &block.read().as_ref()?.content {
                 Content::Table(content) => Some(table(state, content)),

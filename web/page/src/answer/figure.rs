@@ -95,9 +95,7 @@ pub fn DrawingFigure(
             drawing.markup_of_every_sheet()
         }
         Some(Block { content: Content::Drawing(drawing), .. }) => {
-            let locked = state.tool.get().fields().iter().filter(|field| !state.may_change(field));
-            let locked: Vec<String> = locked.map(|field| field.key()).collect();
-            drawing.sheet(room.get()).markup_without(&locked)
+            drawing.sheet(room.get()).markup_without(&state.locked_inputs())
         }
         _ => String::new(),
     });

@@ -49,13 +49,20 @@ pub fn listen(state: State, theme: Theme) {
         }
         let options = Options::from_query(message["query"].as_str().unwrap_or_default());
         theme.choose(&options.theme);
+        let has_new_parts =
+            state.embed.read_untracked().as_ref().is_none_or(|own| own.parts != options.parts);
         state.embed.set(Some(options));
 
         let link = message["link"].as_str().unwrap_or_default();
+        if has_new_parts || message["isNewScenario"] == true {
+            state.has_guessed.set(false);
+        }
         if message["isNewScenario"] == true {
             route::open(state, link);
         } else if link != *authored.read_value() {
             follow(state, &authored.get_value(), link);
+        } else if has_new_parts {
+            state.change(|_| {});
         }
         authored.set_value(link.to_owned());
     });

@@ -1,11 +1,15 @@
 //! One calculator inside someone else's page.
 
+mod exercise;
 mod host;
 mod panel;
 
+use fabricalc_kit::codes::Code;
+use fabricalc_model::finding::{Finding, Level};
 use leptos::html::Main;
 use leptos::prelude::*;
 
+use self::exercise::Exercise;
 pub use self::panel::EmbedPanel;
 use crate::answer::{Body, Headline, findings};
 use crate::browser;
@@ -22,11 +26,19 @@ pub fn Embedded() -> impl IntoView {
         host::listen(state, expect_context());
     }
     let mistakes = move || {
-        let mistakes = state.embed.read().as_ref()?.mistakes(state.tool.get());
+        let mut mistakes = state.embed.read().as_ref()?.mistakes(state.tool.get());
+        let absent = state.absent_parts.get().into_iter();
+        mistakes.extend(absent.map(|own| Finding::new(Level::Info, Code::Refused, own)));
         (!mistakes.is_empty()).then(|| view! { <div class="notices">{findings(&mistakes)}</div> })
+    };
+    // The full page would give the answer away.
+    let is_concealing = move || {
+        !state.has_guessed.get()
+            && state.embed.read().as_ref().is_some_and(|own| own.parts.has_guess)
     };
     view! {
         <main class="tool embedded" node_ref=root>
+            <Exercise />
             <Headline />
             {mistakes}
             <Remarks />
@@ -36,6 +48,7 @@ pub fn Embedded() -> impl IntoView {
                 class="full"
                 target="_blank"
                 rel="noopener"
+                hidden=is_concealing
                 href=move || format!("./{}", state.address.get())
             >
                 "Open in full in fabricalc"

@@ -59,9 +59,7 @@ impl State {
         let on_progress = move |progress| match progress {
             _ if !is_wanted() => {}
             Progress::Done(done) => self.progress.set(Some(done)),
-            Progress::Sketch(view) => {
-                self.shown.set(Arc::new(Shown { view: *view, ..Shown::default() }))
-            }
+            Progress::Sketch(view) => self.put_up(Shown { view: *view, ..Shown::default() }),
         };
         let running = engine::ask("answer", &draft, is_slow, Box::new(on_progress));
         spawn_local(async move {
@@ -101,6 +99,15 @@ impl State {
         if *self.link.read_untracked() != link {
             self.link.set(link);
         }
-        self.shown.set(Arc::new(answer.unwrap_or_default()));
+        self.put_up(answer.unwrap_or_default());
+    }
+
+    /// Shows as much of an answer as an embedding page allows.
+    fn put_up(self, mut shown: Shown) {
+        if let Some(options) = &*self.embed.read_untracked() {
+            let absent = options.parts.conceal(&mut shown, self.has_guessed.get_untracked());
+            self.absent_parts.set(if shown.report_json.is_empty() { Vec::new() } else { absent });
+        }
+        self.shown.set(Arc::new(shown));
     }
 }

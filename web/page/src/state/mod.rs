@@ -55,6 +55,10 @@ pub struct State {
     pub is_aside: RwSignal<bool>,
     pub undo: RwSignal<Undo<Moment>>,
     pub embed: RwSignal<Option<Options>>,
+    /// Whether the reader of an exercise has made a guess.
+    pub has_guessed: RwSignal<bool>,
+    /// What an embedding page lists that the answer does not have.
+    pub absent_parts: RwSignal<Vec<String>>,
     pub steady: Steady,
     /// Text in cards that cannot be read, and so has not reached the draft.
     pub typos: RwSignal<Vec<Typo>>,
@@ -126,6 +130,8 @@ impl State {
             is_aside: RwSignal::default(),
             undo: RwSignal::default(),
             embed: RwSignal::new(embed),
+            has_guessed: RwSignal::default(),
+            absent_parts: RwSignal::default(),
             steady: Steady::new(),
             typos: RwSignal::default(),
             typing: StoredValue::new(None),
@@ -146,6 +152,12 @@ impl State {
     /// The same, for an input of this tool by its name.
     pub fn may_change_input(self, name: &str) -> bool {
         self.tool.get_untracked().field(name).is_ok_and(|field| self.may_change(field))
+    }
+
+    /// The keys of those that the reader may not change.
+    pub fn locked_inputs(self) -> Vec<String> {
+        let locked = self.tool.get().fields().iter().filter(|field| !self.may_change(field));
+        locked.map(|field| field.key()).collect()
     }
 
     pub fn may_change_files(self) -> bool {

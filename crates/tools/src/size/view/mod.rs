@@ -6,6 +6,7 @@ mod floor_pictures;
 mod growth;
 mod hand_over;
 mod other_networks;
+mod picture;
 mod prices;
 mod wiring;
 
@@ -20,7 +21,7 @@ use fabricalc_model::show;
 
 use super::answer::Size;
 use super::input::Input;
-use crate::fabric::picture;
+
 use crate::inputs::cluster::{hardware_line, show_in_use};
 use crate::inputs::purchase::Nics;
 
@@ -35,14 +36,18 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     view.sentence = sentence(sizing);
     key_figures(size, input, view);
     view.start_tab("Wiring");
+    wiring::keep_place(view);
     if sizing.design.spec().layout.is_tree() {
-        wiring::present(sizing, size.switch, &|diagram, sheet| diagram.draw_tiers(sheet), view);
+        wiring::present(sizing, size.switch, view);
     }
 }
 
 pub fn present_behind(size: &Size, input: &Input, view: &mut View) {
+    if view.with_pictures {
+        picture::present(size, input, view);
+    }
     if !size.order.sizing.design.spec().layout.is_tree() {
-        wiring::present(&size.order.sizing, size.switch, &picture::draw, view);
+        wiring::present(&size.order.sizing, size.switch, view);
     }
     let [bill, floor, other_networks, growth, prices, hand_over] = TABS_BEHIND;
     view.start_tab(bill);

@@ -3,44 +3,23 @@
 use fabricalc_cluster::sizing::Sizing;
 use fabricalc_fabric::device::Device;
 use fabricalc_fabric::graph::Graph;
-use fabricalc_figures::Ink;
-use fabricalc_figures::drawing::{Action, Paint, Sheet};
-use fabricalc_kit::view::{Annotate, NONE, Table, View};
+use fabricalc_kit::view::{Annotate, Content, NONE, Packed, Table, View};
 use fabricalc_model::show;
 
-use crate::fabric::diagram::{Diagram, LINK, Look, Mark, SWITCH};
-use crate::fabric::faceplate::Faceplate;
-
-pub fn present(
-    size: &Sizing,
-    selected: Option<Device>,
-    draw: &dyn Fn(&Diagram, &mut Sheet) -> f64,
-    view: &mut View,
-) {
-    let graph = &size.cluster.graph;
-    let faceplate = selected.map(|switch| (graph.name(switch), Faceplate::new(graph, switch)));
+/// Keeps a place for the picture, whose code is not in the page's first download.
+pub fn keep_place(view: &mut View) {
     if view.with_pictures {
-        let peers: Vec<Device> = faceplate
-            .iter()
-            .flat_map(|(_, plate)| plate.peers.iter().flatten().map(|peer| peer.0))
-            .collect();
-        let look = Selection { graph, selected, peers };
-        let nearby = look.peers.iter().filter(|&&peer| graph.role(peer).is_switch());
-        let focus = selected
-            .iter()
-            .chain(nearby.clone().next())
-            .chain(nearby.clone().next_back())
-            .copied()
-            .collect();
-        let diagram = Diagram::new(graph, focus, &look);
-        view.drawing("Wiring", &|sheet| draw(&diagram, sheet))
-            .caption(wiring_caption(size))
-            .input("switch")
-            .pin("Pin to compare", "compare");
+        view.block("Wiring", Content::Scene(Packed::default())).caption("Select a switch to list its ports. A band stands for all the links of one colour between its ends.").input("switch").pin("Pin to compare", "compare");
     }
-    if let Some((name, faceplate)) = &faceplate {
-        view.drawing(&format!("Ports of {name}"), &|sheet| faceplate.draw(sheet));
-        view.table(&format!("Where the ports of {name} lead"), faceplate.table());
+}
+
+pub fn present(size: &Sizing, selected: Option<Device>, view: &mut View) {
+    let graph = &size.cluster.graph;
+    if let Some(switch) = selected {
+        view.table(
+            &format!("Where the ports of {} lead", graph.name(switch)),
+            ports(graph, switch),
+        );
     }
     let (title, table) = if size.design.spec().layout.is_tree() {
         ("Tiers", tiers(size))
@@ -48,27 +27,6 @@ pub fn present(
         ("Links", links(graph))
     };
     view.table(title, table).export("Cable list (CSV)", "cables");
-}
-
-fn wiring_caption(Sizing { design, cluster, .. }: &Sizing) -> String {
-    let rails = match design.blueprint().tree().filter(|plan| plan.leaves_per_block > 1) {
-        Some(plan) if plan.last_blocks.is_empty() => " A leaf's number is its rail.",
-        Some(_) => " A leaf's number is its rail, or the first of those that share it.",
-        None => "",
-    };
-    let networks = match design.spec().networks() {
-        1 => String::new(),
-        count => {
-            format!(
-                " One of {count} separate {}s is drawn, with its own counts.",
-                cluster.graph.groups.network_noun()
-            )
-        }
-    };
-    format!(
-        "Select a switch to see its ports. A line stands for all the links between its \
-         ends.{rails}{networks}"
-    )
 }
 
 fn tiers(Sizing { survey, .. }: &Sizing) -> Table {
@@ -102,50 +60,34 @@ fn links(graph: &Graph) -> Table {
     table
 }
 
-/// A selected switch, and the switches that it is linked to.
-struct Selection<'a> {
-    graph: &'a Graph,
-    selected: Option<Device>,
-    peers: Vec<Device>,
-}
-
-const SELECTED: Paint = Paint::fill(Ink::Accent);
-const PEER: Paint = Paint::boxed(Ink::AccentSoft, Ink::Accent);
-
-impl Look for Selection<'_> {
-    fn switch(&self, switch: Device) -> Mark {
-        let (name, is_selected) =
-            (self.graph.name(switch).to_string(), self.selected == Some(switch));
-        let paint = match self.peers.contains(&switch) {
-            _ if is_selected => SELECTED,
-            true => PEER,
-            false => SWITCH,
+/// A row for each run of ports that lead to one kind of device.
+fn ports(graph: &Graph, switch: Device) -> Table {
+    let mut table = Table::new(&["Ports", "Lead to", "Links", "To each"]);
+    let role = |peer: &Option<(Device, u16)>| peer.map(|(device, _)| graph.role(device));
+    let mut first = 0;
+    for run in graph.peers(switch).chunk_by(|a, b| role(a) == role(b)) {
+        // A wide link takes several ports.
+        let mut links: Vec<(Device, u16)> = run.iter().flatten().copied().collect();
+        links.dedup();
+        let mut devices: Vec<Device> = links.iter().map(|&(device, _)| device).collect();
+        devices.dedup();
+        let names: Vec<String> =
+            devices.iter().map(|&device| graph.name(device).to_string()).collect();
+        let peers = match &names[..] {
+            [] => "nothing: free".to_owned(),
+            [first, second, _, .., last] => format!("{first}, {second} … {last}"),
+            few => few.join(", "),
         };
-        Mark {
-            action: Some(Action::set("switch", if is_selected { "" } else { &name })),
-            tip: name,
-            ..Mark::plain(paint)
-        }
+        let ports = if run.len() == 1 {
+            first.to_string()
+        } else {
+            format!("{first}–{}", first + run.len() - 1)
+        };
+        let each = links.len().checked_div(devices.len());
+        let [links, each] =
+            [each.map(|_| links.len()), each].map(|n| n.map_or(NONE.to_owned(), |n| n.to_string()));
+        table.row([ports, peers, links, each]);
+        first += run.len();
     }
-
-    fn rank(&self, link: usize) -> f64 {
-        let link = self.graph.links[link];
-        f64::from(self.selected.is_some_and(|switch| switch == link.lower || switch == link.upper))
-    }
-
-    fn link(&self, link: usize) -> Mark {
-        Mark::plain(if self.rank(link) > 0.0 { Paint::stroke(Ink::Accent, 1.6) } else { LINK })
-    }
-
-    fn network(&self, first_leaf: Device) -> Action {
-        Action::set("switch", self.graph.name(first_leaf))
-    }
-
-    fn legend(&self) -> Vec<(Paint, &'static str)> {
-        let selection = self.selected.map(|_| [(SELECTED, "selected"), (PEER, "linked to it")]);
-        [(SWITCH, "switch"), (LINK, "links")]
-            .into_iter()
-            .chain(selection.into_iter().flatten())
-            .collect()
-    }
+    table
 }
