@@ -7,6 +7,7 @@ mod folder;
 #[cfg(test)]
 mod layout;
 mod licences;
+mod minify;
 mod modules;
 mod netbox;
 mod oracles;

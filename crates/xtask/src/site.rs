@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::folder::files;
 use crate::setup::{self, WASM_TARGET};
 use crate::shell::{announce, command, output, root, run};
-use crate::{archive, licences, modules, release};
+use crate::{archive, licences, minify, modules, release};
 
 /// Where `index.html` takes the default answer.
 const PLACEHOLDER: &str = r#"<div class="prerendered"></div>"#;
@@ -53,6 +53,7 @@ pub fn finish() -> Result<()> {
         fs::remove_file(site.join(file))?;
     }
     modules::write(&site.join("assets"))?;
+    minify::assets(&site.join("assets"))?;
     prerender(&site.join("index.html"))?;
     announce("Writing the course");
     run(command("cargo", &format!("run --quiet {COURSE} --")).arg(&site))?;

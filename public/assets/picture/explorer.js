@@ -15,7 +15,9 @@ import { Player } from "./player.js";
 const USUAL_WIDTH = 820;
 /** A finger cannot pick out anything narrower than this, in pixels, and zooms in instead. */
 const FINGER = 14;
-/** The table follows the picture once that has been still for this long. */
+/** Two frames this far apart have missed one. */
+const LATE_MS = 25;
+/** The picture is at rest once it has been still for this long. */
 const SETTLE_MS = 150;
 const HELP = "Drag or use the arrow keys to pan. Pinch, Ctrl and the wheel, or + and − zoom; 0 shows all.";
 
@@ -42,6 +44,8 @@ class Explorer {
   #refreshChips = () => {};
   #frame = 0;
   #drawnWidth = 0;
+  #drawnAt = -Infinity;
+  #isSlow = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #settling;
   #SceneClass;
@@ -146,7 +150,19 @@ class Explorer {
   }
 
   #redraw() {
-    this.#frame ||= requestAnimationFrame(() => this.#draw());
+    this.#frame ||= requestAnimationFrame((now) => {
+      // A machine that has once fallen behind draws without smoothing while the picture moves.
+      const sinceLast = now - this.#drawnAt;
+      this.#isSlow ||= sinceLast > LATE_MS && sinceLast < SETTLE_MS;
+      this.#view.classList.toggle("hurried", this.#isSlow && sinceLast < SETTLE_MS);
+      this.#drawnAt = now;
+      this.#draw();
+    });
+  }
+
+  #settle() {
+    this.#view.classList.remove("hurried");
+    this.#fillTable();
   }
 
   #draw() {
@@ -159,7 +175,7 @@ class Explorer {
     [this.#drawnWidth, this.#tip.hidden] = [lens.width, true];
     this.#refreshChips();
     clearTimeout(this.#settling);
-    this.#settling = setTimeout(() => this.#fillTable(), SETTLE_MS);
+    this.#settling = setTimeout(() => this.#settle(), SETTLE_MS);
   }
 
   /**

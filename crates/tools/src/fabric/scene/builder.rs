@@ -82,24 +82,26 @@ impl<'a> Builder<'a> {
         self.scene.rows.push(row);
     }
 
-    /// `ends` are the scene's devices for those of a link of `graph`.
-    pub fn add_wire(
+    /// Adds like links of `graph`. `ends` are the scene's devices for theirs.
+    pub fn add_wires(
         &mut self,
         graph: &Graph,
-        link: &Link,
+        links: &[Link],
         ends: [u32; 2],
         layer: u8,
         classes: Classes,
     ) {
-        let own = graph.type_of(link);
-        let style = Style { gbps: own.rate.0, width: own.width, layer, classes, mark: 0 };
+        let own = graph.type_of(&links[0]);
+        let style = Style { classes, mark: 0, layer, width: own.width, gbps: own.rate.0 };
         let style = place_in(&mut self.scene.styles, style).unwrap_or_default();
-        self.scene.wires.push(Wire {
-            ends,
-            ports: [link.lower_port, link.upper_port],
-            style,
-            load: 0,
-        });
+        for link in links {
+            self.scene.wires.push(Wire {
+                ends,
+                ports: [link.lower_port, link.upper_port],
+                style,
+                load: 0,
+            });
+        }
     }
 
     pub fn hide(&mut self, role: Role) {
