@@ -59,7 +59,7 @@ for (const [layout, routing] of [["dragonfly", "adaptive"], ["dragonfly-plus", "
   test(`a ${layout} is drawn, routed its own way, and can lose a leaf`, async ({ app }) => {
     await app.open("#/v2/size?gpus=2048");
     await app.enter({ layout });
-    await expect(app.block("Wiring").locator('svg:visible [data-value="leaf0"]')).toBeVisible();
+    await expect(app.block("Shape").locator('svg:visible [data-value="leaf0"]')).toBeVisible();
     await app.goTo("Predict", "Load and failures");
     await expect(app.input("routing")).toHaveValue(routing);
     await app.enter({ fail: "leaf1" });

@@ -82,8 +82,9 @@ test("changing an attribute changes only that, and what is locked does not look 
 
   await page.locator("fabric-calc").evaluate((own) => ["mesh", "nodes"].forEach((name) => own.removeAttribute(name)));
   await set("link", "#/v1/load?gpus=512");
-  await expect(embedded.block("Utilisation").locator("[data-tip]").first()).toBeAttached();
-  await expect(embedded.root.locator("[data-toggle]")).toHaveCount(0);
+  await embedded.picture.selectFirstOf("Spines");
+  await expect(embedded.picture.chosen).toContainText("spine0");
+  await expect(embedded.picture.chosen).not.toContainText(/fail/i);
 });
 
 test("the example lesson responds to its reader", async ({ app, page }) => {

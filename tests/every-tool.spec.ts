@@ -9,6 +9,7 @@ for (const tool of TOOLS) {
     // Only the page opens Check on a sample.
     const link = tool === "check" ? "#/v1/check?sample=delivery" : `#/${tool}`;
     expect(await app.report()).toEqual(JSON.parse(cli("open", link, "--json")));
+    await expect(page.locator(".picture:not(:has(.view svg))")).toHaveCount(0);
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
     await page.emulateMedia({ colorScheme: "dark" });
     await page.setViewportSize({ width: 390, height: 800 });

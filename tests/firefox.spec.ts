@@ -28,7 +28,7 @@ const QUIET = {
 
 /** The diagram's colours are CSS variables in SVG attributes. Unresolved, they would all be black or absent. */
 function diagramPaints() {
-  const shapes = document.querySelector("svg:has([data-value])")!.querySelectorAll("*");
+  const shapes = document.querySelector(".view svg")!.querySelectorAll("*");
   return [...new Set([...shapes].map((shape) => getComputedStyle(shape)).flatMap(({ fill, stroke }) => [fill, stroke]))].sort();
 }
 
@@ -58,6 +58,8 @@ test("Firefox answers, draws in Chromium's colours, and runs a large design in t
 
     await page.locator(".tabs button::-p-text(Wiring)").click();
     await app.open();
+    await expect(app.picture.view.locator("svg")).toBeVisible();
+    await page.waitForSelector(".view svg");
     const paints = await page.evaluate(diagramPaints);
     expect(paints.length).toBeGreaterThan(3);
     expect(paints).toEqual(await app.page.evaluate(diagramPaints));

@@ -50,6 +50,17 @@ test("the page answers a keystroke after 600 kB", async ({ page }) => {
   await expect(app.figure("Switches")).toHaveText("96");
 });
 
+test("the first picture stands in until the engine has loaded, and only for its own scenario", async ({ page }) => {
+  const [app, release] = [new App(page), await holdModule(page, "engine")];
+  await app.open();
+  await expect(app.block("Wiring").locator("svg:visible")).toContainText("bank 1");
+  await app.enter({ gpus: "64" });
+  await expect(app.block("Wiring")).toContainText("The picture is still loading.");
+  release();
+  await expect(app.picture.label("leaf0")).toBeVisible();
+  await expect(page.locator(".still")).toBeHidden();
+});
+
 test("the tabs behind the first say that they are loading, and fill in for what was typed meanwhile", async ({ page }) => {
   const [app, release] = [new App(page), await holdModule(page, "engine")];
   await app.open();

@@ -5,16 +5,16 @@ import { expect, test } from "./support/app";
 for (const width of [1280, 390]) {
   test(`selecting a switch twice without moving fails it and restores it, at ${width} px`, async ({ app, page }) => {
     await page.setViewportSize({ width, height: 900 });
-    for (const start of ["", "&fail=spine4"]) {
+    for (const start of ["", "&fail=spine0"]) {
       await app.open(`#/v1/load?gpus=512${start}`);
-      const spine = app.block("Utilisation").locator('[data-value="spine4"] rect');
-      await spine.scrollIntoViewIfNeeded();
-      const { x, y } = (await spine.boundingBox())!;
-      for (const failed of start ? ["", "spine4"] : ["spine4", ""]) {
-        await page.mouse.click(x + 5, y + 5);
+      const { x, y } = await app.picture.firstOf("Spines");
+      const top = async () => (await app.picture.view.boundingBox())!.y;
+      const before = await top();
+      for (const failed of start ? ["", "spine0"] : ["spine0", ""]) {
+        await page.mouse.click(x, y);
         await expect(app.input("fail")).toHaveValue(failed);
         await app.settled();
-        await expect.poll(async () => Math.abs((await spine.boundingBox())!.y - y)).toBeLessThan(1.5);
+        await expect.poll(async () => Math.abs((await top()) - before)).toBeLessThan(1.5);
       }
     }
   });

@@ -4,14 +4,15 @@ test("a failed spine lowers throughput, leaves a path, and both come back from t
   await app.open();
   await page.getByRole("link", { name: "Predict" }).click();
   await expect(app.figure("Throughput")).toHaveText("100%");
-  await app.block("Utilisation").locator('[data-value="spine0"]').click();
+  await app.picture.selectFirstOf("Spines");
   await expect(app.figure("Throughput")).toHaveText("88.2%");
   const loadLink = await app.copyLink();
 
   await page.getByRole("link", { name: "Paths" }).click();
   await page.getByRole("button", { name: "same rail" }).click();
   await expect(app.figure("Switch paths")).toHaveText("7");
-  await expect(app.block("The paths").locator('[data-value="spine1"] rect')).toHaveAttribute("fill", "var(--accent)");
+  await app.picture.find("spine1");
+  await expect(app.picture.chosen).toContainText("on a shortest path");
 
   const colleague = new App(await (await browser.newContext()).newPage());
   await colleague.page.goto(await app.copyLink());
@@ -23,8 +24,9 @@ test("a failed spine lowers throughput, leaves a path, and both come back from t
 
 test("hiding a layer changes the drawing and not the paths", async ({ app }) => {
   await app.open("#/v1/paths?to=node1:1");
+  await expect(app.picture.label("Cores")).toBeVisible();
   await app.input("hide").selectOption("cores");
-  await expect(app.block("The paths").locator('[data-value="core0"]')).toHaveCount(0);
+  await expect(app.picture.label("Cores")).toHaveCount(0);
   await expect(app.figure("Switch paths")).toHaveText("64");
 });
 

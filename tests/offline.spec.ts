@@ -71,13 +71,15 @@ async function expectAnswerFromWorker(page: Page, assets: string) {
   await expect(page.locator("body")).toHaveAttribute("data-answered-by", new RegExp(`/${assets}/worker.js$`));
 }
 
-test("after one visit the page, its worker and the lesson work with the server gone", async ({ page, host, site }) => {
+test("after one visit the page, its worker and the course work with the server gone", async ({ page, host, site }) => {
   await visit(page, site);
   host.stop();
   await page.reload();
   await expectAnswerFromWorker(page, ASSETS_A);
   await page.goto(`${site}lesson.html`);
   await expect(new App(page, page.frameLocator("iframe").first()).sentence).toContainText("GB/s");
+  await page.goto(`${site}course-rails.html`);
+  await expect(new App(page, page.frameLocator("iframe").first()).picture.label("Spines")).toBeVisible();
 
   const kept = await page.evaluate(async () => (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url));
   expect([...A.keys()]).toEqual(expect.arrayContaining(["fabricalc-site.zip", "LICENSE-MIT", "LICENSE-THIRD-PARTY"]));

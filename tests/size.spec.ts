@@ -74,11 +74,11 @@ test("a damaged or newer link says what it lost and keeps the rest", async ({ ap
 
 test("selecting a switch shows its ports", async ({ app, page }) => {
   await app.open();
-  await app.block("Wiring").locator('[data-value="spine0"]').click();
+  await app.picture.selectFirstOf("Spines");
   await expect(app.block("Where the ports of spine0 lead")).toContainText("leaf0, leaf8 … leaf56");
   await expect(page).toHaveURL(/switch=spine0/);
   await app.input("switch").fill("leaf100");
-  await expect(app.block("Wiring").locator('[data-tip="leaf100"]')).toBeVisible();
+  await expect(app.picture.label("leaf100")).toBeVisible();
 });
 
 test("a large design is answered in a worker, and only the latest input counts", async ({ app, page }) => {

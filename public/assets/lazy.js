@@ -6,7 +6,9 @@
  */
 
 /** @type {WeakMap<HTMLElement, Promise<{ update(data: unknown, act: Act, bytes: Uint8Array): void }>>} */
-const workers = new WeakMap();
+const keepers = new WeakMap();
+/** @type {WeakMap<HTMLElement, Uint8Array>} The bytes of each element's latest news, by which older news is told. */
+const latest = new WeakMap();
 
 /**
  * @param {string} script Its `start` takes the element, and gives what keeps that up to date.
@@ -18,12 +20,13 @@ const workers = new WeakMap();
 export function show(script, element, data, bytes, act) {
   // The bytes are a window on the module's memory, which moves on.
   const copy = bytes.slice();
-  const worker = workers.get(element) ?? import(`./${script}.js`).then(({ start }) => start(element));
-  workers.set(element, worker);
-  worker.then(
-    (own) => own.update(JSON.parse(data), act, copy),
+  const keeper = keepers.get(element) ?? import(`./${script}.js`).then(({ start }) => start(element));
+  keepers.set(element, keeper);
+  latest.set(element, copy);
+  keeper.then(
+    (own) => latest.get(element) === copy && latest.delete(element) && own.update(JSON.parse(data), act, copy),
     () => {
-      workers.delete(element);
+      keepers.delete(element);
       element.textContent = "This part could not be loaded. Check the connection, then reload.";
     },
   );

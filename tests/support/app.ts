@@ -4,6 +4,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test as base, expect, type FrameLocator, type Page } from "@playwright/test";
 import { HOST, SITE } from "./addresses";
+import { Picture } from "./picture";
 
 export { expect };
 
@@ -85,6 +86,10 @@ export class App {
 
   block(title: string | RegExp) {
     return this.root.locator("section.block", { has: this.root.getByRole("heading", { name: title }) });
+  }
+
+  get picture() {
+    return new Picture(this.page, this.root.locator(".picture"));
   }
 
   async copyLink() {

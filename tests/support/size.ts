@@ -11,10 +11,10 @@ export function compressed(paths: Iterable<string>) {
 /** The site's pages, stylesheets, scripts and modules, by when they are needed. */
 export function codeBytes() {
   const matching = (pattern: RegExp) => compressed([...FILES.keys()].filter((path) => pattern.test(path)));
-  const firstPaint = matching(/^index\.html$|\/(base|page|form|answer|prerendered)\.css$|\/early\.js$|\.svg$/);
+  const firstPaint = matching(/^index\.html$|\/(base|page|form|answer|picture|prerendered)\.css$|\/early\.js$|\.svg$/);
   return {
     "first paint": firstPaint,
-    "first keystroke": firstPaint + matching(/\/(main|app|runner|offline)\.js$|\/app_bg\.wasm$/),
+    "first keystroke": firstPaint + matching(/\/(main|app|runner|offline|folders|lazy)\.js$|\/app_bg\.wasm$/),
     "whole site": matching(/\.(js|css|html|svg|wasm)$/),
   };
 }

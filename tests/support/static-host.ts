@@ -25,6 +25,8 @@ export class StaticHost {
   readonly sites = new Map<string, Files>();
   /** The paths, within their sites, of the files that have been asked for. */
   readonly served = new Set<string>();
+  /** The same, once for each time that a file was sent. */
+  readonly sent: string[] = [];
   origin = "";
   cacheControl = "no-store";
   state: "up" | "failing" | "silent" = "up";
@@ -40,6 +42,7 @@ export class StaticHost {
     if (!folder || !files) return void response.writeHead(404).end();
     const body = files.get(file.slice(folder.length));
     this.served.add(file.slice(folder.length));
+    this.sent.push(file.slice(folder.length));
     response.writeHead(200, { "content-type": TYPES[extname(file)] ?? "text/plain", "cache-control": this.cacheControl }).end(body);
   });
 

@@ -45,7 +45,7 @@ fn every_exercise_starts_unsolved_and_its_solution_solves_it() {
                     "{task} {:?}",
                     riddle.judge(solution)
                 );
-                assert!(!riddle.judge("1").unwrap().is_met, "{task}");
+                assert!(!riddle.judge("7").unwrap().is_met, "{task}");
                 continue;
             }
             let key = |pair: &str| pair.split('=').next().unwrap().to_owned();

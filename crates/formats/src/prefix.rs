@@ -57,7 +57,7 @@ pub fn labelled(line: &str) -> Option<(&str, &str)> {
 }
 
 fn first_name(text: &str) -> Option<(&str, &str)> {
-    Some(text.split_at(text.find(|c| !is_in_name(c))?))
+    Some(text.split_at(text.bytes().position(|byte| !is_in_name(byte.into()))?))
 }
 
 /// The text after the system log's ` program[123]:`.
@@ -118,7 +118,10 @@ pub fn banner(line: &str) -> Option<&str> {
 /// The host and the command of `user@host:~$ command`, `[user@host dir]# command` or
 /// `switch#show ...`. A command sent by `ssh` is the other host's.
 pub fn prompt(line: &str) -> Option<(&str, &str)> {
-    let (before, command) = line.trim_start_matches([' ', '>']).split_once(['$', '#', '>'])?;
+    let line = line.trim_start_matches([' ', '>']);
+    // Every line of every file comes here, and searching bytes is several times quicker.
+    let mark = line.bytes().position(|byte| matches!(byte, b'$' | b'#' | b'>'))?;
+    let (before, command) = (&line[..mark], &line[mark + 1..]);
     let host = match before.split_once('@') {
         Some((user, rest)) => {
             let user = user.rsplit(['[', ' ']).next()?;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
-use fabricalc_fabric::device::Device;
+use fabricalc_fabric::device::{Device, Name, Role};
 use fabricalc_model::show;
 
 use crate::equipment::{Id, Item, Kind, Network};
@@ -139,6 +139,19 @@ impl Scheme {
     pub fn item(&self, site: &Site, id: Id) -> String {
         let (item, seat) = (&site.equipment[id], site.floor.seats[id as usize]);
         self.device(item, &self.rack(site, seat.rack), seat.unit)
+    }
+
+    /// That of a node or a compute switch with no place on a floor. `None` if its pattern needs one.
+    pub fn unplaced(&self, name: Name) -> Option<String> {
+        let pattern = match name.role {
+            Role::Node => &self.nodes,
+            Role::Manager => return None,
+            _ => &self.switches,
+        };
+        let fills = [Fill::Number(name.index), Fill::Text(name.role.name())];
+        let needs_more =
+            |piece: &Piece| matches!(piece, Piece::Field { place, .. } if *place >= fills.len());
+        (!pattern.0.iter().any(needs_more)).then(|| pattern.fill(&fills))
     }
 
     fn device(&self, item @ &Item { kind, number, .. }: &Item, rack: &str, unit: u32) -> String {

@@ -10,7 +10,7 @@ const MOST_CHIPS = 16;
 /**
  * @param {Controls} controls
  * @param {Choices} choices It changes these.
- * @param {() => void} onChange
+ * @param {(areTeams: boolean) => void} onChange
  * @returns {{ groups: HTMLElement[], refresh: () => void }}
  */
 export function chips({ classings, hues, layers, teams }, choices, onChange) {
@@ -23,7 +23,12 @@ export function chips({ classings, hues, layers, teams }, choices, onChange) {
    * @param {string} [name]
    */
   const chip = (text, isOn, turn, name) => {
-    const made = button(text, () => (turn(!isOn()), onChange()), name);
+    const press = () => {
+      const before = choices.teams;
+      turn(!isOn());
+      onChange(choices.teams !== before);
+    };
+    const made = button(text, press, name);
     refreshers.push(() => (made.ariaPressed = String(isOn())));
     return made;
   };

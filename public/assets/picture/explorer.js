@@ -51,7 +51,7 @@ class Explorer {
   #SceneClass;
 
   #hints = make("datalist", { id: `names-${lists++}` });
-  #search = make("input", { type: "search", placeholder: "Find leaf3, node7:2, GPU 40", ariaLabel: "Find a device, port or GPU", autocomplete: "off" });
+  #search = make("input", { type: "search",  ariaLabel: "Find a device, port or GPU", autocomplete: "off" });
   #chips = make("div", { className: "chips" });
   #drawing = make("div");
   #tip = make("div", { className: "tip", hidden: true });
@@ -108,13 +108,18 @@ class Explorer {
     const [before, controls] = [this.#controls, /** @type {Controls} */ (this.#ask("controls"))];
     this.#controls = controls;
     this.#view.ariaLabel = `${page.title}. ${HELP}`;
+    this.#search.placeholder = `Find ${controls.examples.join(", ")}`;
     this.#camera.narrowest = controls.narrowest;
     if (before?.devices !== controls.devices) this.#camera.jump([0, 1]);
 
     const offered = (/** @type {Controls | undefined} */ own) => JSON.stringify([own?.classings, own?.layers, own?.teams]);
     if (offered(before) !== offered(controls)) {
       Object.assign(this.#choices, { layers: [], colourBy: 0, alone: null, teams: controls.teams.length > 0 ? controls.teams.length - 1 : null });
-      const { groups, refresh } = chips(controls, this.#choices, () => this.#redraw());
+      const { groups, refresh } = chips(controls, this.#choices, (areTeams) => {
+        // A phase shows groups of its own.
+        if (areTeams) this.#player.leave();
+        this.#redraw();
+      });
       this.#chips.replaceChildren(...groups);
       this.#refreshChips = refresh;
     }
@@ -194,10 +199,10 @@ class Explorer {
     const text = this.#search.value.trim();
     const { target, hints } = this.#find(text);
     const found = target ?? (hints.length === 1 ? this.#find(hints[0]).target : null);
-    this.#choose(found);
+    this.#choose(found?.name ? found : null);
     if (found) return this.#camera.fly(found.range);
     const like = hints.length > 0 ? ` Names that hold it: ${hints.join(", ")}.` : "";
-    if (text) this.#card.append(`Nothing here is called "${text}".${like}`);
+    if (text) this.#card.replaceChildren(`Nothing here is called "${text}".${like}`);
   }
 
   /** @param {Target} target */
@@ -220,6 +225,10 @@ class Explorer {
       const choices = this.#allowed(target).map((choice) => button(choice.label, () => this.#take(choice)));
       const own = [button("Zoom to it", () => this.#camera.fly(target.range)), button("✕", () => this.#choose(null), "Select nothing")];
       this.#card.append(make("p", {}, target.text), make("div", { className: "actions" }, ...choices, ...own));
+    } else {
+      const verb = this.#controls?.atOnce;
+      const offer = verb && !this.#page.locked.includes(verb.input) ? `, or a switch to ${verb.label.toLowerCase()}` : "";
+      this.#card.append(make("p", { className: "idle" }, `Select anything to read about it${offer}. Drag to pan, and pinch or Ctrl-scroll to zoom.`));
     }
     if (hadFocus) (this.#card.querySelector("button") ?? this.#view).focus({ preventScroll: true });
     this.#redraw();

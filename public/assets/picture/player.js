@@ -44,15 +44,21 @@ export class Player {
     if (areNew) {
       const menu = select(stories.map(({ title }) => [title, title]), { ariaLabel: "What to play" });
       menu.onchange = () => {
-        this.#story = menu.selectedIndex;
+        [this.#story, this.#phase] = [menu.selectedIndex, null];
         this.#go(0, Boolean(this.#timer));
       };
       this.#title.replaceChildren(stories.length > 1 ? menu : (stories[0]?.title ?? ""));
-      [this.#story, this.#phase] = [0, null];
-      this.#pause();
-      this.#onPhase(null, null);
+      this.#story = 0;
+      this.leave();
     }
     this.#say();
+  }
+
+  /** Leaves the story, and the view where it is. */
+  leave() {
+    this.#phase = null;
+    this.#pause();
+    this.#onPhase(null, null);
   }
 
   get #last() {

@@ -22,6 +22,10 @@ export interface Controls {
   gutter: number;
   devices: number;
   narrowest: number;
+  /** Names that the search would find. */
+  examples: string[];
+  /** What selecting a switch does at once. */
+  atOnce: { label: string; input: string } | null;
   layers: string[];
   classings: { title: string; labels: string[] }[];
   /** Custom properties of the stylesheet. Empty where classes have no colours. */

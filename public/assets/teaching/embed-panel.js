@@ -62,9 +62,10 @@ class Panel {
     const focused = controls().indexOf(/** @type {Element} */ (document.activeElement));
     const guessable = /** @type {[string, string][]} */ ([["", "Nothing"], ...this.#figures(plan.guess)]);
     this.#choices.replaceChildren(
-      group("The reader may change", "ticks", this.#subject.inputs.map((input) => this.#tick(input))),
+      group("The reader may change", "ticks", this.#subject.inputs.toSorted((a, b) => Number(b[2]) - Number(a[2])).map((input) => this.#tick(input))),
       group("Make it an exercise", "rows", [
         labelled("The task, in your words", this.#text(plan, "task", "Keep 90% throughput on {gpus} GPUs")),
+        ...heading("The goal", plan.goal),
         ...plan.goal.map((condition) => this.#row(plan.goal, condition, "condition", [
           this.#menu(condition, 0, this.#figures(condition[0]), "Figure"),
           this.#menu(condition, 1, SIGNS, "Comparison"),
@@ -72,6 +73,7 @@ class Panel {
         ])),
         button("Add a condition to the goal", () => this.#change(() => plan.goal.push([this.#figures("")[0]?.[0] ?? "", ">=", ""]), true)),
         make("div", {}, labelled("The reader first guesses", this.#menu(plan, "guess", guessable)), ...(plan.guess ? [labelled("Within", this.#text(plan, "leeway", "10%"))] : [])),
+        ...heading("Each student's own values, which they cannot change", plan.vary),
         ...plan.vary.map((item) => this.#row(plan.vary, item, "input", [
           this.#menu(item, 0, this.#subject.inputs.map(([key, label]) => [key, label]), "Input to vary"),
           this.#text(item, 1, "1k|2k|4k or 8..32", "Its values"),
@@ -192,5 +194,13 @@ function group(title, className, members) {
  */
 function labelled(label, control) {
   control.ariaLabel = label;
-  return make("label", {}, make("span", {}, label), control);
+  return make("label", { title: label }, make("span", {}, label), control);
+}
+
+/**
+ * @param {string} words
+ * @param {unknown[]} rows It is left out while there are none.
+ */
+function heading(words, rows) {
+  return rows.length > 0 ? [make("span", { className: "heading" }, words)] : [];
 }

@@ -19,7 +19,7 @@ class Exercise {
   #tool = "";
   /** @type {Act} */
   #act = () => {};
-  /** @type {{ input: Record<string, unknown> } | null} */
+  /** @type {{ input: Record<string, unknown>, link: string } | null} */
   #report = null;
   /** The student whose numbers are in force. */
   #student = /** @type {string | null} */ (null);
@@ -27,7 +27,11 @@ class Exercise {
   #dealt = new Map();
   /** @type {Outcome | null} */
   #guessed = null;
+  /** The link of the scenario that the guess was about. */
+  #guessedAt = "";
   #guesses = 0;
+  /** Whether the goal was met before the student had done anything; `null` until that is known. */
+  #wasMetAtFirst = /** @type {boolean | null} */ (null);
   #wasMet = false;
   #teach;
   #root;
@@ -36,7 +40,7 @@ class Exercise {
   #name = make("input", { type: "text", autocomplete: "off", required: true });
   #naming = form("Your name or student number", this.#name, "Get my numbers", () => this.#deal(this.#name.value));
   #said = make("input", { type: "text", autocomplete: "off" });
-  #hint = make("small");
+  #hint = make("small", { ariaLive: "polite" });
   #guessing = form("Your answer", this.#said, "Check", () => this.#guess());
   #outcomes = make("ul", { className: "outcomes" });
   #verdict = make("p", { className: "standing" });
@@ -89,37 +93,61 @@ class Exercise {
     const { answer, refusal } = this.#ask("deal", { tool: this.#tool, vary: this.#option("vary"), student });
     if (refusal) return this.#show([], `This exercise is set up wrongly: ${refusal}`);
     this.#dealt = new Map(/** @type {[string, string][]} */ (answer));
-    [this.#student, this.#guessed] = [student.trim(), null];
+    [this.#student, this.#wasMetAtFirst, this.#naming.hidden] = [student.trim(), null, true];
     // The report is for other numbers, and nothing is judged until the next one comes.
     if (this.#dealt.size > 0) this.#report = null;
     for (const [input, value] of this.#dealt) this.#act("set", input, value);
-    this.#judge();
+    if (this.#report) this.#judge();
   }
 
   #guess() {
     if (!this.#report) return;
     const { answer, refusal } = this.#ask("guess", { said: this.#said.value });
-    if (refusal) return void (this.#verdict.textContent = `${refusal}.`);
-    this.#guessed = /** @type {Outcome} */ (answer);
+    if (refusal) return void (this.#hint.textContent = `${refusal}.`);
+    [this.#guessed, this.#guessedAt] = [/** @type {Outcome} */ (answer), this.#report.link];
     if (this.#guesses++ === 0) this.#act("reveal", "", "");
     this.#judge();
   }
 
   #judge() {
-    const value = (/** @type {string} */ key) => this.#dealt.get(key) ?? this.#report?.input[key.replaceAll("-", "_")];
-    this.#task.textContent = this.#option("task").replace(/\{([a-z-]+)\}/g, (_, key) => String((this.#student !== null && value(key)) || "…"));
+    /** @type {(whole: string, key: string) => string} */
+    const filled = (whole, key) => {
+      if (this.#student === null || !this.#report) return this.#dealt.get(key) ?? "…";
+      return String(this.#dealt.get(key) ?? this.#report.input[key.replaceAll("-", "_")] ?? whole);
+    };
+    this.#task.textContent = this.#option("task").replace(/\{([a-z_-]+)\}/g, filled);
     this.#guessing.hidden = !this.#option("guess") || this.#student === null;
     if (this.#student === null) return this.#naming.hidden ? undefined : this.#show([], "");
-    if (!this.#report) return this.#show([], this.#option("goal") && "The goal is checked once every input is in force.");
+    if (!this.#report) return this.#show([], "Nothing can be checked while there is a problem with the inputs. It is named below.");
 
     const goal = this.#ask("goal", { goal: this.#option("goal") });
     const hint = this.#option("guess") ? this.#ask("hint", {}) : { answer: "" };
     const refusal = goal.refusal ?? hint.refusal;
     if (refusal) return this.#show([], `This exercise cannot be checked: ${refusal}`);
     this.#hint.textContent = String(hint.answer);
-    const outcomes = [.../** @type {Outcome[]} */ (goal.answer), ...(this.#guessed ? [this.#guessed] : [])];
-    const isMet = outcomes.length > 0 && outcomes.every((own) => own.isMet) && (!this.#option("guess") || this.#guessed !== null);
-    this.#show(outcomes, isMet ? "Solved." : "", isMet);
+    const conditions = /** @type {Outcome[]} */ (goal.answer);
+    const isReached = conditions.every((own) => own.isMet);
+    if (this.#option("guess")) return this.#showGuess(conditions, isReached, this.#report.link);
+    this.#wasMetAtFirst ??= isReached && conditions.length > 0;
+    if (this.#wasMetAtFirst) return this.#show(conditions, "This goal is met from the start, so there is nothing to solve. Tell whoever set it.");
+    const isMet = isReached && conditions.length > 0;
+    this.#show(conditions, isMet ? "Solved." : "", isMet);
+  }
+
+  /**
+   * The conditions show their figures, and so wait for the guess. By itself a guess lapses when the inputs change.
+   * @param {Outcome[]} conditions
+   * @param {boolean} isReached
+   * @param {string} link
+   */
+  #showGuess(conditions, isReached, link) {
+    const isCurrent = link === this.#guessedAt;
+    if (!isCurrent && conditions.length === 0) this.#guessed = null;
+    if (!this.#guessed) return this.#show([], "");
+    const guess = isCurrent ? this.#guessed : { ...this.#guessed, text: `Your guess, before you changed the inputs. ${this.#guessed.text}` };
+    const isMet = isReached && guess.isMet;
+    const solved = this.#guesses > 1 ? `Solved, with ${this.#guesses} guesses.` : "Solved.";
+    this.#show([guess, ...conditions], isMet ? solved : guess.isMet ? "" : "Look at what is shown below, and try again.", isMet);
   }
 
   /**
@@ -128,7 +156,7 @@ class Exercise {
    * @param {string} verdict
    */
   #show(outcomes, verdict, isMet = false) {
-    const item = (/** @type {Outcome} */ own) => make("li", { className: own.isMet ? "met" : "" }, make("b", {}, own.isMet ? "✓ Met" : "✕ Not met"), own.text);
+    const item = (/** @type {Outcome} */ own) => make("li", { className: own.isMet ? "met" : "" }, make("b", {}, own.isMet ? "✓ Yes" : "✕ Not yet"), own.text);
     this.#outcomes.replaceChildren(...outcomes.map(item));
     this.#verdict.textContent = verdict;
     this.#root.classList.toggle("solved", isMet);

@@ -99,9 +99,9 @@ export function figures({ tool, report }) {
     if (typeof value === "object" && !Array.isArray(value)) return Object.entries(value).flatMap(([key, own]) => flat(own, path ? `${path}.${key}` : key));
     const digits = Number.isInteger(value) ? 21 : 4;
     const now = typeof value === "number" ? value.toLocaleString("en", { maximumSignificantDigits: digits }) : String(value).slice(0, 24);
-    return [[path, `${path} (${now})`]];
+    return [[path, `${path.replace(/^input\./, "the input ").replaceAll(".", ": ").replaceAll("_", " ")} (${now})`]];
   };
   /** @type {[string, string][]} */
-  const ofDesign = "layout" in input && tool !== "size" ? [["size:cost_usd", "the design's cost_usd"], ["size:switches", "the design's switches"]] : [];
+  const ofDesign = "layout" in input && tool !== "size" ? [["size:cost_usd", "the design's cost"], ["size:switches", "the design's switches"]] : [];
   return [...flat(result, ""), ...ofDesign, ...flat(input, "input")];
 }

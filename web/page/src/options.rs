@@ -22,6 +22,8 @@ pub struct Options {
     pub is_hosted: bool,
     pub parts: Parts,
     pub is_exercise: bool,
+    /// The inputs that each student is dealt, and so may not change.
+    varied: Vec<String>,
     /// All of it, for the script of an exercise.
     pub query: String,
 }
@@ -48,15 +50,24 @@ impl Options {
                 has_guess: is_given("guess"),
             },
             is_exercise: ["task", "goal", "guess", "vary"].into_iter().any(is_given),
+            varied: list("vary", &[';'])
+                .unwrap_or_default()
+                .iter()
+                .map(|item: &String| item.split('=').next().unwrap_or_default().trim().to_owned())
+                .collect(),
             query: text.to_owned(),
         }
     }
 
-    pub fn into_inputs(self) -> Option<Vec<String>> {
-        self.inputs
+    /// All that decides which inputs are offered.
+    pub fn into_inputs(self) -> (Option<Vec<String>>, Vec<String>) {
+        (self.inputs, self.varied)
     }
 
     pub fn offers(&self, tool: &Definition, field: &Field) -> bool {
+        if self.varied.iter().any(|name| field.is(name)) {
+            return false;
+        }
         match &self.inputs {
             Some(inputs) => inputs.iter().any(|name| field.is(name)),
             None => is_offered_by_default(tool, field),

@@ -217,6 +217,11 @@ impl Band<'_> {
         Self { parts, shade, bundle, course, width: 0.0, seats: [0; 2] }
     }
 
+    /// Whether it is marked as trouble, or overloaded.
+    pub fn is_alarming(&self) -> bool {
+        self.bundle.worst.is_some_and(|(tone, wire)| tone > Tone::OnPath || wire.load > 1000)
+    }
+
     fn absorb(&mut self, other: &Self) {
         self.bundle.links += other.bundle.links;
         self.bundle.gbps += other.bundle.gbps;

@@ -26,7 +26,7 @@ pub fn draw(stage: &Stage, part: &Part, lane: &Lane, batch: &mut Batch) {
     for (seats, frame) in cells(part, lane) {
         let devices = lane.devices(&seats);
         match stage.teams().filter(|_| lane.row.holds_nodes) {
-            Some(teams) if worst_tone(stage, devices).0 <= Tone::OnPath => {
+            Some(teams) if worst_tone(stage, devices).0 <= Tone::Stranded => {
                 draw_teams(stage, teams, devices, frame, batch);
             }
             _ => draw_cell(stage, devices, frame, batch),
@@ -73,6 +73,9 @@ pub fn labels(stage: &Stage, part: &Part, lane: &Lane) -> [String; 2] {
     match part.index.map(|index| lane.boxes.labels.get(index)) {
         _ if part.seats.len() == 1 => [first.clone(), first.clone()],
         Some(Some(label)) => [format!("{label}: {count}"), label.clone()],
+        Some(None) if !lane.devices(&part.seats).windows(2).all(|pair| pair[0] + 1 == pair[1]) => {
+            [format!("{count}, {first} among them"), count]
+        }
         Some(None) => [format!("{first} … {}", name(part.seats.end - 1)), count],
         None => {
             let side = if part.frame.x < GUTTER { "left" } else { "right" };
@@ -108,14 +111,20 @@ fn draw_cell(stage: &Stage, devices: &[DeviceId], frame: Frame, batch: &mut Batc
         true => Shade::of_class(scene, classes, stage.lens.colour_by).cell(scene.colouring),
         false => SET_ASIDE,
     };
-    if tone != Tone::Plain {
+    if tone != Tone::Plain && tone != Tone::Stranded {
         batch.rect(frame, Shade::Marked(tone).cell(scene.colouring));
         return batch.label(frame.centre(), frame.width, &[tone.sign()], Ink::Panel);
     }
     if scene.device(devices[0]).gpus > 0 {
         for (gpus, dot) in dots(scene.gpu_classes.len() as u16, frame) {
             let own = paint(scene.gpu_classes[usize::from(gpus.start)]);
-            batch.rect(dot, own.faded(own.opacity * GPU_OPACITY));
+            let has_lost = |&node: &DeviceId| {
+                scene.device(node).stranded_gpus.iter().any(|gpu| gpus.contains(gpu))
+            };
+            match tone == Tone::Stranded && devices.iter().any(has_lost) {
+                true => batch.rect(dot, Shade::Marked(tone).cell(scene.colouring)),
+                false => batch.rect(dot, own.faded(own.opacity * GPU_OPACITY)),
+            }
         }
         return;
     }

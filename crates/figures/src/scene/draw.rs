@@ -49,7 +49,7 @@ fn draw_links(stage: &Stage, links: &Links, sheet: &mut Sheet) {
             let paint = band.shade.band(colouring);
             match band.shade {
                 Shade::Marked(Tone::Failed) if band.width < 3.0 => batch.curve(band.course, paint),
-                Shade::Marked(Tone::Stranded | Tone::Warning | Tone::Fault) => {
+                _ if band.is_alarming() => {
                     batch.ribbon(band.course, band.width.max(LEAST_MARKED), paint);
                 }
                 _ => batch.ribbon(band.course, band.width, paint),
@@ -101,14 +101,20 @@ fn draw_chosen(stage: &Stage, sheet: &mut Sheet) {
 /// Says what is wrong inside each box, since it may be too thin to notice, or not drawn at all. Under
 /// load it also says how full the fullest link in view is.
 fn draw_badges(stage: &Stage, links: &Links, sheet: &mut Sheet) {
+    let mut fullest = 1000;
     for (part, within) in stage.parts.iter().zip(&links.within) {
         let lane = &stage.lanes[part.lane];
         let (tone, count) = boxes::worst_tone(stage, lane.devices(&part.seats));
         let (of_links, load) =
             within.worst.map_or((Tone::Plain, 0), |(tone, wire)| (tone, wire.load));
         let text = match tone.max(of_links).sign() {
-            _ if part.index.is_some() && part.seats.len() == 1 => continue,
-            "" if load > 1000 => show::percent(f64::from(load) / 1000.0),
+            _ if part.index.is_some() && part.seats.len() == 1 && tone != Tone::Stranded => {
+                continue;
+            }
+            "" if load > fullest => {
+                fullest = load;
+                show::percent(f64::from(load) / 1000.0)
+            }
             "" => continue,
             sign if tone >= of_links => format!("{sign} {}", show::count(count as u64)),
             sign => format!("{sign} link"),
@@ -125,8 +131,9 @@ fn draw_badges(stage: &Stage, links: &Links, sheet: &mut Sheet) {
     let bands = links.bands.iter().filter_map(|band| Some((band.bundle.worst?.1, band.course)));
     let all = bands.chain(links.singles.iter().map(|single| (single.wire, single.course)));
     let middles = all.map(|(wire, course)| (wire.load, course.at(0.5)));
-    let seen = middles.filter(|(_, at)| (GUTTER + 24.0..stage.lens.width - 24.0).contains(&at.0));
+    let seen = middles.filter(|(_, at)| (GUTTER..sheet.width).contains(&at.0));
     if let Some((load, at)) = seen.rev().max_by_key(|&(load, _)| load).filter(|own| own.0 > 1000) {
+        let at = (at.0.max(GUTTER + 26.0).min(sheet.width - 26.0), at.1);
         sheet.tag(at, &show::percent(f64::from(load) / 1000.0), Ink::Second);
     }
 }
@@ -173,6 +180,14 @@ fn legend(stage: &Stage, links: &Links) -> Vec<(Paint, String)> {
         && let Some(team) = boxes::chosen_team(stage, teams)
     {
         legend.push((Paint::fill(Ink::Text), format!("{} group {team}", scene.teams[teams].name)));
+    }
+    let moves = stage.phase().map_or(&scene.resting, |phase| &phase.moves);
+    for (is_cut, paint, meaning) in
+        [(false, CHOSEN, "route"), (true, Paint::stroke(Ink::Fault, 2.0).dashed(), "cut route")]
+    {
+        if moves.iter().any(|own| own.is_cut == is_cut) {
+            legend.push((paint, meaning.into()));
+        }
     }
     // A legend's swatch is this wide.
     let swatch_gbps = 12.0 * links.gbps_per_pixel;

@@ -40,7 +40,9 @@ impl Scene {
     }
 
     pub fn find(&self, text: &str) -> Option<Target> {
-        naming::read(self, text).map(|spot| target::of(self, spot))
+        naming::read(self, text)
+            .map(|spot| target::of(self, spot))
+            .or_else(|| target::of_group(self, text))
     }
 
     pub fn name_of(&self, spot: Spot) -> String {
@@ -75,13 +77,23 @@ impl Scene {
             "gutter": GUTTER,
         "devices": self.devices.len(),
             "narrowest": self.narrowest(),
-            "layers": self.layers,
+            "atOnce": self.verbs.iter().find(|verb| verb.is_immediate),
+        "examples": self.examples(),
+        "layers": self.layers,
             "classings": self.classings,
             "hues": (0..).take(if has_hues { 8 } else { 0 }).map(|own| hue_of(own).property()).collect::<Value>(),
             "teams": self.teams.iter().map(|own| own.name.as_str()).collect::<Value>(),
             "stories": stories.collect::<Value>(),
             "chosen": self.chosen,
         })
+    }
+
+    /// Of a device, a port and a GPU.
+    fn examples(&self) -> Vec<String> {
+        let Some(wire) = self.wires.first() else { return Vec::new() };
+        let spots = [Spot::Device(wire.ends[1]), Spot::Port(wire.ends[0], wire.ports[0])];
+        let gpu = (!self.gpu_classes.is_empty()).then(|| "GPU 0".to_owned());
+        spots.into_iter().map(|spot| self.name_of(spot)).chain(gpu).collect()
     }
 
     /// The least stretch that is worth showing: a node, or a few ports of a switch.

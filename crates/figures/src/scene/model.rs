@@ -51,6 +51,8 @@ pub struct Device {
     /// The number of the first port, for those that have no name.
     pub first_port: u16,
     pub port_names: Vec<(u16, String)>,
+    /// The GPUs of a node that have lost a port to failures.
+    pub stranded_gpus: Vec<u16>,
     pub classes: Classes,
     pub mark: u16,
 }

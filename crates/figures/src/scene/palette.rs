@@ -57,7 +57,8 @@ impl Shade {
             Self::Hue(hue) => hue_of(hue.into()),
             Self::Heat(heat) => HEATS[heat].1,
             Self::Marked(Tone::OnPath) => Ink::Accent,
-            Self::Marked(Tone::Stranded | Tone::Warning) => Ink::Second,
+            Self::Marked(Tone::Stranded) => Ink::Fourth,
+            Self::Marked(Tone::Warning) => Ink::Second,
             Self::Marked(Tone::Fault | Tone::Failed) => Ink::Fault,
         }
     }
@@ -111,7 +112,7 @@ impl Tone {
         match self {
             Self::Plain => "",
             Self::OnPath => "on a shortest path",
-            Self::Stranded => "cut off",
+            Self::Stranded => "with ports cut off",
             Self::Warning => "to look into",
             Self::Fault => "at fault",
             Self::Failed => "failed",

@@ -102,6 +102,20 @@ pub fn of_part(stage: &Stage, part: &Part, lane: &Lane) -> Target {
     Target { name: None, text, range, choices: Vec::new(), width: part.frame.width }
 }
 
+/// A group by its label, such as `bank 3`. The nodes' groups come first.
+pub fn of_group(scene: &Scene, label: &str) -> Option<Target> {
+    let plain = |text: &str| text.to_lowercase().replace(' ', "");
+    for row in scene.rows.iter().rev() {
+        for level in &row.levels {
+            if let Some(part) = level.labels.iter().position(|own| plain(own) == plain(label)) {
+                let (text, range) = (level.labels[part].clone(), row.span_of(&level.seats(part)));
+                return Some(Target { name: None, text, range, choices: Vec::new(), width: 0.0 });
+            }
+        }
+    }
+    None
+}
+
 /// Such as `2 failed`, for each kind of mark that some of these devices have.
 fn troubles(stage: &Stage, lane: &Lane, seats: &Range<usize>) -> impl Iterator<Item = String> {
     let (scene, devices) = (stage.scene, lane.devices(seats));
@@ -151,7 +165,7 @@ fn describe_device(scene: &Scene, id: DeviceId) -> String {
     if device.gpus > 0 {
         text += &format!(", {}", show::counted(device.gpus, "GPU"));
     }
-    text += &format!(", {used} of {} linked", show::counted(device.ports, "port"));
+    text += &format!(", {used} of {} cabled", show::counted(device.ports, "port"));
     with_note(text + &naming::classes(scene, device.classes), scene.mark(device.mark))
 }
 
@@ -219,13 +233,13 @@ pub fn choice(scene: &Scene, verb: &Verb, spot: Spot, wire: Option<&Wire>) -> Op
             (None, Action::set(&verb.input, lower_port(endpoint)))
         }
         Object::Failures => {
-            let (mark, name, what) = match spot {
-                Spot::Device(_) => (scene.device(id).mark, scene.device(id).name.clone(), "it"),
-                _ => (scene.style(wire?).mark, lower_port(wire?), "this link"),
+            let (mark, name, label) = match spot {
+                Spot::Device(_) => (scene.device(id).mark, scene.device(id).name.clone(), None),
+                _ => (scene.style(wire?).mark, lower_port(wire?), Some("Fail this link".into())),
             };
             match &scene.mark(mark).undo {
                 Some(undo) => (Some(format!("Restore {undo}")), Action::toggle(&verb.input, undo)),
-                None => (Some(format!("{} {what}", verb.label)), Action::toggle(&verb.input, name)),
+                None => (label, Action::toggle(&verb.input, name)),
             }
         }
     };

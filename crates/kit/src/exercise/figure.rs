@@ -8,9 +8,17 @@ use crate::engine::{Detail, Engine};
 use crate::link;
 use crate::refusal::Refusal;
 
+/// Words that change a number, and so are not passed over.
+const MAGNITUDES: [&str; 6] = ["hundred", "thousand", "million", "billion", "dozen", "half"];
+/// Longer spellings come before those that they hold.
+const TIMES: [(&str, &str); 5] =
+    [("milli", "m"), ("micro", "u"), ("seconds", "s"), ("second", "s"), ("sec", "s")];
+
 pub struct Figure {
     path: String,
     pub value: Value,
+    /// What the form calls it, if it is an input.
+    input_label: Option<&'static str>,
 }
 
 impl Figure {
@@ -18,7 +26,14 @@ impl Figure {
     /// one in the report that the same link gives with that tool.
     pub fn find(engine: &Engine, report: &Value, name: &str) -> Result<Self, Refusal> {
         let name = name.trim().replace('-', "_");
-        let Some((tool, path)) = name.split_once(':') else { return Self::within(report, &name) };
+        let Some((tool, path)) = name.split_once(':') else {
+            let tool = engine.toolbox.find(report["tool"].as_str().unwrap_or_default())?;
+            let field = name.strip_prefix("input.").and_then(|key| tool.field(key).ok());
+            return Ok(Self {
+                input_label: field.map(|own| own.label),
+                ..Self::within(report, &name)?
+            });
+        };
         let own = format!("/{}", report["tool"].as_str().unwrap_or_default());
         let link = report["link"].as_str().unwrap_or_default();
         let link = link.replacen(&own, &format!("/{}", tool.replace('_', "-")), 1);
@@ -62,31 +77,51 @@ impl Figure {
                 show::quoted(path)
             )));
         }
-        Ok(Self { path: path.into(), value: value.clone() })
+        Ok(Self { path: path.into(), value: value.clone(), input_label: None })
     }
 
     /// Such as `Throughput` for `throughput_fraction`.
     pub fn label(&self) -> String {
+        if let Some(label) = self.input_label {
+            return label.into();
+        }
         let is_unit =
             |word: &&str| ["input", "fraction", "usd", "s", "gbs", "gbps", "w"].contains(word);
         let words: Vec<&str> = self.path.split(['.', '_']).filter(|word| !is_unit(word)).collect();
         show::capitalised(&words.join(" ").replace("gpu", "GPU").replace("nic", "NIC"))
     }
 
+    /// A count may come with words, as in `72 NICs` or `GPU 3`.
     pub fn read(&self, text: &str) -> Result<f64, Refusal> {
-        let number = match self.unit() {
-            Unit::Plain("s") => read::number(text, Unit::Plain("s"))
-                .or_else(|_| read::number(text, Unit::Microseconds).map(|us| us / 1e6)),
+        let (text, unit) = (text.trim().trim_end_matches('.'), self.unit());
+        let numbers: Vec<&str> =
+            text.split(' ').filter(|word| word.contains(char::is_numeric)).collect();
+        let is_noun =
+            |word: &str| word.len() > 2 && !MAGNITUDES.contains(&word.to_lowercase().as_str());
+        let only_nouns = text.split(' ').all(|word| numbers.contains(&word) || is_noun(word));
+        let number = match unit {
+            Unit::Plain("s") => {
+                let short = TIMES
+                    .iter()
+                    .fold(text.to_owned(), |text, (long, short)| text.replace(long, short));
+                read::number(&short, unit)
+                    .or_else(|_| read::number(&short, Unit::Microseconds).map(|us| us / 1e6))
+            }
             Unit::Plain("") if text.contains('%') => read::number(text, Unit::Fraction),
-            unit => read::number(text, unit),
+            Unit::Count if numbers.len() == 1 && only_nouns => read::number(numbers[0], unit),
+            _ => read::number(text, unit),
         };
-        number.map_err(|why| Refusal::new(format!("{} {why}", show::quoted(text.trim()))))
+        match number {
+            Ok(share) if unit == Unit::Fraction => with_percent_sign(text, share),
+            _ => number.map_err(|why| Refusal::new(format!("{} {why}", show::quoted(text)))),
+        }
     }
 
     pub fn write(&self, number: f64) -> String {
         match self.unit() {
             Unit::Fraction => show::percent(number),
             Unit::Dollars => show::millions(number),
+            Unit::Bytes if self.input_label.is_some() => show::bytes(number),
             Unit::Bytes => show::decimal_bytes(number),
             Unit::Gbps => show::gbps(number),
             Unit::Gbs => show::gbs(number),
@@ -100,20 +135,16 @@ impl Figure {
         match &self.value {
             Value::Null => "not known".into(),
             Value::Number(number) => self.write(number.as_f64().unwrap_or_default()),
+            Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
             other => words_of(other).join(", "),
         }
     }
 
-    /// Whether text says the same as a value that is not a number, whatever its case, spaces and
+    /// Whether text says the same as a value that is not a number, whatever its case, punctuation and
     /// order.
     pub fn is_said_by(&self, text: &str) -> bool {
-        let plain = |word: &str| match word.to_lowercase().replace([' ', '-', '_'], "").as_str() {
-            "yes" | "on" => "true".to_owned(),
-            "no" | "off" => "false".to_owned(),
-            other => other.to_owned(),
-        };
-        let said: Vec<String> = text.split(',').map(plain).collect();
-        let own: Vec<String> = words_of(&self.value).join(",").split(',').map(plain).collect();
+        let split: fn(&str) -> Vec<String> = if self.value.is_array() { items } else { terms };
+        let (said, own) = (split(text), split(&self.shown()));
         said.iter().all(|word| own.contains(word)) && own.iter().all(|word| said.contains(word))
     }
 
@@ -131,8 +162,45 @@ impl Figure {
             ("seconds", Unit::Plain("s")),
             ("gpus", Unit::Count),
         ];
-        units.into_iter().find(|(word, _)| has(word)).map_or(Unit::Plain(""), |(_, unit)| unit)
+        let plain = if self.value.is_u64() { Unit::Count } else { Unit::Plain("") };
+        match units.into_iter().find(|(word, _)| has(word)) {
+            None | Some(("per", _)) => plain,
+            Some((_, unit)) => unit,
+        }
     }
+}
+
+/// A share above 1 that lacks its sign is far likelier a slip than meant.
+pub fn with_percent_sign(text: &str, share: f64) -> Result<f64, Refusal> {
+    if share > 1.0 && !text.contains('%') {
+        return Err(Refusal::new(format!("{} needs its % sign", show::quoted(text.trim()))));
+    }
+    Ok(share)
+}
+
+/// Those of a comma list.
+fn items(text: &str) -> Vec<String> {
+    text.split(',').map(|item| item.trim().trim_end_matches('.').to_lowercase()).collect()
+}
+
+/// Its words, each with the number that follows it: `gpu:3` and `node:9` for `GPU 3 of node9`.
+fn terms(text: &str) -> Vec<String> {
+    let (text, mut terms) = (text.to_lowercase(), Vec::<String>::new());
+    for word in text.split(|letter: char| !letter.is_alphanumeric()) {
+        match (word, terms.last_mut()) {
+            ("" | "of" | "in" | "the", _) => {}
+            ("true" | "on", None) => terms.push("yes".into()),
+            ("false" | "off", None) => terms.push("no".into()),
+            ("on", _) => {}
+            (_, Some(last)) if word.starts_with(char::is_numeric) => *last += &format!(":{word}"),
+            _ => terms.push(
+                word.find(char::is_numeric)
+                    .filter(|&at| at > 0)
+                    .map_or(word.into(), |at| format!("{}:{}", &word[..at], &word[at..])),
+            ),
+        }
+    }
+    terms
 }
 
 fn words_of(value: &Value) -> Vec<String> {

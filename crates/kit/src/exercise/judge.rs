@@ -5,7 +5,7 @@ use fabricalc_model::show;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::figure::Figure;
+use super::figure::{Figure, with_percent_sign};
 use crate::engine::Engine;
 use crate::refusal::Refusal;
 
@@ -44,6 +44,12 @@ fn condition(engine: &Engine, report: &Value, text: &str) -> Result<Outcome, Ref
         let quoted = show::quoted(text.trim());
         return Err(Refusal::new(format!("{quoted} is not a condition, such as switches<=100")));
     };
+    if wanted.contains(['<', '>', '=']) {
+        let quoted = show::quoted(text.trim());
+        return Err(Refusal::new(format!(
+            "{quoted} compares twice; part conditions with a semicolon"
+        )));
+    }
     let (figure, wanted) = (Figure::find(engine, report, name)?, wanted.trim());
     let (is_met, wanted) = match figure.value.as_f64() {
         Some(found) => {
@@ -61,7 +67,7 @@ fn condition(engine: &Engine, report: &Value, text: &str) -> Result<Outcome, Ref
         }
     };
     Ok(Outcome {
-        text: format!("{} {words}{wanted}: now {}", figure.label(), figure.shown()),
+        text: format!("{} should be {words}{wanted}, and is {}", figure.label(), figure.shown()),
         is_met,
     })
 }
@@ -84,8 +90,10 @@ impl Riddle {
             )));
         }
         let leeway = match leeway {
-            Some(own) => read::number(own, Unit::Fraction)
-                .map_err(|why| Refusal::new(format!("{} {why}", show::quoted(own))))?,
+            Some(own) => match read::number(own, Unit::Fraction) {
+                Ok(share) => with_percent_sign(own, share)?,
+                Err(why) => return Err(Refusal::new(format!("{} {why}", show::quoted(own)))),
+            },
             None if figure.value.is_f64() => USUAL_LEEWAY,
             None => 0.0,
         };
@@ -110,24 +118,21 @@ impl Riddle {
         }
     }
 
-    /// A guess that cannot be read is refused, and gives nothing away.
+    /// A guess that cannot be read is refused, and a wrong one is not told the answer.
     pub fn judge(&self, guess: &str) -> Result<Outcome, Refusal> {
         let (figure, guess) = (&self.figure, guess.trim());
         let (is_met, said) = match figure.value.as_f64() {
             _ if guess.is_empty() => return Err(Refusal::new("Type a guess first".into())),
             Some(found) => {
                 let number = figure.read(guess)?;
-                if figure.unit() == Unit::Fraction && number > 1.0 && !guess.contains('%') {
-                    let quoted = show::quoted(guess);
-                    return Err(Refusal::new(format!("{quoted} needs its % sign")));
-                }
+
                 ((number - found).abs() <= (self.leeway + SAME) * found.abs(), figure.write(number))
             }
             None => (figure.is_said_by(guess), show::quoted(guess)),
         };
         let text = match is_met {
             true => format!("Right: it is {}.", figure.shown()),
-            false => format!("You said {said}, and it is {}.", figure.shown()),
+            false => format!("It is not {said}."),
         };
         Ok(Outcome { text, is_met })
     }

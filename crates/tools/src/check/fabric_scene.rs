@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 
+use fabricalc_acceptance::codes::Code;
 use fabricalc_acceptance::fabric::built::Built;
 use fabricalc_acceptance::punch_list::Item;
 use fabricalc_fabric::device::{Device, Role};
 use fabricalc_figures::drawing::Action;
 use fabricalc_figures::scene::model::{Colouring, Tone};
 use fabricalc_kit::view::{Annotate, View};
-use fabricalc_model::finding::Level;
+use fabricalc_model::finding::{Code as _, Level};
+use fabricalc_model::show;
 
 use crate::fabric::scene::builder::Builder;
 use crate::fabric::{picture, subject};
@@ -26,6 +28,19 @@ pub fn present(
     builder.scene.colouring = Colouring::Nothing;
     builder.scene.chosen = selected.map(|leaf| graph.called(leaf));
     mark_items(&mut builder, built, items);
+    if let Some(design) = &built.design {
+        let is_fault = items
+            .iter()
+            .any(|item| item.level == Level::Fault && item.code == Code::Missing.name());
+        let tone = if is_fault { Tone::Fault } else { Tone::Warning };
+        for (device, &lacking) in (0..).zip(&design.lacking).filter(|(_, lacking)| **lacking > 0) {
+            let mark = builder.mark(
+                tone,
+                &format!("it lacks {} of the design's", show::counted(lacking, "link")),
+            );
+            builder.mark_device(device, mark);
+        }
+    }
     for (switch, note) in graph.switches().filter_map(|switch| Some((switch, trouble(switch)?))) {
         let mark = builder.mark(Tone::Warning, note);
         builder.mark_device(switch, mark);
@@ -34,11 +49,12 @@ pub fn present(
         let mark = builder.mark(Tone::Warning, "slow, or where it does not belong");
         builder.mark_link(link, mark);
     }
-    view.scene("Wiring as built", &builder.scene)
-        .caption(
-            "The shape is inferred. Grey means that nothing was found, not that it was checked. \
-             What the capture lacks cannot be drawn: the punch list has it.",
-        )
+    let assumed = match (built.lists_cables(), built.capture.has_rates) {
+        (false, _) => " This file lists no cables, so its lines only say what is near what.",
+        (true, false) => " The file gives no rates, so those shown are assumed.",
+        (true, true) => "",
+    };
+    view.scene("Wiring as built", &builder.scene).caption(format!("The shape is inferred. Grey means that nothing was found, not that it was checked. What the capture lacks cannot be drawn: the punch list has it.{assumed}"))
         .input("show-leaf")
         .carry("Put traffic on it", "load", || subject::anonymous(&built.capture));
     let turn_to = |switch: Device| {

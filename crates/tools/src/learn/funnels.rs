@@ -57,7 +57,11 @@ impl Funnel<'_> {
             0.0,
             BUSY.faded(0.4),
         );
-        sheet.labelled(Frame::around((centre, 94.0), 0.8 * room + 16.0, 24.0), self.middle, IDLE);
+        sheet.labelled(
+            Frame::around((centre, 94.0), 0.8 * room + 16.0, 24.0),
+            self.middle,
+            Paint::boxed(Ink::Panel, Ink::Muted),
+        );
         draw_row(sheet, 150.0, self.senders, self.busy, BUSY);
         sheet.text(
             (centre, 181.0),
@@ -65,8 +69,7 @@ impl Funnel<'_> {
             Anchor::Middle,
             Ink::Text,
         );
-        sheet
-            .legend(190.0, &[(BUSY, "at its full rate"), (SHORT, "the bottleneck"), (IDLE, "idle")])
+        sheet.legend(190.0, &[(BUSY, "in use"), (SHORT, "the bottleneck"), (IDLE, "idle")])
     }
 }
 

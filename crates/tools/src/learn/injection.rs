@@ -114,7 +114,7 @@ impl Tool for Injection {
         );
 
         let funnel = Funnel {
-            middle: "The node's PCIe",
+            middle: "The node",
             senders: Side { count: input.gpus_per_node.into(), noun: "GPU" },
             outlets: Side { count: input.nics_per_node, noun: "NIC" },
             busy: input.gpus_per_node.into(),

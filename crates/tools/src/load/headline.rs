@@ -61,7 +61,7 @@ fn sentence(subject: &Subject, load: &Outcome, pattern: Pattern) -> String {
     };
     let failed = match &subject.failures[..] {
         [] => String::new(),
-        [only] => format!(" with {only} failed"),
+        [only] => format!(" with {} failed", subject.graph().spell(*only)),
         all => format!(" with {} failed", show::counted(all.len() as u64, "part")),
     };
     if load.cut_transfers > 0 {

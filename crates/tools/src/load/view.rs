@@ -178,7 +178,9 @@ fn draw_heat(subject: &Subject, loads: &Loads, asked: Option<Device>, view: &mut
     for (link, wire) in builder.scene.wires.iter_mut().enumerate() {
         wire.load = thousandths(loads.utilisation(graph, link));
     }
-    let block = view.scene("Utilisation", &builder.scene).caption("Select a switch to fail it, or a band to be offered one of its links. A link is coloured by its fuller direction.");
+    let block = view
+        .scene("Utilisation", &builder.scene)
+        .caption("A link is coloured by its fuller direction, with every sender at line rate.");
     failures::offer(subject, block, "load");
     picture::shape(&builder, asked, &|switch| Action::set("show", graph.called(switch)), view);
 }

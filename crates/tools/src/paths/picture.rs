@@ -37,10 +37,7 @@ pub fn present(subject: &Subject, route: &Route, input: &Input, view: &mut View)
 
     let block = view
         .scene("The paths", &builder.scene)
-        .caption(
-            "The dark line is one of the shortest paths; a real flow may take any. Zoom in and \
-             select a GPU to start or end there.",
-        )
+        .caption("The bold line is one of the shortest paths; a real flow may take any.")
         .input("click")
         .input("hide");
     failures::offer(subject, block, "paths");

@@ -1,6 +1,7 @@
 //! The route between two endpoints, told a phase at a time.
 
 use fabricalc_fabric::device::Role;
+use fabricalc_fabric::groups::Family;
 use fabricalc_fabric::live::LiveFabric;
 use fabricalc_figures::scene::model::{Move, Phase, Scene, Spot, Story};
 use fabricalc_model::show;
@@ -63,11 +64,14 @@ impl Teller<'_> {
             Some(route) => {
                 format!("Once routing has settled, it goes round by {}.", self.switches(route))
             }
-            None => "No path through the fabric is left.".into(),
+            None if self.subject.graph().groups.planes > 1 => {
+                "No path is left in this plane. The two nodes also have ports in another.".into()
+            }
+            None => "No path is left between these two ports.".into(),
         };
         let phases = vec![
             phase(
-                format!("Before the failure, the data crosses {}.", self.switches(before)),
+                format!("With nothing failed, the data would cross {}.", self.switches(before)),
                 [before.clone()],
             ),
             phase(format!("With {failed} failed, that route is cut."), [cut(before)]),
@@ -134,7 +138,7 @@ impl Teller<'_> {
         let graph = self.subject.graph();
         let own = graph.links[self.ends[0] as usize];
         let mut beside = graph.endpoints().iter().filter(|link| link.lower == own.lower);
-        graph.groups.family == fabricalc_fabric::groups::Family::Tree
+        graph.groups.family == Family::Tree
             && beside.any(|link| {
                 link.upper != own.upper
                     && graph.groups.rail(link.lower_port) != self.rail(self.ends[0])

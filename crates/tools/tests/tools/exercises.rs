@@ -33,7 +33,7 @@ fn each_comparison_is_right_at_its_edge() {
 #[test]
 fn a_goal_may_ask_another_tool_about_the_same_cluster() {
     let outcomes = judge::goal(&ENGINE, &report("load?gpus=2048&fail=spine0"), "size:switches<=90");
-    assert_eq!(outcomes.unwrap()[0].text, "Switches at most 90: now 96");
+    assert_eq!(outcomes.unwrap()[0].text, "Switches should be at most 90, and is 96");
 }
 
 #[test]
@@ -48,6 +48,8 @@ fn a_mistaken_goal_is_refused_by_name() {
         ("swiches<9", "did you mean switches?"),
         ("switches", "\"switches\" is not a condition"),
         ("switches<lots", "\"lots\""),
+        ("bisection_fraction<90", "\"90\" needs its % sign"),
+        ("hardware!=x, tiers>9", "compares twice"),
         ("links<9", "\"links\" has several fields"),
         ("hardware<9", "\"hardware\" is not a number"),
         ("sise:switches<9", "did you mean size?"),
@@ -67,6 +69,8 @@ fn a_guess_is_read_in_the_figures_own_unit() {
     for (guess, right) in [
         ("0.2", Some(true)),
         ("215 ms", Some(true)),
+        ("0.2 seconds", Some(true)),
+        ("200 milliseconds", Some(true)),
         ("225ms", Some(false)),
         ("", None),
         ("soon", None),
@@ -80,6 +84,27 @@ fn a_guess_is_read_in_the_figures_own_unit() {
     }
     assert_eq!(judge("torus", "bisection_links", "511"), Some(false));
     assert_eq!(judge("allreduce", "winner", "Two level"), Some(true));
+    for (guess, right) in [
+        ("512 links.", Some(true)),
+        ("0.5k", Some(true)),
+        ("512 thousand", None),
+        ("512 or 513", None),
+    ] {
+        assert_eq!(judge("torus", "bisection_links", guess), right, "{guess}");
+    }
+    for (guess, right) in [
+        ("GPU 3 of node 9.", true),
+        ("node9, gpu3", true),
+        ("node3 GPU 9", false),
+        ("node9", false),
+    ] {
+        assert_eq!(
+            judge("check?sample=delivery", "punch_list.1.place", guess),
+            Some(right),
+            "{guess}"
+        );
+    }
+    assert!(Riddle::new(&ENGINE, &report("torus"), "diameter~10").is_err());
     assert_eq!(judge("check?sample=slow-links", "bandwidth.suspect_pairs", "1-3, 0-3"), Some(true));
     assert_eq!(judge("check?sample=slow-links", "bandwidth.suspect_pairs", "1-3"), Some(false));
 }

@@ -169,6 +169,38 @@ fn the_nodes_that_a_failure_strands_are_marked() {
     let stranded: Vec<&str> =
         scene.devices.iter().filter(is_stranded).map(|own| own.name.as_str()).collect();
     assert_eq!(stranded, (32..64).map(|node| format!("node{node}")).collect::<Vec<_>>());
+    assert_eq!(scene.devices[32].stranded_gpus, [1]);
+    assert!(scene.find("node32").unwrap().text.ends_with("the failures cut off 1 of those"));
+}
+
+#[test]
+fn an_overloaded_link_is_labelled_wherever_it_is() {
+    // 32 senders share the first node's link.
+    assert!(
+        scene("load?gpus=1024&pattern=incast")
+            .sheet(&Lens::whole(WIDTH))
+            .markup()
+            .contains(">3,200%<")
+    );
+}
+
+#[test]
+fn a_switch_that_a_capture_lacks_is_not_found_and_its_absence_is_a_fault() {
+    let cables = export("gpus=512", "ibnetdiscover");
+    let records = cables.split("\n\n").filter(|own| {
+        !own.lines().any(|line| line.starts_with("Switch") && line.contains("\"spine3\""))
+    });
+    let lines: Vec<String> = records
+        .map(|own| {
+            own.lines().filter(|line| !line.contains("\"spine3\"")).collect::<Vec<_>>().join("\n")
+        })
+        .collect();
+    let capture = lines.join("\n\n");
+    let scene = scene_in(&answer(&with_files("check?design=#/v2/size?gpus=512", &[&capture])));
+    assert!(scene.find("spine3").is_none());
+    assert!(scene.devices.iter().any(|own| scene.mark(own.mark).tone == Tone::Fault));
+    let sentence = answer(&with_files("load?fail=spine5", &[&capture])).view.sentence;
+    assert!(sentence.contains("with spine5 failed"), "{sentence}");
 }
 
 #[test]
@@ -177,6 +209,8 @@ fn search_takes_our_names_and_the_owners() {
     let name = |text: &str| named.find(text).and_then(|own| own.name);
     assert_eq!(name(" DGX-005 ").as_deref(), Some("node4"));
     assert_eq!(name("leaf 3 port 12").as_deref(), Some("leaf3:12"));
+    let unplaced = scene("size?gpus=512&node-names=gpu{n+1:3}");
+    assert_eq!(unplaced.find("gpu040").unwrap().name.unwrap(), "node39");
     assert_eq!(name("gpu 43").as_deref(), Some("node5 GPU 3"));
     for absent in ["", "leaf16", "leaf3:64", "GPU 512", "node0 gpu 8", ":", "é:é"] {
         assert_eq!(name(absent), None, "{absent}");
@@ -228,7 +262,7 @@ fn a_pair_has_the_stories_that_suit_it() {
     assert_eq!(titles("to=node32:0&fail=spine1"), ["Through the fabric"]);
     assert_eq!(titles("to=node32:0&fail=spine0"), ["Round the failure", "Through the fabric"]);
     let cut_off = scene("paths?to=node32:0&fail=leaf0").stories.remove(0).phases.remove(2);
-    assert_eq!(cut_off.caption, "No path through the fabric is left.");
+    assert_eq!(cut_off.caption, "No path is left between these two ports.");
     assert!(cut_off.moves.iter().all(|own| own.is_cut));
 }
 

@@ -16,7 +16,8 @@ pub fn Exercise() -> impl IntoView {
             return false;
         }
         // Nothing is judged by an answer that is not the one to what was typed.
-        let (shown, is_sound) = (state.shown.read(), state.problem().is_none());
+        let is_sound = state.problem().is_none() && state.draft.read().held().next().is_none();
+        let shown = state.shown.read();
         let data = json!({
             "query": options.query,
             "tool": state.tool.get().about.name,

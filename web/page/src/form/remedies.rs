@@ -19,6 +19,11 @@ pub fn Remedies(
     let is_allowed = |fix: &&Fix| fix.0.iter().all(|(input, _)| state.may_change_input(input));
     let offered = refusal.fixes.iter().filter(is_allowed).filter(|_| !is_stale);
     let fixes = offered.map(|fix| fix_button(state, &refusal, fix)).collect_view();
+    let is_readers = |&part: &Part| {
+        let field = state.draft.read_untracked().typed().field_of(part);
+        field.is_none_or(|field| state.may_change(field))
+    };
+    let held = held.filter(is_readers);
     view! { <span class="fixes">{fixes}{held.map(|part| way_back(state, part, is_stale))}</span> }
 }
 

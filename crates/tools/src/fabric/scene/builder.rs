@@ -2,7 +2,7 @@
 //! places in the graph.
 
 use fabricalc_cluster::hardware::Hardware;
-use fabricalc_fabric::device::{Device, Role};
+use fabricalc_fabric::device::{Device, Name, Role};
 use fabricalc_fabric::graph::Graph;
 use fabricalc_fabric::link::Link;
 use fabricalc_figures::scene::model::{
@@ -36,7 +36,8 @@ impl<'a> Builder<'a> {
             let (name, ours) = (graph.called(device), graph.name(device).to_string());
             let gpus = hardware.filter(|_| graph.role(device) == Role::Node);
             builder.scene.devices.push(model::Device {
-                alias: if name == ours { String::new() } else { ours },
+                // Where a capture names its devices as we do, ours would find the wrong one.
+                alias: if name.parse::<Name>().is_ok() { String::new() } else { ours },
                 name,
                 gpus: gpus.map_or(0, |own| own.gpus_per_node as u16),
                 ports: graph.ports[device as usize],

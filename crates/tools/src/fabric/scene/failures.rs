@@ -16,7 +16,7 @@ pub const NO_CONVERGENCE: &str = "Routing convergence. These are the paths once 
 pub fn scene_of(subject: &Subject, fails_at_once: bool) -> Builder<'_> {
     let graph = subject.graph();
     let mut builder = Builder::new(graph, Some(&subject.cluster.hardware));
-    builder.verb("Fail", "fail", Object::Failures, fails_at_once);
+    builder.verb("Fail it", "fail", Object::Failures, fails_at_once);
     let mut damage = Damage::none(graph);
     for (&failure, spelling) in subject.failures.iter().zip(&subject.spellings) {
         damage.add(graph, failure).expect("the subject has checked its failures");
@@ -30,10 +30,20 @@ pub fn scene_of(subject: &Subject, fails_at_once: bool) -> Builder<'_> {
         }
     }
     if !subject.failures.is_empty() {
-        for endpoint in subject.fabric().stranded_endpoints() {
-            let of_node = builder.mark(Tone::Stranded, "the failures cut off a port of it");
+        let stranded = subject.fabric().stranded_endpoints();
+        for (place, &endpoint) in stranded.iter().enumerate() {
+            let link = graph.links[endpoint as usize];
+            let node = &mut builder.scene.devices[link.lower as usize];
+            node.stranded_gpus.push(node.gpu_of(link.lower_port));
+            let is_last = stranded
+                .get(place + 1)
+                .is_none_or(|&next| graph.links[next as usize].lower != link.lower);
+            if is_last {
+                let note = format!("the failures cut off {} of those", node.stranded_gpus.len());
+                let of_node = builder.mark(Tone::Stranded, &note);
+                builder.mark_device(link.lower, of_node);
+            }
             let of_link = builder.mark(Tone::Stranded, "cut off from most of the fabric");
-            builder.mark_device(graph.links[endpoint as usize].lower, of_node);
             builder.mark_link(endpoint as usize, of_link);
         }
     }

@@ -26,15 +26,12 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
         builder.scene.devices[switch as usize].ports_per_cage =
             size.brief.parts.cage_size(graph.role(switch));
     }
-    if let Some(site) = &size.order.site {
-        let compute = &site.networks[0];
-        let standing = Role::ALL.into_iter().flat_map(|role| today(compute, role));
-        for (device, own) in
-            builder.scene.devices.iter_mut().zip(standing).filter(|_| !input.names.are_ours())
-        {
-            let alias = size.scheme.item(site, compute.item(own));
-            device.alias = if alias == device.name { String::new() } else { alias };
+    if !input.names.are_ours() {
+        for (device, alias) in builder.scene.devices.iter_mut().zip(aliases(size)) {
+            device.alias = alias.filter(|own| *own != device.name).unwrap_or_default();
         }
+    }
+    if let Some(site) = &size.order.site {
         for wired in &site.networks[1..] {
             add_layer(&mut builder, site, wired);
         }
@@ -42,6 +39,19 @@ pub fn present(size: &Size, input: &Input, view: &mut View) {
     view.blocks[0].content = Content::of_scene(&builder.scene);
     let turn_to = |switch: Device| Action::set("switch", graph.name(switch));
     picture::shape(&builder, size.switch, &turn_to, view);
+}
+
+/// For each device of today's fabric, its owner's name for it.
+fn aliases(size: &Size) -> Vec<Option<String>> {
+    let graph = &size.order.sizing.cluster.graph;
+    let Some(site) = &size.order.site else {
+        return (0..graph.switches().end)
+            .map(|own| size.scheme.unplaced(graph.name(own)))
+            .collect();
+    };
+    let compute = &site.networks[0];
+    let standing = Role::ALL.into_iter().flat_map(|role| today(compute, role));
+    standing.map(|own| Some(size.scheme.item(site, compute.item(own)))).collect()
 }
 
 /// Without those that later phases add, and the places that are only kept free.

@@ -9,7 +9,10 @@ use fabricalc_model::show;
 /// Keeps a place for the picture, whose code is not in the page's first download.
 pub fn keep_place(view: &mut View) {
     if view.with_pictures {
-        view.block("Wiring", Content::Scene(Packed::default())).caption("Select a switch to list its ports. A band stands for all the links of one colour between its ends.").input("switch").pin("Pin to compare", "compare");
+        view.block("Wiring", Content::Scene(Packed::default()))
+            .caption(" A band stands for all the links of one colour between its ends.")
+            .input("switch")
+            .pin("Pin to compare", "compare");
     }
 }
 
