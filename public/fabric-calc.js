@@ -8,9 +8,9 @@
   const page = new URL("embed.html", /** @type {HTMLScriptElement} */ (document.currentScript).src);
 
   /** Attributes that `embed.html` takes as options. */
-  const OPTIONS = ["inputs", "theme", "parts", "reveal", "task", "goal", "guess", "vary", "student"];
+  const OPTIONS = ["inputs", "theme", "title", "parts", "reveal", "task", "goal", "guess", "vary", "student"];
   /** Other attributes that are not inputs of the tool. */
-  const OWN = /^(tool|link|id|class|style|title|slot|lang|dir|hidden|role|tabindex|part)$|^(on|data-|aria-|_)/;
+  const OWN = /^(tool|link|id|class|style|slot|lang|dir|hidden|role|tabindex|part)$|^(on|data-|aria-|_)/;
   /** How long a first calculator that does not answer may keep the others waiting. */
   const PATIENCE_MS = 15_000;
 

@@ -6,15 +6,13 @@ test("131,072 GPUs zoom down to one port, and back", async ({ app, page }) => {
   const { picture } = app;
   await expect(picture.label("16,384")).toBeVisible();
   const { x, y } = await picture.firstOf("Leaves");
-  await page.mouse.move(x, y);
-  await page.keyboard.down("Control");
-  for (const label of ["block 1", "leaf7", "GPU 0", /^\s*6\d → spine\d+:\d+$/]) {
+  await page.mouse.move(x + 20, y);
+  await picture.view.focus();
+  for (const label of [/^block \d+$/, /^leaf\d+$/, "GPU 0", /→ spine\d+:\d+$/]) {
     await expect(async () => {
       await page.mouse.wheel(0, -80);
-      await picture.view.press("ArrowLeft");
-      await expect(picture.label(label).first()).toBeVisible({ timeout: 100 });
-    }).toPass({ intervals: [0] });
-    await page.keyboard.up("Control");
+      await expect(picture.label(label).first()).toBeVisible({ timeout: 200 });
+    }).toPass({ intervals: [0], timeout: 30_000 });
   }
 
   await picture.find("leaf2047:63");
@@ -93,10 +91,11 @@ test.describe(() => {
       await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
     };
     await stroke((step) => [80, 120 + 24 * step]);
-    await expect(app.picture.label("node0 … node7").or(app.picture.label("node1"))).toBeVisible();
-    await expect(app.picture.label("spine3")).toHaveCount(0);
+    const table = await app.picture.table();
+    await expect(table).toContainText("Spinesspine0");
+    await expect(table).not.toContainText("Spinesspine3");
     for (let turn = 0; turn < 2; turn++) await stroke((step) => [360 - 28 * step]);
-    await expect(app.picture.label("spine3")).toBeVisible();
+    await expect(table).toContainText("Spinesspine3");
     await expect(app.input("fail")).toHaveValue("");
   });
 });

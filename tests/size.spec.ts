@@ -107,5 +107,5 @@ test("the chart reads out under the pointer", async ({ app, page }) => {
   await app.tab("Growth");
   const chart = app.block("Switches per GPU").locator("canvas");
   await chart.hover({ position: { x: (await chart.boundingBox())!.width - 5, y: 100 } });
-  await expect(page.locator(".tip")).toContainText("GPUs: 65,536");
+  await expect(page.locator(".tip:visible")).toContainText("GPUs: 65,536");
 });

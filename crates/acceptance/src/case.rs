@@ -97,6 +97,6 @@ impl Notes {
 /// be slow and still not be the yardstick, while one newer part is not.
 pub fn yardstick(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut falling: Vec<f64> = values.into_iter().collect();
-    falling.sort_by(|a, b| b.total_cmp(a));
+    falling.sort_unstable_by(|a, b| b.total_cmp(a));
     falling.get(falling.len().saturating_sub(1) / 10).copied()
 }

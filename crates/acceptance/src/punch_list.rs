@@ -95,7 +95,7 @@ fn groups(symptoms: &[Symptom], causes: &mut DisjointSets) -> Vec<Vec<usize>> {
         groups[number as usize].push(place);
     }
     for group in &mut groups {
-        group.sort_by_key(|&place| {
+        group.sort_by_cached_key(|&place| {
             let Symptom { role, code, level, .. } = &symptoms[place];
             let is_only_missed =
                 *role == Role::Absence && (*code, *level) != (Code::PortDown, Level::Fault);

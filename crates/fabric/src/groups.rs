@@ -148,7 +148,7 @@ impl Groups {
             blocks[seat.block as usize].push(leaf);
         }
         for leaves in &mut blocks {
-            leaves.sort_by_key(|&leaf| self.seat(leaf).port);
+            leaves.sort_by_cached_key(|&leaf| self.seat(leaf).port);
         }
         blocks
     }

@@ -50,7 +50,7 @@ pub fn shift(fabric: &LiveFabric, offset: &dyn Fn(usize) -> usize) -> Traffic {
     };
     let mut traffic = Traffic::default();
     for mut part in parts(fabric) {
-        part.sort_by_key(group);
+        part.sort_by_cached_key(group);
         let ring: Vec<&[u32]> = part.chunk_by(|a, b| group(a) == group(b)).collect();
         let offset = offset(ring.len()) % ring.len();
         for (from, to) in ring.iter().zip(ring.iter().cycle().skip(offset)).filter(|_| offset > 0) {

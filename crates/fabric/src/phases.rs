@@ -31,7 +31,7 @@ impl Phased {
         phases.resize(graph.ports.len(), Phase::MAX);
         add_switches(&graph, &mut phases);
         let mut order: Vec<Device> = (0..graph.ports.len() as Device).collect();
-        order[hosts..].sort_by_key(|&switch| (graph.role(switch), phases[switch as usize]));
+        order[hosts..].sort_by_cached_key(|&switch| (graph.role(switch), phases[switch as usize]));
         let phases = order.iter().map(|&device| phases[device as usize]).collect();
         Self { graph: select(&graph, &order), phases }
     }

@@ -6,7 +6,7 @@ use crate::round;
 pub fn quantile(values: &[f64], share: f64) -> Option<f64> {
     let rank = round::ceil(share * values.len() as f64) as usize;
     let mut rising = values.to_vec();
-    rising.sort_by(f64::total_cmp);
+    rising.sort_unstable_by(f64::total_cmp);
     rising.get(rank.max(1) - 1).copied()
 }
 

@@ -5,7 +5,7 @@ import { loadHere } from "../runner.js";
 
 /** @import { Act } from "../lazy.js" */
 /** @typedef {{ text: string, isMet: boolean }} Outcome */
-/** @typedef {{ query: string, tool: string, isBusy: boolean, report: string }} Situation */
+/** @typedef {{ query: string, tool: string, isBusy: boolean, isEdited: boolean, report: string }} Situation */
 
 /** @param {HTMLElement} element */
 export async function start(element) {
@@ -53,7 +53,7 @@ class Exercise {
     this.#teach = teach;
     this.#guessing.append(this.#hint);
     const news = make("div", { role: "status" }, this.#outcomes, this.#verdict);
-    this.#root = make("section", { className: "exercise", ariaLabel: "Exercise" }, this.#task, this.#naming, this.#guessing, news);
+    this.#root = make("div", { className: "exercise", role: "group", ariaLabel: "Exercise" }, this.#task, this.#naming, this.#guessing, news);
     element.replaceChildren(this.#root);
   }
 
@@ -61,7 +61,7 @@ class Exercise {
    * @param {Situation} situation
    * @param {Act} act
    */
-  update({ query, tool, isBusy, report }, act) {
+  update({ query, tool, isBusy, isEdited, report }, act) {
     [this.#options, this.#tool, this.#act] = [new URLSearchParams(query), tool, act];
     this.#report = report && !isBusy ? JSON.parse(report) : null;
     const setting = JSON.stringify([tool, ...["task", "goal", "guess", "vary", "student"].map((key) => this.#option(key))]);
@@ -69,8 +69,11 @@ class Exercise {
       [this.#setting, this.#student, this.#guessed, this.#guesses, this.#wasMet] = [setting, null, null, 0, false];
       this.#root.hidden = !["task", "goal", "guess", "vary"].some((key) => this.#option(key));
       this.#naming.hidden = !this.#option("vary") || Boolean(this.#option("student"));
+      // A quick student may be ahead of this script.
+      this.#wasMetAtFirst = isEdited ? false : null;
       if (this.#naming.hidden) return this.#deal(this.#option("student"));
     }
+    if (isEdited) this.#wasMetAtFirst ??= false;
     if (!isBusy) this.#judge();
   }
 
@@ -93,7 +96,7 @@ class Exercise {
     const { answer, refusal } = this.#ask("deal", { tool: this.#tool, vary: this.#option("vary"), student });
     if (refusal) return this.#show([], `This exercise is set up wrongly: ${refusal}`);
     this.#dealt = new Map(/** @type {[string, string][]} */ (answer));
-    [this.#student, this.#wasMetAtFirst, this.#naming.hidden] = [student.trim(), null, true];
+    [this.#student, this.#naming.hidden] = [student.trim(), true];
     // The report is for other numbers, and nothing is judged until the next one comes.
     if (this.#dealt.size > 0) this.#report = null;
     for (const [input, value] of this.#dealt) this.#act("set", input, value);

@@ -18,6 +18,8 @@ pub struct Options {
     /// away.
     inputs: Option<Vec<String>>,
     pub theme: String,
+    /// What a screen reader calls it.
+    pub title: Option<String>,
     /// Set by `<fabric-calc>`, which wants to hear of sizes and results.
     pub is_hosted: bool,
     pub parts: Parts,
@@ -43,6 +45,7 @@ impl Options {
         Self {
             inputs: list("inputs", &[',', ' ']),
             theme: get("theme").unwrap_or_default(),
+            title: get("title"),
             is_hosted: get("hosted").is_some(),
             parts: Parts {
                 at_once: list("parts", &[',']),

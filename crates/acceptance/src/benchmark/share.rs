@@ -13,6 +13,6 @@ pub fn share(curve: &[(f64, f64)], communicator: &Communicator, collective: Coll
     let mut shares: Vec<f64> = judged
         .map(|&(bytes, seconds)| communicator.predict(collective, bytes).seconds / seconds)
         .collect();
-    shares.sort_by(f64::total_cmp);
+    shares.sort_unstable_by(f64::total_cmp);
     shares[shares.len() / 2]
 }

@@ -131,7 +131,7 @@ pub fn against_design(built: &Built, case: &Case, notes: &mut Notes) {
 /// A torus's sides may come in any order.
 fn comparable(mut family: Family) -> Family {
     if let Family::Torus(lattice) = &mut family {
-        lattice.sides.sort_by_key(|&side| (side == 1, side));
+        lattice.sides.sort_unstable_by_key(|&side| (side == 1, side));
     }
     family
 }

@@ -77,7 +77,7 @@ impl<'a> Side<'a> {
 fn pair_by_size(built: &[usize], design: &[usize]) -> Vec<(usize, usize)> {
     let falling = |sizes: &[usize]| {
         let mut places: Vec<usize> = (0..sizes.len()).collect();
-        places.sort_by_key(|&place| Reverse(sizes[place]));
+        places.sort_by_cached_key(|&place| Reverse(sizes[place]));
         places
     };
     let (built, mut pairs) = (falling(built), Vec::new());

@@ -74,7 +74,7 @@ impl Peers {
                 .or_default() += 1;
         }
         let mut votes: Vec<_> = votes.into_iter().collect();
-        votes.sort_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
+        votes.sort_unstable_by(|a, b| (a.1, &a.0).cmp(&(b.1, &b.0)));
         let mut rail_names = Vec::new();
         for ((rail, name), _) in votes {
             rail_names.resize(rail_names.len().max(usize::from(rail) + 1), String::new());

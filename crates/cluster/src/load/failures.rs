@@ -172,7 +172,7 @@ fn busiest_switches(router: &Router, loads: &Loads) -> Vec<Failure> {
             .devices(role)
             .filter(|&switch| !fabric.damage.is_dead_device[switch as usize])
             .collect();
-        live.sort_by_key(|&switch| Reverse(load(switch)));
+        live.sort_by_cached_key(|&switch| Reverse(load(switch)));
         live.dedup_by_key(|switch| (load(*switch), degree(*switch)));
         candidates.extend(
             live.into_iter().take(TRIED_PER_TIER).map(|switch| Failure::Device(graph.name(switch))),

@@ -152,7 +152,7 @@ impl<'a> Bench<'a> {
             let loads = hashing.loads(first_seed.wrapping_add(turn));
             slowdowns.push(slowdown(loads.busiest(self.fabric)));
         }
-        slowdowns.sort_by(f64::total_cmp);
+        slowdowns.sort_unstable_by(f64::total_cmp);
         slowdowns[slowdowns.len() / 2]
     }
 }

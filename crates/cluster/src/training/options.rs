@@ -193,7 +193,7 @@ pub fn taperings(
     ];
 
     let mut ratios = [&RATIOS[..], &[design.spec().oversubscription]].concat();
-    ratios.sort_by(f64::total_cmp);
+    ratios.sort_unstable_by(f64::total_cmp);
     ratios.dedup();
     let mut taperings = Vec::new();
     for (done, &oversubscription) in ratios.iter().enumerate() {

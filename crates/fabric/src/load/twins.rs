@@ -60,7 +60,7 @@ impl Twins {
         };
         let prints: Vec<u64> = (0..count as u32).map(fingerprint).collect();
         let mut by_print: Vec<usize> = (0..count).collect();
-        by_print.sort_by_key(|&switch| prints[switch]);
+        by_print.sort_by_cached_key(|&switch| prints[switch]);
         let (mut class_of, mut classes, mut links_to) =
             (vec![0; count], Vec::<Class>::new(), vec![0; count]);
         for alike in by_print.chunk_by(|&a, &b| prints[a] == prints[b]) {

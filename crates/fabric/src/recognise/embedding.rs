@@ -34,7 +34,7 @@ pub fn find(neighbours: &[Vec<u32>]) -> Option<(Lattice, Vec<u32>)> {
         Some(degrees[degrees.len() - 1 - with_strays]).filter(|own| (3..=6).contains(own))?;
     let is_whole = |switch: u32| neighbours[switch as usize].len() == degree;
     let mut seeds: Vec<u32> = (0..neighbours.len() as u32).filter(|&own| is_whole(own)).collect();
-    seeds.sort_by_key(|&own| !neighbours[own as usize].iter().all(|&next| is_whole(next)));
+    seeds.sort_by_cached_key(|&own| !neighbours[own as usize].iter().all(|&next| is_whole(next)));
     let links: usize = neighbours.iter().map(Vec::len).sum();
     // Its matched links less those that it lacks, counted from both ends.
     let mut best: Option<(usize, Lattice, Vec<u32>)> = None;

@@ -16,14 +16,14 @@ pub struct Links<'a> {
     pub bands: Vec<Band<'a>>,
     pub singles: Vec<Single<'a>>,
     /// For each part, the links between its own devices.
-    pub within: Vec<Bundle<'a>>,
+    pub within: Vec<Tally<'a>>,
     /// The bandwidth that a pixel of a band's width stands for.
     pub gbps_per_pixel: f64,
 }
 
 /// Some links, counted.
 #[derive(Clone, Copy, Default)]
-pub struct Bundle<'a> {
+pub struct Tally<'a> {
     pub links: u32,
     pub gbps: f64,
     /// The worst marked, and of those the fullest.
@@ -34,7 +34,7 @@ pub struct Bundle<'a> {
 pub struct Band<'a> {
     pub parts: [usize; 2],
     pub shade: Shade,
-    pub bundle: Bundle<'a>,
+    pub tally: Tally<'a>,
     pub course: Course,
     pub width: f64,
     /// At each end, the sum of the links' seats.
@@ -75,7 +75,7 @@ impl Course {
     }
 }
 
-impl<'a> Bundle<'a> {
+impl<'a> Tally<'a> {
     fn add(&mut self, wire: &'a Wire, gbps: f64, tone: Tone) {
         self.links += 1;
         self.gbps += gbps;
@@ -103,7 +103,7 @@ impl<'a> Links<'a> {
         let mut links = Self {
             bands: Vec::new(),
             singles: Vec::new(),
-            within: vec![Bundle::default(); count],
+            within: vec![Tally::default(); count],
             gbps_per_pixel: 0.0,
         };
         let standings = standings(stage);
@@ -142,7 +142,7 @@ impl<'a> Links<'a> {
                 *place = links.bands.len() as u32;
             }
             let band = &mut links.bands[*place as usize - 1];
-            band.bundle.add(wire, gbps, tone);
+            band.tally.add(wire, gbps, tone);
             band.seats[0] += u64::from(a.seat);
             band.seats[1] += u64::from(b.seat);
         }
@@ -190,7 +190,7 @@ impl<'a> Links<'a> {
         }
         for (edge, ends) in edges.iter_mut().enumerate() {
             ends.sort_unstable();
-            let gbps = |&(_, end): &(u64, u64)| self.bands[end as usize / 2].bundle.gbps;
+            let gbps = |&(_, end): &(u64, u64)| self.bands[end as usize / 2].tally.gbps;
             let (frame, all) = (stage.parts[edge / 2].frame, ends.iter().map(gbps).sum::<f64>());
             if frame.width > 0.0 {
                 let widest = ends.iter().map(gbps).fold(0.0, f64::max);
@@ -200,31 +200,31 @@ impl<'a> Links<'a> {
             let (y, mut taken) = (frame.y + frame.height * (edge % 2) as f64, 0.0);
             for &(_, end) in ends.iter() {
                 let band = &mut self.bands[end as usize / 2];
-                let x = frame.x + frame.width * (taken + band.bundle.gbps / 2.0) / all;
+                let x = frame.x + frame.width * (taken + band.tally.gbps / 2.0) / all;
                 band.course.ends[end as usize % 2] = (x, y);
-                taken += band.bundle.gbps;
+                taken += band.tally.gbps;
             }
         }
         for band in &mut self.bands {
-            band.width = band.bundle.gbps / self.gbps_per_pixel;
+            band.width = band.tally.gbps / self.gbps_per_pixel;
         }
     }
 }
 
 impl Band<'_> {
     fn empty(parts: [usize; 2], shade: Shade) -> Self {
-        let (bundle, course) = (Bundle::default(), Course::default());
-        Self { parts, shade, bundle, course, width: 0.0, seats: [0; 2] }
+        let (tally, course) = (Tally::default(), Course::default());
+        Self { parts, shade, tally, course, width: 0.0, seats: [0; 2] }
     }
 
     /// Whether it is marked as trouble, or overloaded.
     pub fn is_alarming(&self) -> bool {
-        self.bundle.worst.is_some_and(|(tone, wire)| tone > Tone::OnPath || wire.load > 1000)
+        self.tally.worst.is_some_and(|(tone, wire)| tone > Tone::OnPath || wire.load > 1000)
     }
 
     fn absorb(&mut self, other: &Self) {
-        self.bundle.links += other.bundle.links;
-        self.bundle.gbps += other.bundle.gbps;
+        self.tally.links += other.tally.links;
+        self.tally.gbps += other.tally.gbps;
         self.seats = [0, 1].map(|end| self.seats[end] + other.seats[end]);
     }
 
@@ -232,7 +232,7 @@ impl Band<'_> {
     fn order(&self, stage: &Stage, end: usize) -> u64 {
         let [own, far] = [end, 1 - end].map(|end| {
             let row = stage.lanes[stage.parts[self.parts[end]].lane].row;
-            row.spans[(self.seats[end] / u64::from(self.bundle.links)) as usize][0]
+            row.spans[(self.seats[end] / u64::from(self.tally.links)) as usize][0]
         });
         let steps = f64::from(1 << 28);
         ((own * steps) as u64) << 32 | (far * steps) as u64

@@ -128,7 +128,7 @@ fn draw_badges(stage: &Stage, links: &Links, sheet: &mut Sheet) {
         let at = (x.max(GUTTER + half).min(sheet.width - half), (part.frame.y - 7.0).max(7.0));
         sheet.tag(at, &text, Shade::Marked(tone.max(of_links).max(Tone::Warning)).ink());
     }
-    let bands = links.bands.iter().filter_map(|band| Some((band.bundle.worst?.1, band.course)));
+    let bands = links.bands.iter().filter_map(|band| Some((band.tally.worst?.1, band.course)));
     let all = bands.chain(links.singles.iter().map(|single| (single.wire, single.course)));
     let middles = all.map(|(wire, course)| (wire.load, course.at(0.5)));
     let seen = middles.filter(|(_, at)| (GUTTER..sheet.width).contains(&at.0));

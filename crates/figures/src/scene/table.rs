@@ -6,7 +6,7 @@ use super::bands::Links;
 use super::model::{DeviceId, Spot};
 use super::palette::Shade;
 use super::stage::{Lane, Part, Stage};
-use super::target::{self, describe_bundle, describe_wire};
+use super::target::{self, describe_tally, describe_wire};
 use super::{boxes, naming};
 
 #[derive(Debug, Serialize)]
@@ -31,7 +31,7 @@ pub fn lines(stage: &Stage) -> Vec<Line> {
         let own = target::of_part(stage, part, lane);
         let mut text = own.text + &teams_in(stage, part, lane);
         if within.links > 0 {
-            text += &format!("; among them {}", describe_bundle(scene, within));
+            text += &format!("; among them {}", describe_tally(scene, within));
         }
         lines.push(Line { range: Some(own.range), ..line(&lane.row.title, text, own.name) });
         let node = lane.row.devices[part.seats.start];
@@ -46,7 +46,7 @@ pub fn lines(stage: &Stage) -> Vec<Line> {
             let [long, _] = boxes::labels(stage, part, lane);
             long
         });
-        let classes = match (band.shade, band.bundle.worst) {
+        let classes = match (band.shade, band.tally.worst) {
             (Shade::Hue(_), Some((_, wire))) => {
                 let mut classes = [None; 2];
                 classes[stage.lens.colour_by] = scene.style(wire).classes[stage.lens.colour_by];
@@ -54,8 +54,8 @@ pub fn lines(stage: &Stage) -> Vec<Line> {
             }
             _ => String::new(),
         };
-        let bundle = describe_bundle(scene, &band.bundle);
-        lines.push(line("Band", format!("From {from} to {to}{classes}: {bundle}"), None));
+        let tally = describe_tally(scene, &band.tally);
+        lines.push(line("Band", format!("From {from} to {to}{classes}: {tally}"), None));
     }
     for single in &links.singles {
         let (wire, end) = (single.wire, usize::from(scene.style(single.wire).layer > 0));

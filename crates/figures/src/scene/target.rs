@@ -5,7 +5,7 @@ use std::ops::Range;
 use fabricalc_model::show;
 use serde::Serialize;
 
-use super::bands::{Bundle, Course, Links};
+use super::bands::{Course, Links, Tally};
 use super::model::{Colouring, DeviceId, Mark, Object, Scene, Spot, Tone, Verb, Wire};
 use super::palette::TONES;
 use super::stage::{GUTTER, Lane, Part, Stage, ports_in_row};
@@ -127,9 +127,9 @@ fn troubles(stage: &Stage, lane: &Lane, seats: &Range<usize>) -> impl Iterator<I
 }
 
 /// Such as `32 links, 12.8 Tb/s, the fullest at 113%`.
-pub fn describe_bundle(scene: &Scene, bundle: &Bundle) -> String {
-    let (links, rate) = (show::counted(bundle.links, "link"), show::gbps(bundle.gbps));
-    let state = match bundle.worst {
+pub fn describe_tally(scene: &Scene, tally: &Tally) -> String {
+    let (links, rate) = (show::counted(tally.links, "link"), show::gbps(tally.gbps));
+    let state = match tally.worst {
         Some((Tone::Plain, wire)) if scene.colouring == Colouring::Load => {
             format!(", the fullest at {}", load(wire))
         }
@@ -212,9 +212,9 @@ fn link_at(stage: &Stage, (x, y): Point) -> Option<Target> {
     }
     let bands = links.bands.iter().filter(|band| passes(band.course, band.width));
     let band = bands.max_by_key(|band| band.shade.rank())?;
-    let one = of_wire(band.bundle.worst?.1);
-    let text = format!("{}\nOne of them: {}", describe_bundle(scene, &band.bundle), one.text);
-    Some(if band.bundle.links == 1 { one } else { Target { text, ..one } })
+    let one = of_wire(band.tally.worst?.1);
+    let text = format!("{}\nOne of them: {}", describe_tally(scene, &band.tally), one.text);
+    Some(if band.tally.links == 1 { one } else { Target { text, ..one } })
 }
 
 /// `wire` is the link of a port or a GPU. Other networks are only looked at.

@@ -162,7 +162,7 @@ impl Run {
     pub fn curve_of(&self, microseconds: fn(&Row) -> f64, share: f64) -> Vec<(f64, f64)> {
         let sized = self.rows.iter().filter(|row| row.bytes > 0);
         let mut times: Vec<(u64, f64)> = sized.map(|row| (row.bytes, microseconds(row))).collect();
-        times.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        times.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let point = |repeats: &[(u64, f64)]| {
             let (bytes, time) = repeats[((repeats.len() - 1) as f64 * share).round() as usize];
             (bytes as f64, time * 1e-6)

@@ -276,7 +276,7 @@ fn structural_order(graph: &Graph, is_loose: &[bool]) -> Vec<[u32; 3]> {
     let mut reached = 0;
     for role in [Role::Leaf, Role::Spine] {
         let mut switches: Vec<Device> = graph.devices(role).collect();
-        switches.sort_by_key(|&switch| keys[switch as usize]);
+        switches.sort_by_cached_key(|&switch| keys[switch as usize]);
         for switch in switches {
             for &link in &links[switch as usize] {
                 let above = graph.links[link].far_end(switch).0;

@@ -78,7 +78,7 @@ fn number_ports(hosts: &mut [Host], name_of: &dyn Fn(usize) -> (usize, u16)) -> 
         let names: Vec<(usize, u16)> =
             host.cables.iter().map(|&(cable, _)| name_of(cable)).collect();
         let mut by_name: Vec<usize> = (0..names.len()).collect();
-        by_name.sort_by_key(|&place| names[place]);
+        by_name.sort_by_cached_key(|&place| names[place]);
         for (rail, place) in by_name.into_iter().enumerate() {
             let (adapter, port) = names[place];
             host.cables[place].1 = rail;

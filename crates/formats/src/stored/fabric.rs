@@ -181,7 +181,7 @@ impl StoredFabric {
                 return None;
             }
         }
-        graph.links.sort_by_key(|link| (link.lower, link.lower_port));
+        graph.links.sort_unstable_by_key(|link| (link.lower, link.lower_port));
         let linked_hosts = graph.host_links().chunk_by(|a, b| a.lower == b.lower).count();
         if linked_hosts == 0 || linked_hosts != graph.switches().start as usize {
             return None;

@@ -127,7 +127,7 @@ impl Packer {
         }
         let mut rest: Vec<Id> = (0..equipment.items.len() as Id).collect();
         rest.retain(|&id| !is_placed[id as usize]);
-        rest.sort_by_key(|&id| (equipment[id].phase, equipment[id].kind));
+        rest.sort_by_cached_key(|&id| (equipment[id].phase, equipment[id].kind));
         packer.add_central(&rest, equipment);
         packer
     }

@@ -119,7 +119,7 @@ impl Builder<'_> {
 
         let mut switches: Vec<Id> =
             managed.graph().switches().map(|own| managed.item(own)).collect();
-        switches.sort_by_key(|&id| equipment[id].phase);
+        switches.sort_by_cached_key(|&id| equipment[id].phase);
         let needed: Vec<Phase> = switches.iter().map(|&id| equipment[id].phase).collect();
         if needed.len() > kept.len() || needed.iter().zip(kept).any(|(needed, kept)| needed < kept)
         {

@@ -21,7 +21,8 @@ pub fn Exercise() -> impl IntoView {
         let data = json!({
             "query": options.query,
             "tool": state.tool.get().about.name,
-            "isBusy": state.progress.read().is_some(),
+            "isEdited": state.is_edited.get_value(),
+        "isBusy": state.progress.read().is_some(),
             "report": if is_sound { shown.report_json.as_str() } else { "" },
         });
         lazy::show(state, "teaching/exercise", &holder, &data, &[]);

@@ -31,13 +31,17 @@ pub fn Embedded() -> impl IntoView {
         mistakes.extend(absent.map(|own| Finding::new(Level::Info, Code::Refused, own)));
         (!mistakes.is_empty()).then(|| view! { <div class="notices">{findings(&mistakes)}</div> })
     };
+    let title = move || {
+        let own = state.embed.read().as_ref().and_then(|options| options.title.clone());
+        own.unwrap_or_else(|| state.tool.get().about.title.into())
+    };
     // The full page would give the answer away.
     let is_concealing = move || {
         !state.has_guessed.get()
             && state.embed.read().as_ref().is_some_and(|own| own.parts.has_guess)
     };
     view! {
-        <main class="tool embedded" node_ref=root>
+        <main class="tool embedded" aria-label=title node_ref=root>
             <Exercise />
             <Headline />
             {mistakes}

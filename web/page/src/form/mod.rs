@@ -75,7 +75,12 @@ fn form(state: State, tool: &'static Definition) -> impl IntoView {
     };
     let section = |(title, fields)| view! { <Section title fields /> };
     Some(view! {
-        <form class="inputs" aria-label="Inputs" on:submit=|event| event.prevent_default()>
+        // Several embedded forms of one name would be landmarks that nobody can tell apart.
+        <form
+            class="inputs"
+            aria-label=(!state.is_embedded()).then_some("Inputs")
+            on:submit=|event| event.prevent_default()
+        >
             <div class="controls">
                 {files_first}
                 {(!slots.is_empty()).then(|| view! { <Cards slots /> })}

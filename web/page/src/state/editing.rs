@@ -24,6 +24,7 @@ impl State {
 
     /// The same for a keystroke in the named control. If that holds one value, `text` is its text.
     pub fn type_in(self, control: &str, text: Option<&str>, revise: impl FnOnce(&mut Draft)) {
+        self.is_edited.set_value(true);
         let now_ms = Date::now();
         let earlier = self.typing.try_update_value(Option::take).flatten();
         let earlier =
@@ -54,6 +55,7 @@ impl State {
         if field.is_typed() {
             self.type_in(field.name, Some(text), |draft| draft.edit(field, text));
         } else {
+            self.is_edited.set_value(true);
             self.revise(|draft| draft.edit(field, text));
         }
     }

@@ -55,6 +55,8 @@ pub struct State {
     pub is_aside: RwSignal<bool>,
     pub undo: RwSignal<Undo<Moment>>,
     pub embed: RwSignal<Option<Options>>,
+    /// Whether anything has been entered into the form.
+    pub is_edited: StoredValue<bool>,
     /// Whether the reader of an exercise has made a guess.
     pub has_guessed: RwSignal<bool>,
     /// What an embedding page lists that the answer does not have.
@@ -130,6 +132,7 @@ impl State {
             is_aside: RwSignal::default(),
             undo: RwSignal::default(),
             embed: RwSignal::new(embed),
+            is_edited: StoredValue::new(false),
             has_guessed: RwSignal::default(),
             absent_parts: RwSignal::default(),
             steady: Steady::new(),

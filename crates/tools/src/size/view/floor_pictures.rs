@@ -148,7 +148,7 @@ impl Pictures<'_> {
         let rack = &floor.racks[self.shown as usize];
         let mut mounted: Vec<_> =
             rack.items.iter().filter(|&&id| equipment[id].height > 0).collect();
-        mounted.sort_by_key(|&&id| std::cmp::Reverse(floor.seats[id as usize].unit));
+        mounted.sort_by_cached_key(|&&id| std::cmp::Reverse(floor.seats[id as usize].unit));
         let used: u32 = mounted.iter().map(|&&id| equipment[id].height).sum();
         let power: Watts = mounted.iter().map(|&&id| equipment[id].power).sum();
         let name = clipped(&self.scheme.rack(self.site, self.shown), 90.0);
