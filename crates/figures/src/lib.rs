@@ -68,10 +68,10 @@ impl Ink {
     /// For rails and groups, which are also numbered wherever there is room.
     pub const HUES: [Self; 8] = [
         Self::Accent,
-        Self::Sixth,
+        Self::Second,
         Self::Third,
         Self::Fourth,
-        Self::Second,
+        Self::Sixth,
         Self::Fifth,
         Self::Seventh,
         Self::Eighth,

@@ -10,9 +10,9 @@ use crate::setup::{self, WASM_TARGET};
 use crate::shell::{announce, run};
 use crate::workspace;
 
-/// The last three keep similar functions whole and side by side, which saves 2% after brotli.
+/// The last four keep similar code alike, whole and side by side, which saves 2% after brotli.
 const OPTIMISE: &str = "-Oz --enable-bulk-memory --enable-nontrapping-float-to-int \
-                        --skip-pass=merge-similar-functions \
+                        --skip-pass=merge-similar-functions --skip-pass=local-cse \
                         --one-caller-inline-max-function-size=40 --reorder-functions-by-name";
 
 /// Replaces the whole module and its bindings, which Trunk has put in `assets`.

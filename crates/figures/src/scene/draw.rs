@@ -126,7 +126,8 @@ fn draw_badges(stage: &Stage, links: &Links, sheet: &mut Sheet) {
         };
         let half = text_width(&text, TEXT_SIZE) / 2.0 + 4.0;
         let at = (x.max(GUTTER + half).min(sheet.width - half), (part.frame.y - 7.0).max(7.0));
-        sheet.tag(at, &text, Shade::Marked(tone.max(of_links).max(Tone::Warning)).ink());
+        let worst = Some(tone.max(of_links)).filter(|&own| own > Tone::OnPath);
+        sheet.tag(at, &text, Shade::Marked(worst.unwrap_or(Tone::Warning)).ink());
     }
     let bands = links.bands.iter().filter_map(|band| Some((band.tally.worst?.1, band.course)));
     let all = bands.chain(links.singles.iter().map(|single| (single.wire, single.course)));

@@ -197,7 +197,7 @@ impl Tool for Torus {
                 draw_cut(sheet, &small)
             })
             .caption(format!(
-                "The cut takes {}.{wraps}",
+                "In this drawing the cut takes {}.{wraps}",
                 show::counted(small.bisection_links(), "link")
             ));
         }
