@@ -76,9 +76,9 @@ impl Course {
 }
 
 impl<'a> Tally<'a> {
-    fn add(&mut self, wire: &'a Wire, gbps: f64, tone: Tone) {
-        self.links += 1;
-        self.gbps += gbps;
+    fn add(&mut self, wire: &'a Wire, many: u32, gbps: f64, tone: Tone) {
+        self.links += many;
+        self.gbps += gbps * f64::from(many);
         let is_worse = |(worst, other): (Tone, &Wire)| {
             tone as u8 > worst as u8 || tone as u8 == worst as u8 && wire.load > other.load
         };
@@ -111,7 +111,14 @@ impl<'a> Links<'a> {
         let chosen = stage.chosen.map(Spot::device);
         // For each pair of parts and each shade, its band's place, counted from 1.
         let mut places = vec![0u32; count * count * Shade::COUNT];
-        for wire in &scene.wires {
+        // Parallel links that are alike are counted together.
+        let are_alike = |a: &Wire, b: &Wire| {
+            a.ends[1] == b.ends[1]
+                && a.ends[0] == b.ends[0]
+                && (a.style, a.load) == (b.style, b.load)
+        };
+        for run in scene.wires.chunk_by(are_alike) {
+            let (wire, many) = (&run[0], run.len() as u32);
             let (Some(lower), Some(upper)) =
                 (&standings[wire.ends[0] as usize], &standings[wire.ends[1] as usize])
             else {
@@ -123,16 +130,26 @@ impl<'a> Links<'a> {
                 continue;
             };
             let shade = shade.unwrap_or_else(|| Shade::of_load(wire.load));
-            let is_chosen = (chosen == Some(wire.ends[0]) || chosen == Some(wire.ends[1]))
-                && is_chosen(stage, wire);
-            if is_chosen || lower.is_open || upper.is_open {
-                links.singles.push(Single { wire, shade, course: course(stage, wire), is_chosen });
+            let is_open = lower.is_open || upper.is_open;
+            let is_near_chosen = chosen == Some(wire.ends[0]) || chosen == Some(wire.ends[1]);
+            if is_open || is_near_chosen {
+                for wire in run {
+                    let is_chosen = is_near_chosen && is_chosen(stage, wire);
+                    if is_open || is_chosen {
+                        links.singles.push(Single {
+                            wire,
+                            shade,
+                            course: course(stage, wire),
+                            is_chosen,
+                        });
+                    }
+                }
             }
-            if lower.is_open || upper.is_open {
+            if is_open {
                 continue;
             }
             if lower.part == upper.part {
-                links.within[lower.part].add(wire, gbps, tone);
+                links.within[lower.part].add(wire, many, gbps, tone);
                 continue;
             }
             let (a, b) = if lower.part < upper.part { (lower, upper) } else { (upper, lower) };
@@ -142,9 +159,9 @@ impl<'a> Links<'a> {
                 *place = links.bands.len() as u32;
             }
             let band = &mut links.bands[*place as usize - 1];
-            band.tally.add(wire, gbps, tone);
-            band.seats[0] += u64::from(a.seat);
-            band.seats[1] += u64::from(b.seat);
+            band.tally.add(wire, many, gbps, tone);
+            band.seats[0] += u64::from(a.seat) * u64::from(many);
+            band.seats[1] += u64::from(b.seat) * u64::from(many);
         }
         links.calm(stage, &mut places);
         links.attach(stage);
