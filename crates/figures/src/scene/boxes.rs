@@ -19,6 +19,8 @@ pub const SET_ASIDE: Paint = Paint::fill(Ink::Line);
 const MOST_DOTS: u16 = 8;
 /// GPUs are paler than the switches that they lead to.
 const GPU_OPACITY: f64 = 0.55;
+/// The least share of a cell that its marked devices take, so that one among many shows.
+const LEAST_MARKED: f64 = 0.25;
 const LABEL_HEIGHT: f64 = 16.0;
 
 pub fn draw(stage: &Stage, part: &Part, lane: &Lane, batch: &mut Batch) {
@@ -105,15 +107,21 @@ pub fn chosen_team(stage: &Stage, teams: usize) -> Option<u32> {
 }
 
 /// A cell of several classes is striped: nodes by their GPUs' rails, and switches by their own.
-fn draw_cell(stage: &Stage, devices: &[DeviceId], frame: Frame, batch: &mut Batch) {
-    let (scene, (tone, _)) = (stage.scene, worst_tone(stage, devices));
+/// Marked devices take their share of its height.
+fn draw_cell(stage: &Stage, devices: &[DeviceId], mut frame: Frame, batch: &mut Batch) {
+    let (scene, (tone, marked)) = (stage.scene, worst_tone(stage, devices));
     let paint = |classes: Classes| match stage.keeps(classes) {
         true => Shade::of_class(scene, classes, stage.lens.colour_by).cell(scene.colouring),
         false => SET_ASIDE,
     };
     if tone != Tone::Plain && tone != Tone::Stranded {
-        batch.rect(frame, Shade::Marked(tone).cell(scene.colouring));
-        return batch.label(frame.centre(), frame.width, &[tone.sign()], Ink::Panel);
+        let share = (marked as f64 / devices.len() as f64).max(LEAST_MARKED);
+        let top = Frame { height: frame.height * share, ..frame };
+        batch.rect(top, Shade::Marked(tone).cell(scene.colouring));
+        if marked == devices.len() {
+            return batch.label(frame.centre(), frame.width, &[tone.sign()], Ink::Panel);
+        }
+        frame = Frame { y: top.bottom().1, height: frame.height - top.height, ..frame };
     }
     if scene.device(devices[0]).gpus > 0 {
         for (gpus, dot) in dots(scene.gpu_classes.len() as u16, frame) {

@@ -152,7 +152,7 @@ impl<'a> Stage<'a> {
     /// Where a route passes a spot, clear of its label; or a point beside the picture in its direction.
     pub fn point_of(&self, spot: Spot) -> Option<Point> {
         let frame = self.frame_of(spot)?;
-        let x = frame.centre().0 - if frame.width > 22.0 { frame.width / 2.0 - 4.0 } else { 0.0 };
+        let x = frame.centre().0 - if frame.width > 22.0 { frame.width / 2.0 - 1.0 } else { 0.0 };
         Some((self.near(x), frame.centre().1))
     }
 

@@ -10,6 +10,7 @@ use fabricalc_model::allreduce::Setup;
 use fabricalc_model::collective::Transport;
 use fabricalc_model::finding::Findings;
 use fabricalc_model::show;
+use fabricalc_model::units::Gbps;
 
 use crate::fabric::scene::builder::Builder;
 use crate::fabric::scene::routes;
@@ -25,13 +26,14 @@ pub fn present(setup: &Setup, view: &mut View) {
         gpus_per_node: each,
         ports_per_node: each,
         radix: 2 * MOST,
+        port_rate: Gbps(8.0 * setup.slow.gbs),
         ..Spec::REFERENCE
     };
     let description = Description {
         gpu: gpu_named("H100"),
         custom_scale_up: None,
         transport: Transport::InfiniBand,
-        spec: Spec { port_rate: fabricalc_model::units::Gbps(8.0 * setup.slow.gbs), ..spec },
+        spec,
         switch_models: [None; 3],
     };
     let cluster =
@@ -43,9 +45,9 @@ pub fn present(setup: &Setup, view: &mut View) {
 
     let phase = |caption: String, next: &dyn Fn(u32) -> u32| {
         let pairs = (0..nodes * each).map(|gpu| [gpu, next(gpu)]).filter(|[from, to]| from != to);
-        let moves = pairs
-            .enumerate()
-            .filter_map(|(turn, pair)| routes::between_gpus(&scene, &gpus, pair, turn));
+        let moves = pairs.filter_map(|pair| {
+            routes::between_gpus(&scene, &gpus, pair, (pair[0] / each) as usize)
+        });
         Phase { caption, moves: moves.collect(), teams: None }
     };
     let in_ring = |gpu: u32| (gpu + 1) % (nodes * each);

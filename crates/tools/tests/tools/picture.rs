@@ -1,7 +1,7 @@
 //! The explorable picture: that it accounts for every link, hides no trouble, and traces real routes.
 
 use fabricalc_figures::scene::lens::Lens;
-use fabricalc_figures::scene::model::{Scene, Spot, Tone};
+use fabricalc_figures::scene::model::{Device, Scene, Spot, Tone};
 use fabricalc_kit::report::Answer;
 use fabricalc_kit::view::Content;
 use fabricalc_model::random::Random;
@@ -163,9 +163,7 @@ fn selecting_a_dead_switch_takes_back_the_failure_that_killed_it() {
 #[test]
 fn the_nodes_that_a_failure_strands_are_marked() {
     let scene = scene("load?fail=leaf9");
-    let is_stranded = |own: &&fabricalc_figures::scene::model::Device| {
-        scene.mark(own.mark).tone == Tone::Stranded
-    };
+    let is_stranded = |own: &&Device| scene.mark(own.mark).tone == Tone::Stranded;
     let stranded: Vec<&str> =
         scene.devices.iter().filter(is_stranded).map(|own| own.name.as_str()).collect();
     assert_eq!(stranded, (32..64).map(|node| format!("node{node}")).collect::<Vec<_>>());
