@@ -66,7 +66,7 @@ test("after every step the link, the saved file and the screen agree", async ({ 
       if (preset) await give("preset", choose(preset.options));
     },
     async tool() {
-      const links = await page.locator("nav a:not([aria-current])").all();
+      const links = await page.locator("nav a:not([aria-current], .course)").all();
       await choose(links).dispatchEvent("click");
       depth++;
     },

@@ -173,6 +173,16 @@ fn legend(stage: &Stage, links: &Links) -> Vec<(Paint, String)> {
     if scene.colouring == Colouring::Load {
         legend.extend(palette::heat_legend());
     }
+    if let Some(classing) =
+        scene.classings.get(stage.lens.colour_by).filter(|_| scene.colouring == Colouring::Classes)
+    {
+        for (class, label) in (0..).zip(&classing.labels).take(Ink::HUES.len()) {
+            legend.push((
+                Paint::fill(palette::hue_of(class)),
+                format!("{} {label}", classing.title.to_lowercase()),
+            ));
+        }
+    }
     for tone in TONES.into_iter().filter(|&tone| scene.marks.iter().any(|own| own.tone == tone)) {
         let meaning = format!("{} {}", tone.sign(), tone.meaning());
         legend.push((Shade::Marked(tone).cell(scene.colouring), meaning.trim().into()));
