@@ -1,6 +1,6 @@
 //! The links in view: in bands between boxes, or singly where a device shows its ports.
 
-use super::model::{Colouring, Spot, Style, Tone, Wire};
+use super::model::{Spot, Style, Tone, Wire};
 use super::palette::Shade;
 use super::stage::Stage;
 use crate::drawing::Point;
@@ -275,12 +275,8 @@ fn standings(stage: &Stage) -> Vec<Option<Standing>> {
 /// A style's shade, unless its links' loads decide that, with its rate and its tone. `None` if it
 /// is left out.
 fn look(stage: &Stage, style: &Style) -> Option<(Option<Shade>, f64, Tone)> {
-    let (scene, tone) = (stage.scene, stage.scene.mark(style.mark).tone);
-    let shade = match tone {
-        Tone::Plain if scene.colouring == Colouring::Load => None,
-        Tone::Plain => Some(Shade::of_class(scene, style.classes, stage.lens.colour_by)),
-        _ => Some(Shade::Marked(tone)),
-    };
+    let shade = Shade::of_style(stage.scene, style, stage.lens.colour_by);
+    let tone = stage.scene.mark(style.mark).tone;
     stage.keeps(style.classes).then_some((shade, style.gbps, tone))
 }
 

@@ -147,9 +147,7 @@ fn draw_cell(stage: &Stage, devices: &[DeviceId], mut frame: Frame, batch: &mut 
         batch.rect(Frame { y: frame.y + height * nth as f64, height, ..frame }, own);
     }
     if let [only] = devices {
-        let mut classes = [None; 2];
-        classes[stage.lens.colour_by] = scene.device(*only).classes[stage.lens.colour_by];
-        let words = naming::classes(scene, classes);
+        let words = naming::class(scene, scene.device(*only).classes, stage.lens.colour_by);
         let ink =
             if paints[0].opacity < 1.0 || paints[0] == SET_ASIDE { Ink::Text } else { Ink::Panel };
         batch.label(frame.centre(), frame.width, &[words.trim_start_matches(", ")], ink);

@@ -192,11 +192,11 @@ fn legend(stage: &Stage, links: &Links) -> Vec<(Paint, String)> {
     {
         legend.push((Paint::fill(Ink::Text), format!("{} group {team}", scene.teams[teams].name)));
     }
-    let moves = stage.phase().map_or(&scene.resting, |phase| &phase.moves);
+
     for (is_cut, paint, meaning) in
         [(false, CHOSEN, "route"), (true, Paint::stroke(Ink::Fault, 2.0).dashed(), "cut route")]
     {
-        if moves.iter().any(|own| own.is_cut == is_cut) {
+        if stage.moves().iter().any(|own| own.is_cut == is_cut) {
             legend.push((paint, meaning.into()));
         }
     }

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use super::lens::Lens;
 use super::model::{Colouring, Phase, Scene, Spot};
-use super::palette::hue_of;
+
 use super::stage::{GUTTER, Stage, ports_in_row};
 pub use super::table::Line;
 pub use super::target::Target;
 use super::{draw, naming, table, target};
+use crate::Ink;
 use crate::drawing::{Drawing, Point, Sheet};
 
 /// The most names that a search suggests.
@@ -73,6 +74,7 @@ impl Scene {
             json!({ "title": story.title, "phases": story.phases.iter().map(phase).collect::<Value>() })
         });
         let has_hues = matches!(self.colouring, Colouring::Classes | Colouring::Faint);
+        let hues = Ink::HUES.iter().filter(|_| has_hues).map(|ink| ink.property());
         json!({
             "gutter": GUTTER,
         "devices": self.devices.len(),
@@ -81,7 +83,7 @@ impl Scene {
         "examples": self.examples(),
         "layers": self.layers,
             "classings": self.classings,
-            "hues": (0..).take(if has_hues { 8 } else { 0 }).map(|own| hue_of(own).property()).collect::<Value>(),
+            "hues": hues.collect::<Value>(),
             "teams": self.teams.iter().map(|own| own.name.as_str()).collect::<Value>(),
             "stories": stories.collect::<Value>(),
             "chosen": self.chosen,

@@ -24,6 +24,13 @@ pub fn classes(scene: &Scene, classes: Classes) -> String {
     named.map(|(own, label)| format!(", {} {label}", own.title.to_lowercase())).collect()
 }
 
+/// The same for one classing alone.
+pub fn class(scene: &Scene, all: Classes, classing: usize) -> String {
+    let mut one = [None; 2];
+    one[classing] = all[classing];
+    classes(scene, one)
+}
+
 /// The one thing that some text names. `GPU 1000` counts through all the nodes.
 pub fn read(scene: &Scene, text: &str) -> Option<Spot> {
     let text = text.trim();

@@ -1,6 +1,6 @@
 //! What a scene's colours mean.
 
-use super::model::{Classes, Colouring, Scene, Tone};
+use super::model::{Classes, Colouring, Scene, Style, Tone};
 use crate::Ink;
 use crate::drawing::Paint;
 
@@ -34,6 +34,15 @@ impl Shade {
                 Self::Hue(class % Ink::HUES.len() as u16)
             }
             _ => Self::Neutral,
+        }
+    }
+
+    /// `None` where each link's load decides.
+    pub fn of_style(scene: &Scene, style: &Style, classing: usize) -> Option<Self> {
+        match scene.mark(style.mark).tone {
+            Tone::Plain if scene.colouring == Colouring::Load => None,
+            Tone::Plain => Some(Self::of_class(scene, style.classes, classing)),
+            tone => Some(Self::Marked(tone)),
         }
     }
 

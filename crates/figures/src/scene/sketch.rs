@@ -1,6 +1,6 @@
 //! A scene's colours and actions, for another drawing of the same fabric.
 
-use super::model::{Colouring, DeviceId, Scene, Spot, Tone, Wire};
+use super::model::{DeviceId, Scene, Spot, Tone, Wire};
 use super::palette::Shade;
 use super::target;
 use crate::drawing::{Frame, INVITATION, Paint, Sheet};
@@ -8,12 +8,8 @@ use crate::drawing::{Frame, INVITATION, Paint, Sheet};
 impl Scene {
     /// How telling a link is, and its paint.
     pub fn line_of(&self, wire: &Wire) -> (usize, Paint) {
-        let style = self.style(wire);
-        let shade = match self.mark(style.mark).tone {
-            Tone::Plain if self.colouring == Colouring::Load => Shade::of_load(wire.load),
-            Tone::Plain => Shade::of_class(self, style.classes, 0),
-            tone => Shade::Marked(tone),
-        };
+        let shade =
+            Shade::of_style(self, self.style(wire), 0).unwrap_or_else(|| Shade::of_load(wire.load));
         (shade.rank(), shade.line(self.colouring))
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lens::Lens;
-use super::model::{Classes, DeviceId, Phase, Scene, Spot};
+use super::model::{Classes, DeviceId, Move, Phase, Scene, Spot};
 use super::naming;
 use super::row::{Level, Row};
 use crate::drawing::{Frame, Point};
@@ -104,6 +104,11 @@ impl<'a> Stage<'a> {
         self.scene.stories.get(story)?.phases.get(phase)
     }
 
+    /// Those of the phase that plays, or else the scene's own.
+    pub fn moves(&self) -> &'a [Move] {
+        self.phase().map_or(&self.scene.resting, |phase| &phase.moves)
+    }
+
     pub fn teams(&self) -> Option<usize> {
         self.phase().map_or(self.lens.teams, |phase| phase.teams)
     }
@@ -163,7 +168,7 @@ impl<'a> Stage<'a> {
 
     fn add_lane(&mut self, row: &'a Row) {
         let gap = match self.lanes.is_empty() {
-            _ if row.has_arches && self.lanes.is_empty() => ARCH_ROOM,
+            true if row.has_arches => ARCH_ROOM,
             true => 6.0,
             false if row.layer > 0 => LAYER_GAP,
             false => ROW_GAP,

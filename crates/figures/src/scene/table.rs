@@ -48,9 +48,7 @@ pub fn lines(stage: &Stage) -> Vec<Line> {
         });
         let classes = match (band.shade, band.tally.worst) {
             (Shade::Hue(_), Some((_, wire))) => {
-                let mut classes = [None; 2];
-                classes[stage.lens.colour_by] = scene.style(wire).classes[stage.lens.colour_by];
-                naming::classes(scene, classes)
+                naming::class(scene, scene.style(wire).classes, stage.lens.colour_by)
             }
             _ => String::new(),
         };
@@ -62,7 +60,7 @@ pub fn lines(stage: &Stage) -> Vec<Line> {
         let name = naming::write(scene, Spot::Port(wire.ends[end], wire.ports[end]));
         lines.push(line("Link", describe_wire(scene, wire, wire.ends[0]), Some(name)));
     }
-    for own in stage.phase().map_or(&scene.resting, |phase| &phase.moves) {
+    for own in stage.moves() {
         let names: Vec<String> = own.spots.iter().map(|&spot| naming::write(scene, spot)).collect();
         lines.push(line(if own.is_cut { "Cut route" } else { "Route" }, names.join(" → "), None));
     }

@@ -12,7 +12,7 @@ use crate::outline::Outline;
 const FLOWING: &str = "flowing";
 
 pub fn draw(stage: &Stage, sheet: &mut Sheet) {
-    let moves = stage.phase().map_or(&stage.scene.resting, |phase| &phase.moves);
+    let moves = stage.moves();
     let width = if moves.len() > 4 { 1.6 } else { 2.4 };
     for is_cut in [true, false] {
         let (mut outline, mut ends) = (Outline::default(), Vec::new());

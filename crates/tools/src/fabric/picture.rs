@@ -18,9 +18,11 @@ pub fn shape(
     view: &mut View,
 ) {
     let groups = &builder.graph.groups;
+    if groups.family == Family::Tree {
+        return;
+    }
     let diagram = Diagram::new(builder.graph, &builder.scene, wanted, turn_to);
     let block = match groups.family {
-        Family::Tree => return,
         Family::Torus(lattice) => {
             view.drawing("Shape", &|sheet| torus_picture::draw(&diagram, lattice, sheet))
         }

@@ -31,20 +31,19 @@ pub fn scene_of(subject: &Subject, fails_at_once: bool) -> Builder<'_> {
     }
     if !subject.failures.is_empty() {
         let stranded = subject.fabric().stranded_endpoints();
-        for (place, &endpoint) in stranded.iter().enumerate() {
-            let link = graph.links[endpoint as usize];
-            let node = &mut builder.scene.devices[link.lower as usize];
-            node.stranded_gpus.push(node.gpu_of(link.lower_port));
-            let is_last = stranded
-                .get(place + 1)
-                .is_none_or(|&next| graph.links[next as usize].lower != link.lower);
-            if is_last {
-                let note = format!("the failures cut off {} of those", node.stranded_gpus.len());
-                let of_node = builder.mark(Tone::Stranded, &note);
-                builder.mark_device(link.lower, of_node);
-            }
+        let link = |endpoint: &u32| graph.links[*endpoint as usize];
+        for ports in stranded.chunk_by(|a, b| link(a).lower == link(b).lower) {
+            let (id, note) =
+                (link(&ports[0]).lower, format!("the failures cut off {} of those", ports.len()));
+            let node = &mut builder.scene.devices[id as usize];
+            node.stranded_gpus =
+                ports.iter().map(|own| node.gpu_of(link(own).lower_port)).collect();
+            let of_node = builder.mark(Tone::Stranded, &note);
+            builder.mark_device(id, of_node);
             let of_link = builder.mark(Tone::Stranded, "cut off from most of the fabric");
-            builder.mark_link(endpoint as usize, of_link);
+            for &endpoint in ports {
+                builder.mark_link(endpoint as usize, of_link);
+            }
         }
     }
     builder

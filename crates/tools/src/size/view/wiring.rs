@@ -10,7 +10,7 @@ use fabricalc_model::show;
 pub fn keep_place(view: &mut View) {
     if view.with_pictures {
         view.block("Wiring", Content::Scene(Packed::default()))
-            .caption(" A band stands for all the links of one colour between its ends.")
+            .caption("A band stands for all the links of one colour between its ends.")
             .input("switch")
             .pin("Pin to compare", "compare");
     }
